@@ -1,0 +1,14 @@
+import type { Probe } from '../src/contracts/probe.js';
+
+/** The slips that models make: a list as JSON text or as one bare item, and a number as text. */
+export const nearMiss: Probe = {
+  name: 'near-miss',
+  *calls({ fields, sample, vary }) {
+    for (const field of fields) {
+      const { type } = field.listed;
+      const valid = type === 'array' || type === 'integer' || type === 'number' ? sample(field) : undefined;
+      if (valid !== undefined) yield vary(field, JSON.stringify(valid), 'as-text');
+      if (Array.isArray(valid) && valid.length > 0) yield vary(field, valid[0], 'bare-item');
+    }
+  },
+};

@@ -1,0 +1,7 @@
+import type { Probe } from '../src/contracts/probe.js';
+
+/** `null` for an optional field, which is how many models say "no value". */
+export const nulls: Probe = {
+  name: 'null',
+  calls: ({ fields, vary }) => fields.filter((field) => !field.listedRequired).map((field) => vary(field, null)),
+};

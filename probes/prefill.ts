@@ -1,0 +1,19 @@
+import { prefillInput } from '../src/apify/prefill.js';
+import type { Probe } from '../src/contracts/probe.js';
+import { listOf } from '../src/text/words.js';
+
+/** The form as it opens. Apify's daily test sends it straight to the platform, past the MCP server. */
+export const prefill: Probe = {
+  name: 'prefill',
+  *calls({ actor }) {
+    if (!actor) return;
+    const input = prefillInput(actor.schema);
+    const unfilled = actor.fields
+      .filter(
+        ({ name, required, declared }) => required && declared.default === undefined && !Object.hasOwn(input, name),
+      )
+      .map(({ name }) => `"${name}"`);
+    const undetermined = unfilled.length > 0 ? `needs input: there is no prefill for ${listOf(unfilled)}` : undefined;
+    yield { route: 'platform', arguments: input, undetermined };
+  },
+};

@@ -1,0 +1,26 @@
+import { checkEach } from '../check.js';
+import type { Target } from '../contracts/target.js';
+import type { TargetStream } from '../sources/load.js';
+import { defineCommand } from './command.js';
+import { configFrom, targetsFrom, withHostOptions, withTargets } from './inputs.js';
+import { prepareOutput, withReportOptions } from './output.js';
+import { progress } from './terminal.js';
+
+function* counted(targets: TargetStream): Iterable<Target> {
+  const report = progress('Checking');
+  let done = 0;
+  for (const target of targets) {
+    yield target;
+    report(++done, targets.length);
+  }
+}
+
+export const command = defineCommand({
+  options: (parser) => withHostOptions(withReportOptions(withTargets(parser))),
+  async run(flags) {
+    const config = await configFrom(flags);
+    const targets = await targetsFrom(flags.targets, config);
+    const emit = await prepareOutput(flags, config);
+    return emit(checkEach(counted(targets), { config }));
+  },
+});

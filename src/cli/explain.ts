@@ -1,0 +1,27 @@
+import { readFileSync } from 'node:fs';
+import { RULE_IDS, rules } from '../rules/index.js';
+import { UserError } from '../system/errors.js';
+import { packageFile } from '../system/package.js';
+import { paragraph } from '../text/layout.js';
+import { didYouMean } from '../text/near-miss.js';
+import { defineCommand } from './command.js';
+import { print, terminalOptions } from './terminal.js';
+
+export const command = defineCommand({
+  options: (parser) =>
+    parser.positional('rule', { describe: "A rule's id. Without one, lists the rules", type: 'string' }),
+  async run({ rule }) {
+    if (rule === undefined) {
+      const { width } = terminalOptions();
+      await print(
+        RULE_IDS.map((id) => `${id} (${rules[id].severity})\n${paragraph(rules[id].summary, width, '  ')}`).join(''),
+      );
+      return 0;
+    }
+    const id = RULE_IDS.find((known) => known === rule.toLowerCase());
+    if (!id)
+      throw new UserError(`There is no rule "${rule}".${didYouMean(rule, RULE_IDS)} \`firstcall explain\` lists them.`);
+    await print(readFileSync(packageFile('docs', 'rules', `${id}.md`), 'utf8'));
+    return 0;
+  },
+});

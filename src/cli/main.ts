@@ -1,0 +1,77 @@
+#!/usr/bin/env node
+import yargs from 'yargs';
+import { causeOf, UserError } from '../system/errors.js';
+import { packageVersion } from '../system/package.js';
+import { command as check } from './check.js';
+import type { Command } from './command.js';
+import { log } from './terminal.js';
+
+/** A command's code is loaded only when it runs. */
+const COMMANDS: [usage: string | string[], summary: string, load: () => Promise<{ command: Command<object> }>][] = [
+  [
+    ['check [targets..]', '$0'],
+    "Predict each agent's call offline, and report what fails",
+    async () => ({ command: check }),
+  ],
+  ['show <target>', 'What the agent is shown, beside what was lost', () => import('./show.js')],
+  ['call <target>', 'Trace one call, stage by stage', () => import('./call.js')],
+  ['explain [rule]', "Print a rule's page", () => import('./explain.js')],
+  ['fix [targets..]', 'Print a diff that repairs schemas; --write applies it', () => import('./fix.js')],
+  ['run [targets..]', "Run the Actors' own code on the probes, on this machine", () => import('./run.js')],
+  ['serve [targets..]', 'Serve local Actors through the real Apify MCP server', () => import('./serve.js')],
+  ['live [targets..]', "List a running server's tools; --call replays the probes", () => import('./live.js')],
+  ['verify [targets..]', 'Compare local schemas with the published builds', () => import('./verify.js')],
+  ['ship [targets..]', 'Release Actors, one verified build at a time', () => import('./ship.js')],
+  [
+    'guard <policy> [target]',
+    'Serve a narrow, guarded MCP tool; `guard init <target>` drafts a policy',
+    () => import('./guard.js'),
+  ],
+];
+
+function giveUp(error: unknown): void {
+  const isExpected = error instanceof UserError;
+  log(`firstcall: ${isExpected ? '' : 'unexpected error: '}${causeOf(error)}`);
+  if (!isExpected && process.env.FIRSTCALL_DEBUG) console.error(error);
+  process.exitCode = 2;
+}
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') giveUp(new UserError(`cannot write the output: ${causeOf(error)}`));
+});
+process.stderr.on('error', () => {});
+
+const parser = yargs(process.argv.slice(2))
+  .scriptName('firstcall')
+  .detectLocale(false)
+  .parserConfiguration({
+    'greedy-arrays': false,
+    'populate--': true,
+    'parse-positional-numbers': false,
+    'dot-notation': false,
+  })
+  .version(packageVersion())
+  .alias('help', 'h')
+  .strict()
+  .exitProcess(false)
+  .fail((message, error) => {
+    throw message ? new UserError(`${message}\nSee \`firstcall --help\`.`) : error;
+  });
+
+for (const [usage, summary, load] of COMMANDS) {
+  parser.command(
+    usage,
+    summary,
+    async (inner) => (await load()).command.options(inner),
+    async (flags) => {
+      const exitCode = await (await load()).command.run(flags);
+      process.exitCode ||= exitCode;
+    },
+  );
+}
+
+try {
+  await parser.parseAsync();
+} catch (error) {
+  giveUp(error);
+}

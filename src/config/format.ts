@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { SEVERITIES } from '../contracts/report.js';
+import type { Config } from '../contracts/settings.js';
+import { HOST_NAMES } from '../hosts/index.js';
+import { RULE_IDS } from '../rules/index.js';
+
+const fieldNames = z.array(z.string());
+const anyArguments = z.record(z.string(), z.unknown());
+const rule = z.enum(RULE_IDS);
+
+const targetSettings = z.strictObject({
+  subjects: fieldNames.optional().describe('Fields that say what a call is about.'),
+  settings: fieldNames.optional().describe('Fields that say how the work is done.'),
+  samples: anyArguments.optional().describe('By field, the value that probes send.'),
+  calls: z
+    .array(
+      z.strictObject({
+        name: z.string().min(1),
+        arguments: anyArguments,
+        expect: z.enum(['accepted', 'rejected-by-server', 'rejected-by-platform']),
+      }),
+    )
+    .optional()
+    .describe('Your own calls, each with the verdict that it must get.'),
+  noticeField: z.string().optional().describe('The row field that marks an explanation, as opposed to a result.'),
+  exampleIsIntended: z
+    .boolean()
+    .optional()
+    .describe('The Actor is meant to answer about an example when it gets no subject.'),
+});
+
+export const configFormat = z
+  .strictObject({
+    $schema: z.string().optional(),
+    formatVersion: z.literal(1).optional(),
+    owner: z.string().min(1).optional().describe('The Apify user name of local Actors.'),
+    failOn: z
+      .enum([...SEVERITIES, 'undetermined', 'never'])
+      .optional()
+      .describe('What makes the exit code 1.'),
+    hosts: z
+      .array(z.enum([...HOST_NAMES, 'all']))
+      .optional()
+      .describe('The agent hosts to check against.'),
+    tokenBudget: z.int().positive().optional().describe('The most tokens, as estimated, that one tool may cost.'),
+    rules: z
+      .partialRecord(rule, z.enum([...SEVERITIES, 'off']))
+      .optional()
+      .describe('Severities, by rule.'),
+    ignore: z
+      .array(
+        z.strictObject({
+          rule,
+          target: z.string().optional(),
+          field: z.string().optional(),
+          host: z.enum(HOST_NAMES).optional(),
+          reason: z.string().regex(/\S/, 'it must say why'),
+        }),
+      )
+      .optional()
+      .describe('Findings to set aside, each with a reason.'),
+    targets: z
+      .record(z.string(), targetSettings)
+      .optional()
+      .describe('By name, with or without the owner. * stands for any text.'),
+  })
+  .meta({ title: 'firstcall.config.json' }) satisfies z.ZodType<Config>;

@@ -1,0 +1,35 @@
+export type Outcome =
+  /** The arguments were turned down, by a validator or by the tool's own code. */
+  'refused' | 'failed' | 'transport-failed' | 'timed-out' | 'needs-input' | 'still-running' | 'succeeded' | 'empty';
+
+export interface Charge {
+  event: string;
+  count: number;
+  priceUsd?: number;
+}
+
+/** What really happened to a call: in a local run, or on a live server. */
+export interface Observation {
+  outcome: Outcome;
+  /** For a refusal by Apify: which of its two checks made it. */
+  refusedBy?: 'server' | 'platform';
+  /** The JSON-RPC error code, when the answer was not a result. */
+  code?: number;
+  /** The error, or the start of the answer's text. */
+  message?: string;
+  runId?: string;
+  exitCode?: number;
+  statusMessage?: string;
+  rowCount?: number;
+  /** The first few. */
+  rows?: unknown[];
+  charges?: Charge[];
+  /** The end of the log. */
+  log?: string;
+  /** A failure that the answer shows and does not own up to. */
+  hiddenFailure?: string;
+  /** How the output breaks its declared schema. */
+  outputFault?: string;
+  /** The answer's text holds what its structured part lacks. */
+  answerOnlyInText?: boolean;
+}

@@ -1,0 +1,34 @@
+import type { Field } from '../contracts/report.js';
+import type { TargetSettings } from '../contracts/settings.js';
+import type { Schema } from '../json/schema.js';
+import { type Inference, inferKind, looksSecret } from './subjects.js';
+
+function configuredKind(name: string, { subjects, settings }: TargetSettings): Inference | undefined {
+  if (subjects?.includes(name)) return { kind: 'subject', because: 'the config says so' };
+  return settings?.includes(name) ? { kind: 'setting', because: 'the config says so' } : undefined;
+}
+
+export function describeFields(
+  declaredRoot: Schema,
+  listedRoot: Schema,
+  settings: TargetSettings,
+  listedNameOf = (name: string) => name,
+): Field[] {
+  const requiredNames = new Set(declaredRoot.required);
+  const listedRequiredNames = new Set(listedRoot.required);
+  return Object.entries(declaredRoot.properties ?? {}).map(([name, declared]) => {
+    const required = requiredNames.has(name);
+    const { kind, because } = configuredKind(name, settings) ?? inferKind(name, declared, required);
+    const listedRequired = listedRequiredNames.has(name);
+    return {
+      name,
+      listedName: listedNameOf(name),
+      declared,
+      required,
+      listedRequired,
+      kind,
+      because,
+      secret: looksSecret(name, declared),
+    };
+  });
+}

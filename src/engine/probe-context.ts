@@ -1,0 +1,84 @@
+import type { ProbeCall, ProbeContext } from '../contracts/probe.js';
+import type { Field } from '../contracts/report.js';
+import type { TargetSettings } from '../contracts/settings.js';
+import type { Tool } from '../json/schema.js';
+import { type JsonObject, own, without } from '../json/values.js';
+import type { Sample } from '../synthesis/sample.js';
+import { Undetermined } from '../system/errors.js';
+import { listOf } from '../text/words.js';
+import type { Contract } from './contract.js';
+
+export interface Planning {
+  context: ProbeContext;
+  /** By field, the samples made so far. */
+  samples: ReadonlyMap<string, Sample | undefined>;
+}
+
+function refusalOf(contract: Contract, args: JsonObject): string | undefined {
+  try {
+    return contract.refusal(args);
+  } catch (error) {
+    if (error instanceof Undetermined) return error.message;
+    throw error;
+  }
+}
+
+/** Works out the minimal call and the accepted base call that probes vary. */
+export function planProbing(
+  contract: Contract,
+  tool: Tool,
+  settings: TargetSettings,
+  hosts: readonly string[],
+): Planning {
+  const samples = new Map<string, Sample | undefined>();
+  function sample(field: Field): unknown {
+    if (!samples.has(field.name)) {
+      const value = own(settings.samples, field.name);
+      const isUsable = value !== undefined && contract.accepts(field, value);
+      samples.set(field.name, isUsable ? { value, isMadeUp: false } : contract.synthesize(field));
+    }
+    return samples.get(field.name)?.value;
+  }
+
+  function callWith(fields: Field[]): ProbeCall {
+    const unfilled = fields.filter((field) => sample(field) === undefined).map(({ name }) => `"${name}"`);
+    const args = Object.fromEntries(fields.map((field) => [field.listedName, sample(field) ?? null]));
+    if (unfilled.length === 0) return { arguments: args };
+    return {
+      arguments: args,
+      undetermined: `no valid value could be made for ${listOf(unfilled)}; give one under "samples" in the config`,
+    };
+  }
+
+  let minimal = callWith(contract.fields.filter(({ listedRequired }) => listedRequired));
+  let base = callWith(contract.fields.filter(contract.needs));
+  const refusal = base.undetermined ?? refusalOf(contract, base.arguments ?? {});
+  const whole = refusal === undefined ? undefined : contract.wholeCall?.();
+  if (whole) {
+    base = { arguments: whole };
+    minimal = base;
+    for (const name of Object.keys(whole)) samples.set(name, { value: whole[name], isMadeUp: true });
+  } else if (refusal !== undefined) {
+    base.undetermined ??= `no accepted call could be made: ${refusal}`;
+    if (!contract.model) minimal = base;
+  }
+
+  const baseArguments = base.arguments ?? {};
+  const context: ProbeContext = {
+    tool,
+    fields: contract.listedFields,
+    settings,
+    hosts,
+    actor: contract.model && { schema: contract.model.schema, fields: contract.fields },
+    minimal: minimal.undetermined ? { undetermined: minimal.undetermined } : minimal,
+    base,
+    sample,
+    vary: ({ name, listedName }, value, variant) => ({
+      field: name,
+      variant,
+      arguments: value === undefined ? without(baseArguments, listedName) : { ...baseArguments, [listedName]: value },
+      undetermined: base.undetermined,
+    }),
+  };
+  return { context, samples };
+}

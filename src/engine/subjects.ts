@@ -1,0 +1,97 @@
+import type { FieldKind } from '../contracts/report.js';
+import { hasType, type Schema } from '../json/schema.js';
+import { spaced } from '../text/words.js';
+
+export interface Inference {
+  kind: FieldKind;
+  because: string;
+}
+
+const wordSet = (text: string) => new Set(text.split(/\s+/));
+
+/** Things that a call is about, in the singular. */
+const SUBJECT_NOUNS = wordSet(`url uri link website site domain query queries search term keyword phrase hashtag topic
+  question prompt instruction task goal text content message input username handle profile account channel playlist
+  subreddit company companies business brand product asin sku isbn ean symbol ticker location city cities town address
+  addresses place zip zipcode postcode destination origin role position job title occupation profession industry
+  industries niche sector repo repository repositories package video post article document image audio file dataset
+  spreadsheet entity entities name make vin description interest artist author competitor wallet phone doi target
+  source feed sitemap idea theme skill`);
+
+/** Any of these in a name says how the work is done, or where its results go. */
+const SETTING_WORDS =
+  wordSet(`max min limit proxy proxies token key secret password cookie cookies credentials auth session
+  webhook callback notification notify alert slack discord telegram smtp output export save index collection
+  namespace database db bucket host server endpoint api base selector function script regex pattern patterns glob globs
+  pseudo exclude excludes excluded ignore ignored skip block blocked blacklist not negative allowed filter filters format
+  sort order language locale lang timezone currency header headers agent model llm system template field fields column
+  columns type types mode style tone level config options settings custom store storage folder vault table sheet prefix
+  suffix date time debug log login include extensions provider`);
+
+const FILLERS = wordSet('list string strings id ids number numbers code codes path paths array direct');
+const SETTING_EDITORS = wordSet('proxy javascript python hidden globs pseudoUrls keyValue datepicker checkbox');
+const SUBJECT_TEXT =
+  /\b(to|you want to) (search|scrape|look ?up|analy[sz]e|crawl|check|research|summari[sz]e|translate|monitor|track)\b|\bsearch (term|quer|keyword|phrase)/i;
+const CREDENTIAL = /\b(password|passwd|secret|token|cookies?|credentials?|(api|access|private|license) ?key)$/;
+
+const isSubjectNoun = (word: string) => SUBJECT_NOUNS.has(word) || SUBJECT_NOUNS.has(word.replace(/s$/, ''));
+const subject = (because: string): Inference => ({ kind: 'subject', because });
+const setting = (because: string): Inference => ({ kind: 'setting', because });
+
+export const looksSecret = (name: string, schema: Schema): boolean =>
+  schema.isSecret === true ||
+  schema.format === 'password' ||
+  (!hasType(schema, 'boolean') && CREDENTIAL.test(spaced(name)));
+
+/** What a name alone says. "urlsToCheck" is about its urls, and "appIds" about its apps. */
+function inferFromName(name: string): Inference | undefined {
+  const words = spaced(name).replace(/\d+/g, '').trim().split(' ');
+  const marker = words.find((word) => SETTING_WORDS.has(word));
+  if (marker) return setting(`"${marker}" in its name`);
+  const clause = words.findIndex((word, at) => at > 0 && ['to', 'for', 'from', 'or'].includes(word));
+  const phrase = clause > 0 ? words.slice(0, clause) : words;
+  const head = phrase.findLast((word) => !FILLERS.has(word));
+  if (head !== undefined && isSubjectNoun(head)) return subject(`"${head}" in its name`);
+  return /ids?$/.test(phrase.at(-1) ?? '') && (phrase.length > 1 || /ids$/.test(name))
+    ? subject('its name is that of an id')
+    : undefined;
+}
+
+const COUNTING = /\b(max|min|limit|count|per|size|timeout|depth|page|pages|offset|top|num|days|results|items)\b/;
+
+/** Whether a field says what a call is about, or how it is done. */
+export function inferKind(name: string, schema: Schema, isRequired: boolean): Inference {
+  if (looksSecret(name, schema)) return setting('it is a credential');
+  if (hasType(schema, 'boolean')) return setting('it is a switch');
+  if (schema.editor === 'requestListSources') return subject('it is a list of URLs');
+  if (SETTING_EDITORS.has(schema.editor ?? '')) return setting(`its editor is ${schema.editor}`);
+  if (hasType(schema, 'integer') || hasType(schema, 'number')) {
+    const words = spaced(name);
+    const identifies = /\b(year|id|latitude|longitude|lat|lng|lon)$/.test(words) && !COUNTING.test(words);
+    return identifies && isRequired
+      ? subject('it is a required number that identifies something')
+      : setting('it is a number');
+  }
+  if (hasType(schema, 'object')) return setting('it is an object');
+  const isChoice = Boolean(schema.enum ?? schema.items?.enum);
+  if (isChoice && !isRequired) return setting('it is an optional choice');
+
+  // A "model" is an AI model, and so a setting, unless the text says that it is a product's.
+  if (
+    /^models?$/i.test(name) &&
+    /\b(vehicle|car|device|phone|product|make)\b/i.test(`${schema.title} ${schema.description}`)
+  ) {
+    return subject('it is the model of a product');
+  }
+  const byName = inferFromName(name);
+  if (isChoice)
+    return byName?.kind === 'subject' && !/source|target|input|site|task/i.test(name)
+      ? byName
+      : setting('it is a choice');
+  if (byName) return byName;
+  if (SUBJECT_TEXT.test(schema.description ?? '') && !/countr|region|categor/i.test(name))
+    return subject('its description names what to work on');
+  return isRequired && !/country|region|email/i.test(name)
+    ? subject('it is required free text')
+    : setting('nothing marks it as a subject');
+}

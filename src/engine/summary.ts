@@ -1,0 +1,52 @@
+import type { Summary, TargetReport } from '../contracts/report.js';
+import type { FailOn } from '../contracts/settings.js';
+
+export function emptySummary(hasBaseline: boolean): Summary {
+  const baseline = hasBaseline ? { error: 0, warning: 0, note: 0, known: 0, fixed: 0 } : undefined;
+  return {
+    targets: 0,
+    failing: 0,
+    undetermined: 0,
+    rejectedByHosts: 0,
+    calls: 0,
+    errors: 0,
+    warnings: 0,
+    notes: 0,
+    ignored: 0,
+    byRule: {},
+    baseline,
+  };
+}
+
+export function addToSummary(summary: Summary, target: TargetReport): void {
+  summary.targets++;
+  summary.calls += target.calls.length;
+  summary.ignored += target.ignored?.length ?? 0;
+  if (target.undetermined) summary.undetermined++;
+  if (target.rejectedBy?.length) summary.rejectedByHosts++;
+  if (target.findings.some(({ severity }) => severity === 'error')) summary.failing++;
+  if (summary.baseline) summary.baseline.fixed += target.fixed?.length ?? 0;
+  for (const { rule, severity, baseline } of target.findings) {
+    summary[`${severity}s`]++;
+    summary.byRule[rule] = (summary.byRule[rule] ?? 0) + 1;
+    if (summary.baseline) summary.baseline[baseline === 'known' ? 'known' : severity]++;
+  }
+}
+
+/** 0 is clean, 1 has findings at or above the threshold, and 2 means that no target could be judged. */
+export function exitCodeOf(summary: Summary, failOn: FailOn = 'error'): 0 | 1 | 2 {
+  const { error, warning, note } = summary.baseline ?? {
+    error: summary.errors,
+    warning: summary.warnings,
+    note: summary.notes,
+  };
+  const counted = {
+    never: 0,
+    error,
+    warning: error + warning,
+    note: error + warning + note,
+    undetermined: error + summary.undetermined,
+  };
+  if (counted[failOn] > 0) return 1;
+  return summary.undetermined === summary.targets && summary.errors === 0 ? 2 : 0;
+}

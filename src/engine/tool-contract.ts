@@ -1,0 +1,81 @@
+import type { Field } from '../contracts/report.js';
+import type { SchemaProblem } from '../contracts/rule.js';
+import type { TargetSettings } from '../contracts/settings.js';
+import type { Schema, Tool } from '../json/schema.js';
+import { compileValidator, SchemaFault, type Validator } from '../json/validator.js';
+import { isObject, type JsonObject, mapValues, toPointerToken } from '../json/values.js';
+import { flatten } from '../synthesis/flatten.js';
+import { sampleOf } from '../synthesis/sample.js';
+import { Undetermined } from '../system/errors.js';
+import { type Contract, uncallable } from './contract.js';
+import { describeFields } from './fields.js';
+
+type SchemaKey = 'inputSchema' | 'outputSchema';
+
+function compileOrReport(tool: Tool, key: SchemaKey, problems: SchemaProblem[]): Validator | undefined {
+  const schema = tool[key];
+  const report = (message: string, path: SchemaProblem['path'] = []) => {
+    problems.push({ message: `The ${key} ${message}`, path: [key, ...path], inTool: true });
+    return undefined;
+  };
+  if (!isObject(schema)) return report(schema === undefined ? 'is missing' : 'must be a JSON object');
+  if (key === 'inputSchema' && schema.type !== 'object') report('must have "type": "object" at its root', ['type']);
+  try {
+    return compileValidator(schema);
+  } catch (error) {
+    if (!(error instanceof SchemaFault)) throw error;
+    return report(`is not valid JSON Schema: ${error.message}`, error.path);
+  }
+}
+
+/** A property's schema, seen through references and through the "this or null" that generators write. */
+function plainField(property: unknown, root: Schema): Schema {
+  const flat = flatten(property, root);
+  const filled = flat.anyOf?.map((branch) => flatten(branch, root)).filter(({ type }) => type !== 'null');
+  if (filled?.length !== 1) return flat;
+  const { anyOf: _union, ...rest } = flat;
+  return { ...filled[0], ...rest };
+}
+
+export function toolContract(tool: Tool, settings: TargetSettings): Contract {
+  const schemaProblems: SchemaProblem[] = [];
+  if (typeof tool.name !== 'string' || tool.name === '')
+    schemaProblems.push({ message: 'The tool has no name', path: ['name'], inTool: true });
+  const validate = compileOrReport(tool, 'inputSchema', schemaProblems);
+  if (tool.outputSchema !== undefined) compileOrReport(tool, 'outputSchema', schemaProblems);
+  if (!validate) return uncallable(schemaProblems);
+
+  const root = tool.inputSchema;
+  const flat = flatten(root, root);
+  const plain = { ...flat, properties: mapValues(flat.properties ?? {}, (property) => plainField(property, root)) };
+  const fields = describeFields(plain, plain, settings);
+
+  // The root's own demands are dropped, so that one field can be judged without the others.
+  const { required: _required, anyOf: _anyOf, oneOf: _oneOf, minProperties: _least, ...relaxed } = root;
+  let validateAlone: Validator | undefined;
+  function accepts({ name }: Field, value: unknown): boolean {
+    try {
+      validateAlone ??= JSON.stringify(relaxed).match(/"\$ref":"#(\/(any|one)Of|")/)
+        ? validate
+        : compileValidator(relaxed);
+      const fault = validateAlone?.({ [name]: value });
+      return !fault?.startsWith(`/${toPointerToken(name)}`);
+    } catch (error) {
+      if (error instanceof Undetermined) return false;
+      throw error;
+    }
+  }
+
+  return {
+    tool,
+    schemaProblems,
+    fields,
+    listedFields: fields.map((field) => ({ ...field, listed: field.declared })),
+    accepts,
+    synthesize: (field) => sampleOf(field.declared, field.name, (value) => accepts(field, value), root),
+    needs: ({ required }) => required,
+    refusal: validate,
+    wholeCall: () =>
+      sampleOf(root, '', (value) => isObject(value) && !validate(value))?.value as JsonObject | undefined,
+  };
+}

@@ -1,0 +1,14 @@
+export { type Actor, actorFromSchema } from './apify/actor.js';
+export { listTool, type Prediction, type Route, simulateCall, type Verdict } from './apify/model.js';
+export { type CheckOptions, check, checkEach } from './check.js';
+export { loadConfig } from './config/load.js';
+export type { Observation, Outcome } from './contracts/observation.js';
+export type { ListedField, Probe, ProbeCall, ProbeContext } from './contracts/probe.js';
+export type { Call, Field, Finding, HostView, Report, Severity, Summary, TargetReport } from './contracts/report.js';
+export type { Config, TargetSettings } from './contracts/settings.js';
+export type { LoadOptions, Target } from './contracts/target.js';
+export type { Schema, Tool } from './json/schema.js';
+export type { FormatName } from './report/index.js';
+export { renderReport } from './report/render.js';
+export { loadTargets } from './sources/load.js';
+export { Undetermined, UserError } from './system/errors.js';

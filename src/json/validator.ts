@@ -1,0 +1,81 @@
+import { Ajv, type ErrorObject, type Options } from 'ajv';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import formats from 'ajv-formats';
+import { causeOf } from '../system/errors.js';
+import { withinTime } from '../system/time-limit.js';
+import type { Schema } from './schema.js';
+import { fromPointer, type JsonPath, without } from './values.js';
+
+export type Dialect = 'draft-07' | '2020-12';
+
+/** Gives the first way in which a value breaks the schema, or nothing. May throw Undetermined. */
+export type Validator = (value: unknown) => string | undefined;
+
+export class SchemaFault extends Error {
+  constructor(
+    message: string,
+    readonly path: JsonPath = [],
+  ) {
+    super(message);
+  }
+}
+
+/** MCP reads a schema as 2020-12 unless it says otherwise. */
+export const dialectOf = (schema: Schema, assumed: Dialect = '2020-12'): Dialect => {
+  if (typeof schema.$schema !== 'string') return assumed;
+  return /draft-0[467]/.test(schema.$schema) ? 'draft-07' : '2020-12';
+};
+
+/** Patterns such as `a\-b` are common, and compile only without the Unicode flag. */
+function eitherRegExp(pattern: string): RegExp {
+  try {
+    return new RegExp(pattern, 'u');
+  } catch {
+    return new RegExp(pattern);
+  }
+}
+
+const OPTIONS: Options = {
+  strict: false,
+  logger: false,
+  ownProperties: true,
+  validateSchema: false,
+  code: { optimize: false, regExp: Object.assign(eitherRegExp, { code: 'eitherRegExp' }) },
+};
+
+const metaCheckers: Partial<Record<Dialect, Ajv>> = {};
+
+const newAjv = (dialect: Dialect, options?: Options): Ajv =>
+  new (dialect === 'draft-07' ? Ajv : Ajv2020)({ ...OPTIONS, ...options });
+
+function describe({ instancePath, message, params }: ErrorObject): string {
+  const extra = params.additionalProperty ?? params.unevaluatedProperty;
+  return `${instancePath || 'root'}: ${message}${extra === undefined ? '' : ` ('${extra}')`}`;
+}
+
+/** How a schema breaks its dialect's meta-schema, if it does. */
+export function metaFault(schema: Schema, dialect: Dialect): SchemaFault | undefined {
+  metaCheckers[dialect] ??= newAjv(dialect);
+  const ajv = metaCheckers[dialect];
+  const error = ajv.validateSchema(without(schema, '$schema')) ? undefined : ajv.errors?.[0];
+  return error && new SchemaFault(describe(error), fromPointer(error.instancePath));
+}
+
+/** Compiles standard JSON Schema: no coercion, no defaults, nothing fetched. Throws a SchemaFault. */
+export function compileValidator(schema: Schema, dialect: Dialect = dialectOf(schema)): Validator {
+  const fault = metaFault(schema, dialect);
+  if (fault) throw fault;
+  // An instance for each schema, because two tools may use one $id.
+  const ajv = newAjv(dialect, { meta: false });
+  formats.default(ajv);
+  try {
+    const validate = ajv.compile(without(without(schema, '$schema'), '$async'));
+    const check: Validator = (value) => {
+      const error = validate(value) ? undefined : validate.errors?.at(-1);
+      return error && describe(error);
+    };
+    return /"pattern(Properties)?":/.test(JSON.stringify(schema)) ? (value) => withinTime(() => check(value)) : check;
+  } catch (error) {
+    throw new SchemaFault(causeOf(error));
+  }
+}

@@ -1,0 +1,71 @@
+import { isDeepStrictEqual } from 'node:util';
+import { decodeDots } from '../apify/names.js';
+import type { Call, Field } from '../contracts/report.js';
+import { type JsonObject, own } from '../json/values.js';
+import { didYouMean } from '../text/near-miss.js';
+import { listOf, quote } from '../text/words.js';
+
+export interface Stage {
+  title: string;
+  ending: 'passed' | 'refused' | 'skipped';
+  value?: JsonObject;
+  remarks: string[];
+}
+
+function serverRemarks(sent: JsonObject, forwarded: JsonObject, names: string[]): string[] {
+  return Object.entries(sent).flatMap(([key, value]) => {
+    const name = Object.hasOwn(forwarded, key) ? key : decodeDots(key);
+    const passed = own(forwarded, name);
+    if (name === 'waitSecs' && passed === undefined) return '"waitSecs" is kept by the server.';
+    if (!names.includes(name))
+      return `"${key}" is no field of this Actor, so it sets nothing.${didYouMean(name, names)}`;
+    if (passed === undefined) return `"${key}" is dropped.`;
+    return isDeepStrictEqual(value, passed) ? [] : `"${key}" is rewritten from ${quote(value)} to ${quote(passed)}.`;
+  });
+}
+
+function platformRemarks(forwarded: JsonObject, input: JsonObject, fields: readonly Field[]): string[] {
+  const filled = fields.filter(({ name }) => !Object.hasOwn(forwarded, name) && Object.hasOwn(input, name));
+  const subjects = filled.filter(({ kind }) => kind === 'subject');
+  return [
+    ...(filled.length > 0
+      ? [
+          `Defaults fill ${listOf(
+            filled.map(({ name }) => `"${name}"`),
+            8,
+          )}.`,
+        ]
+      : []),
+    ...subjects.map(({ name }) => `The subject "${name}" becomes ${quote(input[name])}, which nobody asked for.`),
+  ];
+}
+
+/** An Actor's predicted call, stage by stage. It needs `forwarded` and `input`, which cited calls have. */
+export function traceStages({ route, arguments: sent, predicted }: Call, fields: readonly Field[]): Stage[] {
+  const sender = route === 'platform' ? 'The form sends' : 'The agent sends';
+  const stages: Stage[] = [
+    { title: sender, ending: 'passed', value: sent, remarks: sent ? [] : ['No "arguments" key at all.'] },
+  ];
+  if (!predicted) return stages;
+  const { verdict, message = '', forwarded, input } = predicted;
+  if (verdict === 'rejected-by-server')
+    return [...stages, { title: 'The MCP server refuses it', ending: 'refused', remarks: [message] }];
+
+  const changes =
+    sent && forwarded
+      ? serverRemarks(
+          sent,
+          forwarded,
+          fields.map(({ name }) => name),
+        )
+      : [];
+  stages.push(
+    route === 'platform'
+      ? { title: 'The MCP server is not involved', ending: 'skipped', remarks: [] }
+      : { title: 'The MCP server forwards', ending: 'passed', value: forwarded, remarks: changes },
+  );
+  if (verdict === 'rejected-by-platform')
+    return [...stages, { title: 'The platform refuses it', ending: 'refused', remarks: [message] }];
+  const remarks = forwarded && input ? platformRemarks(forwarded, input, fields) : [];
+  return [...stages, { title: 'The Actor receives', ending: 'passed', value: input, remarks }];
+}

@@ -1,0 +1,3 @@
+import type { Rule } from '../contracts/rule.js';
+
+export const hostHides: Rule = { severity: 'warning', summary: '', find: () => [] };

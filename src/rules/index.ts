@@ -1,0 +1,57 @@
+import type { Rule } from '../contracts/rule.js';
+import { blankSubject } from './blank-subject.js';
+import { configMismatch } from './config-mismatch.js';
+import { defaultContradictsText } from './default-contradicts-text.js';
+import { dottedField } from './dotted-field.js';
+import { hiddenConstraint } from './hidden-constraint.js';
+import { hostCallFails } from './host-call-fails.js';
+import { hostHides } from './host-hides.js';
+import { hostRejects } from './host-rejects.js';
+import { invalidSchema } from './invalid-schema.js';
+import { lostText } from './lost-text.js';
+import { notStrictJson } from './not-strict-json.js';
+import { ownValueRejected } from './own-value-rejected.js';
+import { prefillWithoutDefault } from './prefill-without-default.js';
+import { requiredWithDefault } from './required-with-default.js';
+import { reservedField } from './reserved-field.js';
+import { runawayPattern } from './runaway-pattern.js';
+import { secretExposed } from './secret-exposed.js';
+import { silentSubject } from './silent-subject.js';
+import { standbyActor } from './standby-actor.js';
+import { tokenBudget } from './token-budget.js';
+import { toolNotListed } from './tool-not-listed.js';
+import { unexpectedVerdict } from './unexpected-verdict.js';
+import { validInputRejected } from './valid-input-rejected.js';
+import { valueRewritten } from './value-rewritten.js';
+
+/** Every rule, by id. Each has a page under docs/rules. */
+export const rules = {
+  'invalid-schema': invalidSchema,
+  'not-strict-json': notStrictJson,
+  'tool-not-listed': toolNotListed,
+  'required-with-default': requiredWithDefault,
+  'own-value-rejected': ownValueRejected,
+  'reserved-field': reservedField,
+  'dotted-field': dottedField,
+  'hidden-constraint': hiddenConstraint,
+  'valid-input-rejected': validInputRejected,
+  'default-contradicts-text': defaultContradictsText,
+  'runaway-pattern': runawayPattern,
+  'silent-subject': silentSubject,
+  'blank-subject': blankSubject,
+  'prefill-without-default': prefillWithoutDefault,
+  'lost-text': lostText,
+  'secret-exposed': secretExposed,
+  'value-rewritten': valueRewritten,
+  'standby-actor': standbyActor,
+  'unexpected-verdict': unexpectedVerdict,
+  'config-mismatch': configMismatch,
+  'host-rejects': hostRejects,
+  'host-hides': hostHides,
+  'host-call-fails': hostCallFails,
+  'token-budget': tokenBudget,
+} satisfies Record<string, Rule>;
+
+export type RuleId = keyof typeof rules;
+
+export const RULE_IDS = Object.keys(rules) as RuleId[];

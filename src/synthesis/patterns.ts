@@ -1,0 +1,72 @@
+import RandExp from 'randexp';
+import { Undetermined } from '../system/errors.js';
+import { withinTime } from '../system/time-limit.js';
+
+const LONGEST_TEXT = 100_000;
+
+/** Text that probably matches a pattern: lookarounds are not honoured. The same for the same variant. */
+export function textFromPattern(pattern: string, variant = 0): string | undefined {
+  try {
+    // Only the syntax is parsed here, and randexp knows no Unicode classes.
+    const generator = new RandExp(pattern.replace(/\\p\{N\w*\}/g, '\\d').replace(/\\p\{\w+\}/g, '\\w'));
+    let [state, draws] = [variant + 1, 0];
+    generator.max = 4 + variant * 4;
+    generator.randInt = (from, to) => {
+      if (to > LONGEST_TEXT || ++draws > LONGEST_TEXT) throw new RangeError('too long');
+      state = (state * 48_271) % 2_147_483_647;
+      return from + (state % (to - from + 1));
+    };
+    generator.defaultRange.subtract(32, 47).subtract(58, 96).subtract(123, 126);
+    return generator.gen();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Which of the texts match. Undefined if the pattern is broken or runs away. */
+export function matchEach(pattern: string, texts: readonly string[]): boolean[] | undefined {
+  try {
+    const expression = new RegExp(pattern);
+    return withinTime(() => texts.map((text) => expression.test(text)));
+  } catch (error) {
+    if (error instanceof Undetermined || error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+/** Remembers answers about patterns, which repeat across a portfolio and cost a watchdog thread each. */
+function remembered<T>(answer: (pattern: string) => T): (pattern: string) => T {
+  const answers = new Map<string, T>();
+  return (pattern) => {
+    if (!answers.has(pattern)) answers.set(pattern, answer(pattern));
+    return answers.get(pattern) as T;
+  };
+}
+
+const PLAUSIBLE_TEXTS = ['Example text', 'example', 'https://example.com/', '12345'];
+
+/** Ordinary text that the pattern refuses. There is none for a pattern that only forbids blanks. */
+export const textMissing = remembered(
+  (pattern) => PLAUSIBLE_TEXTS[matchEach(pattern, PLAUSIBLE_TEXTS)?.indexOf(false) ?? -1],
+);
+
+/** Whether some short text makes the pattern backtrack without end. Tries long runs of what it matches, then a miss. */
+export const runsAway = remembered((pattern) => {
+  if (!/\)[*+{]/.test(pattern)) return false;
+  try {
+    new RegExp(pattern);
+  } catch {
+    return false;
+  }
+  const matching = (textFromPattern(pattern) ?? '').slice(0, 60);
+  const stretched = [...matching].map((character, at) => matching.slice(0, at) + character.repeat(60));
+  const texts = [
+    ...stretched,
+    matching.repeat(30).slice(0, 200),
+    ...['a', '1', ' '].map((filler) => matching + filler.repeat(60)),
+  ];
+  return !matchEach(
+    pattern,
+    texts.map((text) => `${text}\0\n!`),
+  );
+});

@@ -1,0 +1,17 @@
+import { getSystemErrorMap } from 'node:util';
+
+/** The job cannot be done, for a reason that the user can mend. The CLI prints the message alone and exits with 2. */
+export class UserError extends Error {
+  override name = 'UserError';
+}
+
+/** "Could not tell": never a pass and never a finding. */
+export class Undetermined extends Error {
+  override name = 'Undetermined';
+}
+
+/** An error's cause in words, without the system call and path that Node adds. */
+export function causeOf(error: unknown): string {
+  const { errno, message } = (error ?? {}) as NodeJS.ErrnoException;
+  return (errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1]) ?? message ?? String(error);
+}
