@@ -23,6 +23,8 @@ export interface Observation {
   rowCount?: number;
   /** The first few. */
   rows?: unknown[];
+  /** Present when it is not among the first few. A closing remark is often there. */
+  lastRow?: unknown;
   charges?: Charge[];
   /** The end of the log. */
   log?: string;

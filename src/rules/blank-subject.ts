@@ -1,6 +1,13 @@
 import { findCall, isAccepted } from '../contracts/calls.js';
-import type { Rule } from '../contracts/rule.js';
-import { quote } from '../text/words.js';
+import type { Call } from '../contracts/report.js';
+import type { Examination, Rule } from '../contracts/rule.js';
+import { plural, quote } from '../text/words.js';
+import { admitsExample, answerOf, gaveRows, getsSubject, isObserved } from './observed/answers.js';
+
+/** Whether the code turned a blank down. If it crashed on it, that is `listed-call-fails`. */
+const isDealtWith = (examination: Examination, call: Call) =>
+  isObserved(call) &&
+  (['refused', 'failed'].includes(call.observed.outcome) || answerOf(examination, call.observed) === 'reason');
 
 export const blankSubject: Rule = {
   severity: 'note',
@@ -8,13 +15,22 @@ export const blankSubject: Rule = {
   *find(examination) {
     for (const { name, listedName, kind } of examination.fields) {
       if (kind !== 'subject') continue;
-      const call = ['empty', 'whitespace']
+      const passing = ['empty', 'whitespace']
         .map((variant) => findCall(examination, 'blank', name, variant))
-        .find(isAccepted);
+        .filter(isAccepted)
+        .filter((call) => !isDealtWith(examination, call));
+      const answered = passing
+        .filter(isObserved)
+        .find((call) => gaveRows(examination, call) && !getsSubject(examination, call));
+      const call = answered ?? passing[0];
       if (!call) continue;
+      const isSilent =
+        answered && !examination.settings.exampleIsIntended && !admitsExample(examination, answered.observed);
+      const rows = answered ? `, and gets ${plural(answered.observed.rowCount ?? 0, 'ordinary row')}` : '';
       yield {
+        severity: isSilent ? 'error' : undefined,
         field: name,
-        message: `${quote(call.arguments?.[listedName])} passes for the subject "${name}".`,
+        message: `${quote(call.arguments?.[listedName])} passes for the subject "${name}"${rows}.`,
         advice: 'Refuse blanks in the schema (`firstcall fix --subjects ask`) or in the code.',
         call,
       };
