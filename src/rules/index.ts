@@ -1,15 +1,19 @@
 import type { Rule } from '../contracts/rule.js';
 import { blankSubject } from './blank-subject.js';
+import { chargedForNothing } from './charged-for-nothing.js';
 import { configMismatch } from './config-mismatch.js';
 import { defaultContradictsText } from './default-contradicts-text.js';
 import { dottedField } from './dotted-field.js';
+import { emptySuccess } from './empty-success.js';
 import { hiddenConstraint } from './hidden-constraint.js';
 import { hostCallFails } from './host-call-fails.js';
 import { hostHides } from './host-hides.js';
 import { hostRejects } from './host-rejects.js';
 import { invalidSchema } from './invalid-schema.js';
+import { listedCallFails } from './listed-call-fails.js';
 import { lostText } from './lost-text.js';
 import { notStrictJson } from './not-strict-json.js';
+import { outputMismatch } from './output-mismatch.js';
 import { ownValueRejected } from './own-value-rejected.js';
 import { prefillWithoutDefault } from './prefill-without-default.js';
 import { requiredWithDefault } from './required-with-default.js';
@@ -18,6 +22,7 @@ import { runawayPattern } from './runaway-pattern.js';
 import { secretExposed } from './secret-exposed.js';
 import { silentSubject } from './silent-subject.js';
 import { standbyActor } from './standby-actor.js';
+import { swallowedFailure } from './swallowed-failure.js';
 import { tokenBudget } from './token-budget.js';
 import { toolNotListed } from './tool-not-listed.js';
 import { unexpectedVerdict } from './unexpected-verdict.js';
@@ -44,6 +49,11 @@ export const rules = {
   'secret-exposed': secretExposed,
   'value-rewritten': valueRewritten,
   'standby-actor': standbyActor,
+  'listed-call-fails': listedCallFails,
+  'empty-success': emptySuccess,
+  'swallowed-failure': swallowedFailure,
+  'charged-for-nothing': chargedForNothing,
+  'output-mismatch': outputMismatch,
   'unexpected-verdict': unexpectedVerdict,
   'config-mismatch': configMismatch,
   'host-rejects': hostRejects,
