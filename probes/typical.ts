@@ -1,0 +1,15 @@
+import type { Probe, ProbeCall, ProbeContext } from '../src/contracts/probe.js';
+import { own } from '../src/json/values.js';
+
+/** The base call, with every prefill and every sample from the config. */
+export function typicalCall({ base, fields, settings, sample }: ProbeContext): ProbeCall {
+  const shown = fields.flatMap((field) => {
+    const isSampled = own(settings.samples, field.name) !== undefined;
+    const value = isSampled || field.listed.prefill !== undefined ? sample(field) : undefined;
+    return value === undefined ? [] : [[field.listedName, value]];
+  });
+  return { ...base, arguments: { ...base.arguments, ...Object.fromEntries(shown) } };
+}
+
+/** The control, where the prefill cannot be. */
+export const typical: Probe = { name: 'typical', calls: (context) => [typicalCall(context)] };
