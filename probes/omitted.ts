@@ -1,3 +1,4 @@
+import { isInherited } from '../src/apify/names.js';
 import type { Probe } from '../src/contracts/probe.js';
 
 /** Leaves out each subject, and each field without which the base call would fail. */
@@ -8,8 +9,9 @@ export const omitted: Probe = {
       const isInBase = Object.hasOwn(base.arguments ?? {}, field.listedName);
       if (field.kind !== 'subject' && !isInBase) continue;
       const call = vary(field, undefined);
-      // The server looks for missing fields before anything else, so no other fault can mask this one.
-      yield field.required && !field.listedRequired ? { ...call, undetermined: undefined } : call;
+      // Such a field can be the very reason why no call is accepted, and this call shows it.
+      const isUnmasked = !field.listedRequired && (field.required || isInherited(field.name));
+      yield isUnmasked ? { ...call, undetermined: undefined } : call;
     }
   },
 };

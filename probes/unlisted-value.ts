@@ -1,6 +1,9 @@
 import { exampleItem } from '../src/apify/listed-field.js';
 import type { Probe } from '../src/contracts/probe.js';
 
+/** Where the author's words speak of objects, the server's guess is right. */
+const TAKES_OBJECTS = /\bobjects?\b|cookies|\{/i;
+
 /** Values that the author's schema allows and the listing leaves no room for. */
 export const unlistedValue: Probe = {
   name: 'unlisted-value',
@@ -12,7 +15,12 @@ export const unlistedValue: Probe = {
       if (declared.editor === 'proxy')
         yield vary(field, { useApifyProxy: true, apifyProxyGroups: ['GOOGLE_SERP'] }, 'proxy-group');
       const isBlindGuess = declared.editor === 'json' && !declared.items?.type && exampleItem(declared) === undefined;
-      if (isBlindGuess && listed.items?.type === 'object') yield vary(field, ['example'], 'text-items');
+      if (
+        isBlindGuess &&
+        listed.items?.type === 'object' &&
+        !TAKES_OBJECTS.test(`${field.name} ${declared.description}`)
+      )
+        yield vary(field, ['example'], 'text-items');
     }
   },
 };

@@ -51,7 +51,9 @@ function firstDefect(schema: JsonObject): Defect | undefined {
     validateInputSchema(ajv as never, schema);
     return undefined;
   } catch (error) {
-    const message = causeOf(error).replace(/^Input schema is not valid \((.*)\)$/s, '$1');
+    const message = causeOf(error)
+      .replace(/^Input schema is not valid \((.*)\)$/s, '$1')
+      .replace(/ See https:.*/, '');
     const cause = ajv.errors?.find(({ schemaPath }) => !/(one|any)Of/.test(schemaPath)) ?? ajv.errors?.[0];
     if (!cause) return { message, path: [] };
     const extra = cause.params.additionalProperty ?? cause.params.unevaluatedProperty;
@@ -66,6 +68,13 @@ function fieldDefect(field: string, schema: unknown): Defect | undefined {
   const path = ['properties', field];
   if (!isObject(schema)) return { field, path, message: `Field schema.properties.${field} must be object` };
   const defect = firstDefect({ ...SOUND_ROOT, properties: { [field]: schema } });
+  // Apify's words for these name neither the field nor the cause.
+  const misplaced = /failed to find "(enum|resource) property"/.exec(defect?.message ?? '')?.[1];
+  if (misplaced) {
+    const keyword = misplaced === 'enum' ? 'enum' : 'resourceType';
+    const message = `Field schema.properties.${field} has "${keyword}" where its type does not allow one`;
+    return { field, path: [...path, keyword], message };
+  }
   return defect && { ...defect, field, path: defect.path.length > 0 ? defect.path : path };
 }
 

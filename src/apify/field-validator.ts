@@ -74,7 +74,8 @@ export function fieldCompiler(options: Options, switchedOff: string[] = []): (fi
     const limits: unknown[] = [];
     const outline = outlineOf(field, limits);
     const key = JSON.stringify(outline);
-    const check = compiled.get(key) ?? ajv.compile({ properties: { value: outline } });
+    // Ajv gets a copy, because it edits the type list of a nullable field.
+    const check = compiled.get(key) ?? ajv.compile({ properties: { value: JSON.parse(key) } });
     compiled.set(key, check);
     return {
       hasPattern: key.includes('"pattern'),

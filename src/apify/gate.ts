@@ -1,8 +1,8 @@
-import { clone, type JsonObject, toPointerToken } from '../json/values.js';
+import { clone, isObject, type JsonObject, toPointerToken } from '../json/values.js';
 import { causeOf } from '../system/errors.js';
 import type { InputSchema } from './actor.js';
 import { type FieldValidator, fieldCompiler } from './field-validator.js';
-import { decodeDots, isInherited, WAIT_SECS } from './names.js';
+import { decodeDots, isInherited, isStripped, WAIT_SECS } from './names.js';
 
 export type ServerRoute = 'tool' | 'call-actor';
 export type GateResult = { refusal: string; forwarded?: undefined } | { refusal?: undefined; forwarded: JsonObject };
@@ -12,6 +12,15 @@ const compile = fieldCompiler({ coerceTypes: 'array', removeAdditional: true }, 
   'patternProperties',
   'format',
 ]);
+
+/** Lists are sent as they are. */
+function strip(object: JsonObject): void {
+  for (const key of Object.keys(object)) {
+    const value = object[key];
+    if (isStripped(key)) delete object[key];
+    else if (isObject(value)) strip(value);
+  }
+}
 
 interface GateField {
   name: string;
@@ -47,7 +56,7 @@ export class Gate {
     const refuse = (place: string, message = '') => ({ refusal: route === 'tool' ? `${place}: ${message}` : message });
     const forwarded: JsonObject = {};
     for (const key of Object.keys(args)) {
-      if (key !== '__proto__') forwarded[route === 'tool' ? decodeDots(key) : key] = args[key];
+      if (key !== '__proto__') forwarded[route === 'tool' ? decodeDots(key) : key] = clone(args[key]);
     }
     const missing = this.enforced.required?.find((name) => forwarded[name] === undefined);
     if (missing !== undefined) return refuse('root', `must have required property '${missing}'`);
@@ -59,7 +68,7 @@ export class Gate {
       if (!field) {
         if (this.enforced.additionalProperties === false) delete forwarded[name];
       } else if (!first || field.order < first.order) {
-        const { value, errors } = field.validator.validate(clone(forwarded[name]));
+        const { value, errors } = field.validator.validate(forwarded[name]);
         const error = errors?.[0];
         if (error)
           first = { order: field.order, ...refuse(`/${toPointerToken(name)}${error.instancePath}`, error.message) };
@@ -68,6 +77,7 @@ export class Gate {
     }
     if (first) return { refusal: first.refusal };
     if (route === 'tool' && WAIT_SECS in forwarded) delete forwarded[WAIT_SECS];
+    strip(forwarded);
     return { forwarded };
   }
 }

@@ -21,7 +21,7 @@ export interface HiddenLimit {
 /** For each bound, whether any real call could break it. */
 const BREAKABLE: [LimitKeyword, (limit: number) => boolean][] = [
   ['minimum', (limit) => limit > 1 || limit < -1],
-  ['maximum', (limit) => limit < 1e9 - 1],
+  ['maximum', (limit) => limit < 999_999],
   ['minLength', (limit) => limit > 1 && limit <= 10_000],
   ['maxLength', (limit) => limit < 10_000],
   ['minItems', (limit) => limit > 1 && limit <= 1000],

@@ -11,6 +11,10 @@ export const WAIT_SECS = 'waitSecs';
 /** Validators see such a field on every object, sent or not. */
 export const isInherited = (name: string): boolean => name in Object.prototype;
 
+/** The server's HTTP client leaves these keys out of a request's body. */
+export const isStripped = (name: string): boolean =>
+  name === '__proto__' || name === 'constructor' || name === 'prototype';
+
 export function toolNameOf(actorName: string): string {
   const name = actorName.replace(/^([^/]*)\//, (_, user: string) => `${encodeDots(user)}--`);
   if (name.length <= MAX_TOOL_NAME) return name;
@@ -20,4 +24,5 @@ export function toolNameOf(actorName: string): string {
 
 export const isDotted = (name: string): boolean => name.includes('.') || name.includes('-dot-');
 
-export const isSpecialName = (name: string): boolean => name === WAIT_SECS || isInherited(name) || isDotted(name);
+export const isSpecialName = (name: string): boolean =>
+  name === WAIT_SECS || isStripped(name) || isInherited(name) || isDotted(name);

@@ -58,7 +58,13 @@ export function actorContract(actor: Actor, settings: TargetSettings): Contract 
     accepts,
     synthesize(field) {
       const { items, properties, required } = listedSchemaOf(tool, field.name) ?? field.declared;
-      const schema = { ...field.declared, items: items && { ...field.declared.items, ...items }, properties, required };
+      const pattern = typeof field.declared.patternValue === 'string' ? field.declared.patternValue : undefined;
+      const schema = {
+        ...field.declared,
+        items: items && { pattern, ...field.declared.items, ...items },
+        properties,
+        required,
+      };
       return sampleOf(schema, field.name, (value) => accepts(field, value));
     },
     needs: ({ name, required }) =>

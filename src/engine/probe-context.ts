@@ -51,7 +51,8 @@ export function planProbing(
   }
 
   let minimal = callWith(contract.fields.filter(({ listedRequired }) => listedRequired));
-  let base = callWith(contract.fields.filter(contract.needs));
+  const needed = contract.fields.filter(contract.needs);
+  let base = callWith(needed);
   const refusal = base.undetermined ?? refusalOf(contract, base.arguments ?? {});
   const whole = refusal === undefined ? undefined : contract.wholeCall?.();
   if (whole) {
@@ -63,6 +64,9 @@ export function planProbing(
     if (!contract.model) minimal = base;
   }
 
+  // A call that gives its own value for the one field without a sample is as honest as any.
+  const gaps = base.undetermined ? needed.filter((field) => sample(field) === undefined) : [];
+  const onlyGap = gaps.length === 1 ? gaps[0]?.name : undefined;
   const baseArguments = base.arguments ?? {};
   const context: ProbeContext = {
     tool,
@@ -77,7 +81,7 @@ export function planProbing(
       field: name,
       variant,
       arguments: value === undefined ? without(baseArguments, listedName) : { ...baseArguments, [listedName]: value },
-      undetermined: base.undetermined,
+      undetermined: name === onlyGap && value !== undefined ? undefined : base.undetermined,
     }),
   };
   return { context, samples };

@@ -26,8 +26,9 @@ const SETTING_WORDS =
   pseudo exclude excludes excluded ignore ignored skip block blocked blacklist not negative allowed filter filters format
   sort order language locale lang timezone currency header headers agent model llm system template field fields column
   columns type types mode style tone level config options settings custom store storage folder vault table sheet prefix
-  suffix date time debug log login include extensions provider`);
+  suffix date time debug log login include extensions provider branch error reporting cache queue actor extend label`);
 
+const PERSON_WORDS = wordSet('full first last person user screen');
 const FILLERS = wordSet('list string strings id ids number numbers code codes path paths array direct');
 const SETTING_EDITORS = wordSet('proxy javascript python hidden globs pseudoUrls keyValue datepicker checkbox');
 const SUBJECT_TEXT =
@@ -51,6 +52,9 @@ function inferFromName(name: string): Inference | undefined {
   const clause = words.findIndex((word, at) => at > 0 && ['to', 'for', 'from', 'or'].includes(word));
   const phrase = clause > 0 ? words.slice(0, clause) : words;
   const head = phrase.findLast((word) => !FILLERS.has(word));
+  // A name is a subject only if it is a person's, or that of something that is a subject itself.
+  const named = head?.startsWith('name') ? phrase.at(-2) : undefined;
+  if (named !== undefined && (named === 'file' || !(isSubjectNoun(named) || PERSON_WORDS.has(named)))) return undefined;
   if (head !== undefined && isSubjectNoun(head)) return subject(`"${head}" in its name`);
   return /ids?$/.test(phrase.at(-1) ?? '') && (phrase.length > 1 || /ids$/.test(name))
     ? subject('its name is that of an id')

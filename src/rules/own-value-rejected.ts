@@ -3,30 +3,21 @@ import type { Field } from '../contracts/report.js';
 import type { Examination, Rule, RuleFinding } from '../contracts/rule.js';
 import { clip, quote } from '../text/words.js';
 
-const ADVICE = {
-  'the server': 'Show a value that the listed schema allows, or remove it. An agent copies what it is shown.',
-  'the platform': "Make the value meet the field's own constraints, or loosen them.",
-} as Record<string, string>;
+const SERVER_ADVICE = 'Show a value that the listed schema allows, or remove it. An agent copies what it is shown.';
+const PLATFORM_ADVICE = "Make the value meet the field's own constraints, or loosen them.";
 
-function refusedValue(examination: Examination, field: Field): RuleFinding | undefined {
+function refusedValue(examination: Examination, { name, declared, secret }: Field): RuleFinding | undefined {
   for (const keyword of ['default', 'prefill']) {
-    const value = field.declared[keyword];
-    if (value === undefined) continue;
-    const shown = findCall(examination, 'shown', field.name, keyword);
-    // A default that the server passes on unchecked still breaks the calls that rely on it.
-    const omitted = keyword === 'default' && !field.required ? findCall(examination, 'omitted', field.name) : undefined;
-    const call = isRefused(shown)
-      ? shown
-      : omitted?.predicted?.verdict === 'rejected-by-platform'
-        ? omitted
-        : undefined;
-    const isMasked =
-      shown?.undetermined !== undefined && examination.model?.platform.accepts(field.name, value) === false;
-    if (!call && !isMasked) continue;
-    const by = call ? refuser(call) : 'the platform';
-    const words = call ? `: ${clip(call.predicted?.message ?? '', 160).replace(/\.$/, '')}` : '';
-    const message = `The ${keyword} of "${field.name}", ${quote(value)}, is refused by ${by}${words}.`;
-    return { field: field.name, message, advice: ADVICE[by] ?? '', at: ['properties', field.name, keyword], call };
+    const call = declared[keyword] === undefined ? undefined : findCall(examination, 'shown', name, keyword);
+    if (!isRefused(call)) continue;
+    const words = clip(call.predicted?.message ?? '', 160).replace(/\.$/, '');
+    return {
+      field: name,
+      message: `The ${keyword} of "${name}"${secret ? '' : `, ${quote(declared[keyword])},`} is refused by ${refuser(call)}: ${words}.`,
+      advice: call.predicted?.verdict === 'rejected-by-server' ? SERVER_ADVICE : PLATFORM_ADVICE,
+      at: ['properties', name, keyword],
+      call,
+    };
   }
   return undefined;
 }
@@ -35,7 +26,9 @@ export const ownValueRejected: Rule = {
   severity: 'error',
   summary: "A field's own default or prefill is refused.",
   *find(examination) {
-    const illTyped = examination.schemaProblems.filter(({ path }) => path[2] === 'default' || path[2] === 'prefill');
+    const illTyped = examination.schemaProblems.filter(({ path }) =>
+      ['default', 'prefill', 'enum'].includes(String(path[2])),
+    );
     for (const field of examination.model ? examination.fields : []) {
       const finding = refusedValue(examination, field);
       if (finding && !illTyped.some((problem) => problem.field === field.name)) yield finding;

@@ -1,4 +1,4 @@
-import { isInherited, WAIT_SECS } from '../apify/names.js';
+import { isInherited, isStripped, WAIT_SECS } from '../apify/names.js';
 import { findCall, isRefused } from '../contracts/calls.js';
 import type { Rule } from '../contracts/rule.js';
 
@@ -9,15 +9,14 @@ export const reservedField: Rule = {
   summary: 'The server takes over or mishandles a field because of its name.',
   *find(examination) {
     for (const { name, listedRequired } of examination.model ? examination.fields : []) {
-      if (name === WAIT_SECS || name === '__proto__') {
+      const omitted = isInherited(name) && !listedRequired ? findCall(examination, 'omitted', name) : undefined;
+      if (isRefused(omitted) && !omitted.predicted?.message?.includes('required property')) {
+        const message = `A call without "${name}" is refused: every JavaScript object has a ${name}, and the validator takes that for the field.`;
+        yield { field: name, message, advice, call: omitted };
+      } else if (name === WAIT_SECS || isStripped(name)) {
         const fate = name === WAIT_SECS ? 'replaces it with its own field of that name' : 'drops it';
         const call = findCall(examination, 'special-name', name);
         yield { field: name, message: `The Actor never receives "${name}": the server ${fate}.`, advice, call };
-      } else if (isInherited(name) && !listedRequired) {
-        const call = findCall(examination, 'omitted', name);
-        const message = `A call without "${name}" is refused: every JavaScript object has a ${name}, and the validator takes that for the field.`;
-        if (isRefused(call) && !call.predicted?.message?.includes('required property'))
-          yield { field: name, message, advice, call };
       }
     }
   },

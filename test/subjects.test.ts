@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { inferKind } from '../src/engine/subjects.js';
+import { check, loadTargets } from '../src/index.js';
+import { CORPUS, field, hasCorpus } from './support/fixtures.js';
+
+test.each([
+  ['searchQueries', { type: 'array', editor: 'stringList' }, false, 'subject'],
+  ['pages', { type: 'array', editor: 'requestListSources' }, false, 'subject'],
+  ['roles', { editor: 'textarea' }, false, 'subject'],
+  ['year', { type: 'integer' }, true, 'subject'],
+  ['model', { description: "The vehicle's model." }, true, 'subject'],
+  ['model', { description: 'The OpenAI model.' }, true, 'setting'],
+  ['maxUrls', { type: 'integer' }, true, 'setting'],
+  ['webhookUrl', {}, false, 'setting'],
+  ['apiKey', {}, true, 'setting'],
+  ['mode', { enum: ['a', 'b'] }, true, 'setting'],
+])('%s %j (required: %s) is a %s', (name, keywords, isRequired, kind) => {
+  expect(inferKind(name, field(keywords), isRequired).kind).toBe(kind);
+});
+
+/** The labels are model-labelled. The inference was tuned on `tuning` alone. */
+test.skipIf(!hasCorpus).each(['tuning', 'held-out'])('precision and recall on the %s labels', async (set) => {
+  const labels = readFileSync(`test/labels/${set}.tsv`, 'utf8')
+    .trim()
+    .split('\n')
+    .slice(1)
+    .map((line) => line.split('\t'));
+  const { targets } = await check(await loadTargets(join(CORPUS, 'actors')));
+  const pairs = labels.map(([actor, name, labelled]) => {
+    const { fields } = targets.find(({ path }) => path?.includes(`/actors/${actor}/`));
+    return { labelled, inferred: fields.find((candidate) => candidate.name === name).kind };
+  });
+  const hits = pairs.filter(({ labelled, inferred }) => labelled === 'subject' && inferred === 'subject').length;
+  const precision = hits / pairs.filter(({ inferred }) => inferred === 'subject').length;
+  const recall = hits / pairs.filter(({ labelled }) => labelled === 'subject').length;
+  console.log(`${set}: ${pairs.length} fields, precision ${precision.toFixed(3)}, recall ${recall.toFixed(3)}`);
+  expect(pairs.length).toBeGreaterThanOrEqual(200);
+  expect(precision).toBeGreaterThanOrEqual(0.9);
+  expect(recall).toBeGreaterThanOrEqual(0.8);
+});
