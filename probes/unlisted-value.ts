@@ -15,12 +15,12 @@ export const unlistedValue: Probe = {
       if (declared.editor === 'proxy')
         yield vary(field, { useApifyProxy: true, apifyProxyGroups: ['GOOGLE_SERP'] }, 'proxy-group');
       const isBlindGuess = declared.editor === 'json' && !declared.items?.type && exampleItem(declared) === undefined;
-      if (
-        isBlindGuess &&
-        listed.items?.type === 'object' &&
-        !TAKES_OBJECTS.test(`${field.name} ${declared.description}`)
-      )
-        yield vary(field, ['example'], 'text-items');
+      if (!isBlindGuess || listed.items?.type !== 'object') continue;
+      // The server does not read `example`.
+      if (Array.isArray(declared.example) && declared.example.length > 0)
+        yield vary(field, declared.example, 'other-items');
+      else if (!TAKES_OBJECTS.test(`${field.name} ${declared.description}`))
+        yield vary(field, ['example'], 'other-items');
     }
   },
 };

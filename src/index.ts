@@ -7,6 +7,8 @@ export type { ListedField, Probe, ProbeCall, ProbeContext } from './contracts/pr
 export type { Call, Field, Finding, HostView, Report, Severity, Summary, TargetReport } from './contracts/report.js';
 export type { Config, TargetSettings } from './contracts/settings.js';
 export type { LoadOptions, Target } from './contracts/target.js';
+export { applyFix } from './fix/apply.js';
+export { type FixOptions, type FixPlan, planFixes } from './fix/plan.js';
 export type { Schema, Tool } from './json/schema.js';
 export type { FormatName } from './report/index.js';
 export { renderReport } from './report/render.js';

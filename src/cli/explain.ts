@@ -1,11 +1,17 @@
 import { readFileSync } from 'node:fs';
-import { RULE_IDS, rules } from '../rules/index.js';
+import { RULE_IDS, type RuleId, rules } from '../rules/index.js';
 import { UserError } from '../system/errors.js';
 import { packageFile } from '../system/package.js';
 import { paragraph } from '../text/layout.js';
 import { didYouMean } from '../text/near-miss.js';
 import { defineCommand } from './command.js';
 import { print, terminalOptions } from './terminal.js';
+
+export function ruleNamed(name: string): RuleId {
+  const id = RULE_IDS.find((known) => known === name.trim().toLowerCase());
+  if (id) return id;
+  throw new UserError(`There is no rule "${name}".${didYouMean(name, RULE_IDS)} \`firstcall explain\` lists them.`);
+}
 
 export const command = defineCommand({
   options: (parser) =>
@@ -18,10 +24,7 @@ export const command = defineCommand({
       );
       return 0;
     }
-    const id = RULE_IDS.find((known) => known === rule.toLowerCase());
-    if (!id)
-      throw new UserError(`There is no rule "${rule}".${didYouMean(rule, RULE_IDS)} \`firstcall explain\` lists them.`);
-    await print(readFileSync(packageFile('docs', 'rules', `${id}.md`), 'utf8'));
+    await print(readFileSync(packageFile('docs', 'rules', `${ruleNamed(rule)}.md`), 'utf8'));
     return 0;
   },
 });

@@ -7,8 +7,8 @@ const CAUSES: Record<string, (field: string) => Pick<RuleFinding, 'message' | 'a
     message: `The server removes the choice "" from "${field}" and then refuses it.`,
     advice: 'Give the blank choice a name, such as "any".',
   }),
-  'text-items': (field) => ({
-    message: `"${field}" has no item type and no example, so the server guesses objects and refuses text items.`,
+  'other-items': (field) => ({
+    message: `"${field}" has no item type, prefill or default, so the server guesses objects and refuses any other items.`,
     advice: 'Declare "items" with the type that the list really takes.',
   }),
 };
