@@ -11,7 +11,7 @@ const wordSet = (text: string) => new Set(text.split(/\s+/));
 
 /** Things that a call is about, in the singular. */
 const SUBJECT_NOUNS = wordSet(`url uri link website site domain query queries search term keyword phrase hashtag topic
-  question prompt instruction task goal text content message input username handle profile account channel playlist
+  question prompt task goal text content message input username handle profile account channel playlist
   subreddit company companies business brand product asin sku isbn ean symbol ticker location city cities town address
   addresses place zip zipcode postcode destination origin role position job title occupation profession industry
   industries niche sector repo repository repositories package video post article document image audio file dataset
@@ -26,16 +26,22 @@ const SETTING_WORDS =
   pseudo exclude excludes excluded ignore ignored skip block blocked blacklist not negative allowed filter filters format
   sort order language locale lang timezone currency header headers agent model llm system template field fields column
   columns type types mode style tone level config options settings custom store storage folder vault table sheet prefix
-  suffix date time debug log login include extensions provider branch error reporting cache queue actor extend label`);
+  suffix date time debug log login include extensions provider branch error reporting cache queue actor extend label
+  client mcp s3 aws mongo mongodb redis postgres supabase qdrant weaviate pinecone milvus chroma elasticsearch`);
 
 const PERSON_WORDS = wordSet('full first last person user screen');
-const FILLERS = wordSet('list string strings id ids number numbers code codes path paths array direct');
+const FILLERS = wordSet('inline list string strings id ids number numbers code codes path paths array direct');
 const SETTING_EDITORS = wordSet('proxy javascript python hidden globs pseudoUrls keyValue datepicker checkbox');
 const SUBJECT_TEXT =
   /\b(to|you want to) (search|scrape|look ?up|analy[sz]e|crawl|check|research|summari[sz]e|translate|monitor|track)\b|\bsearch (term|quer|keyword|phrase)/i;
+/** Words about a service to use, a place to write to, or a way to narrow results. */
+const SETTING_TEXT =
+  /\b(connect to|instance|regular expression|only (keep|include|return)|(where|to which|in which)\b.{0,40}\b(stored|saved|sent|written|pushed)|to (store|save|send|write|push|log in))\b|^(your|optional additional)\b(?!.*\b(query|search|question|prompt|text|website|company))/i;
 const CREDENTIAL = /\b(password|passwd|secret|token|cookies?|credentials?|(api|access|private|license) ?key)$/;
 
-const isSubjectNoun = (word: string) => SUBJECT_NOUNS.has(word) || SUBJECT_NOUNS.has(word.replace(/s$/, ''));
+const isOneOf = (words: Set<string>, word: string) =>
+  words.has(word) || (word.endsWith('s') && words.has(word.slice(0, -1)));
+const isSubjectNoun = (word: string) => isOneOf(SUBJECT_NOUNS, word);
 const subject = (because: string): Inference => ({ kind: 'subject', because });
 const setting = (because: string): Inference => ({ kind: 'setting', because });
 
@@ -46,8 +52,11 @@ export const looksSecret = (name: string, schema: Schema): boolean =>
 
 /** What a name alone says. "urlsToCheck" is about its urls, and "appIds" about its apps. */
 function inferFromName(name: string): Inference | undefined {
-  const words = spaced(name).replace(/\d+/g, '').trim().split(' ');
-  const marker = words.find((word) => SETTING_WORDS.has(word));
+  const words = spaced(name)
+    .replace(/base64|(?<!\bs)\d+/g, '')
+    .trim()
+    .split(' ');
+  const marker = words.find((word) => isOneOf(SETTING_WORDS, word));
   if (marker) return setting(`"${marker}" in its name`);
   const clause = words.findIndex((word, at) => at > 0 && ['to', 'for', 'from', 'or'].includes(word));
   const phrase = clause > 0 ? words.slice(0, clause) : words;
@@ -76,7 +85,7 @@ export function inferKind(name: string, schema: Schema, isRequired: boolean): In
       ? subject('it is a required number that identifies something')
       : setting('it is a number');
   }
-  if (hasType(schema, 'object')) return setting('it is an object');
+  if (hasType(schema, 'object') && !isRequired) return setting('it is an optional object');
   const isChoice = Boolean(schema.enum ?? schema.items?.enum);
   if (isChoice && !isRequired) return setting('it is an optional choice');
 
@@ -92,10 +101,13 @@ export function inferKind(name: string, schema: Schema, isRequired: boolean): In
     return byName?.kind === 'subject' && !/source|target|input|site|task/i.test(name)
       ? byName
       : setting('it is a choice');
+  if (byName?.kind === 'setting') return byName;
+  const [opening = ''] = String(schema.description ?? '').split(/(?<=\w\w)\.\s|\n/, 1);
+  if (SETTING_TEXT.test(opening)) return setting('its description says how, not what');
   if (byName) return byName;
-  if (SUBJECT_TEXT.test(schema.description ?? '') && !/countr|region|categor/i.test(name))
+  if (SUBJECT_TEXT.test(opening) && !/countr|region|categor/i.test(name))
     return subject('its description names what to work on');
   return isRequired && !/country|region|email/i.test(name)
-    ? subject('it is required free text')
+    ? subject('it is required, and free in form')
     : setting('nothing marks it as a subject');
 }
