@@ -1,0 +1,46 @@
+import { keptDescription } from '../../apify/listed-field.js';
+import type { Field } from '../../contracts/report.js';
+import { REDACTED } from '../../json/redact.js';
+import type { Schema } from '../../json/schema.js';
+import { isBlank, isObject } from '../../json/values.js';
+import { quote } from '../../text/words.js';
+import { type Content, type Markup, markup } from '../markup.js';
+import { textOf } from './parts.js';
+
+/** Keywords that are drawn as the form, or only lay it out. */
+const DRAWN = /^(title|description|type|editor|prefill|example|(section|group)(Caption|Description))$/;
+
+/** The author's words, with the end that the server cuts off marked. */
+function description({ declared, required }: Field, isActor: boolean): Content {
+  const whole = textOf(declared.description);
+  const kept = isActor && keptDescription({ description: whole }, required);
+  if (!kept || !kept.isCut) return whole;
+  const marker = keptDescription({}, required).text;
+  const cut = kept.text.replace(/…$/, '').length - marker.length;
+  return markup`${whole.slice(0, cut)}<mark>${whole.slice(cut)}</mark>`;
+}
+
+function control({ declared, secret }: Field): Markup {
+  const value = declared.prefill ?? declared.default;
+  if (declared.type === 'boolean')
+    return markup`<p class="switch ${value === true && 'on'}">${value === true ? 'on' : 'off'}</p>`;
+  const text = secret && !isBlank(value) ? REDACTED : typeof value === 'string' ? textOf(value) : quote(value, 300);
+  return markup`<p class="control${Array.isArray(declared.enum) && ' select'}">${value !== undefined && text}</p>`;
+}
+
+/** A field as a person meets it in the form or, for a tool that is no Actor, as its server declares it. */
+export function formCell(field: Field, listed: Schema | undefined, isActor: boolean): Markup {
+  const { name, declared, required, listedRequired, secret } = field;
+  const tag = (text: string, isLost: boolean) => (isLost ? markup`<mark>${text}</mark>` : markup`<span>${text}</span>`);
+  const tags = Object.entries(declared)
+    .filter(([keyword, value]) => !DRAWN.test(keyword) && value !== undefined)
+    .map(([keyword, value]) =>
+      tag(
+        `${keyword}: ${secret && keyword === 'default' && !isBlank(value) ? REDACTED : quote(value)}`,
+        isActor && value !== false && !(isObject(listed) && Object.hasOwn(listed, keyword)),
+      ),
+    );
+  return markup`<div class="form"><h4>${textOf(declared.title) || name}</h4>
+    ${isActor && control(field)}<p>${description(field, isActor)}</p>
+    <p class="tags">${required && tag('required', !listedRequired)}${tags}</p></div>`;
+}

@@ -1,0 +1,60 @@
+import { type Call, SEVERITIES, type TargetReport } from '../../contracts/report.js';
+import { type Markup, markup } from '../markup.js';
+import { HEADLINE_CALLS, type Tally, tallyOf } from '../standing.js';
+import { endingOf } from '../wording.js';
+import { figure, HOST_TONES, pill, TONES, type Tone } from './parts.js';
+
+/** All that the overview keeps of a target until the columns are known. */
+export interface GridRow extends Tally {
+  id: string;
+  name: string;
+  rules: string[];
+  fresh: number;
+  fixed: number;
+  tokens?: number;
+  probes: Map<string, Markup>;
+  hosts: Map<string, Markup>;
+}
+
+const isAnswered = ({ observed, predicted }: Call) =>
+  observed ? ['succeeded', 'empty', 'refused', 'failed'].includes(observed.outcome) : predicted !== undefined;
+
+/** The worst of a probe's calls. A refusal that no finding cites is how a wrong call should end. */
+function probeTone(target: TargetReport, calls: Call[]): Tone {
+  const ids = new Set<string | undefined>(calls.map(({ id }) => id));
+  const citing = target.findings.filter(({ call }) => ids.has(call));
+  const worst = SEVERITIES.find((severity) => citing.some((finding) => finding.severity === severity));
+  return worst ?? (calls.every(isAnswered) ? 'clean' : 'undetermined');
+}
+
+const TONE_WORDS: Partial<Record<Tone, string>> = { clean: 'no finding', undetermined: 'not known' };
+
+function probeCell(target: TargetReport, probe: string, calls: Call[]): Markup {
+  const headline = HEADLINE_CALLS.has(probe) && calls.find(({ id }) => id === probe);
+  if (headline) {
+    const { label, tone } = endingOf(headline, target);
+    return markup`<td>${pill(TONES[tone], label)}</td>`;
+  }
+  const tone = probeTone(target, calls);
+  return markup`<td><u class="${tone}" title="${TONE_WORDS[tone] ?? tone}"></u></td>`;
+}
+
+export function gridRow(target: TargetReport, id: string): GridRow {
+  const byProbe = new Map<string, Call[]>();
+  for (const call of target.calls) byProbe.get(call.probe)?.push(call) ?? byProbe.set(call.probe, [call]);
+  const hostCells = (target.hosts ?? []).map(({ host, verdict, tokens }): [string, Markup] => [
+    host,
+    markup`<td class="host">${pill(HOST_TONES[verdict], verdict)}${tokens !== undefined && markup`<small>~${figure(tokens)}</small>`}</td>`,
+  ]);
+  return {
+    ...tallyOf(target),
+    id,
+    name: target.name,
+    rules: [...new Set(target.findings.map(({ rule }) => rule))],
+    fresh: target.findings.filter(({ baseline }) => baseline === 'new').length,
+    fixed: target.fixed?.length ?? 0,
+    tokens: target.tokens,
+    probes: new Map(Array.from(byProbe, ([probe, calls]) => [probe, probeCell(target, probe, calls)])),
+    hosts: new Map(hostCells),
+  };
+}

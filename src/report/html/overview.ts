@@ -1,0 +1,71 @@
+import { SEVERITIES, type Severity, type Summary } from '../../contracts/report.js';
+import { plural } from '../../text/words.js';
+import { type Content, type Markup, markup } from '../markup.js';
+import { ruleSummary } from '../rule-summary.js';
+import { STANDINGS, type Standing } from '../standing.js';
+import { totalsInWords } from '../wording.js';
+import { grid } from './grid.js';
+import type { GridRow } from './grid-row.js';
+import { figure } from './parts.js';
+
+export type RuleCounts = Map<string, Record<Severity, number>>;
+
+const TILE_LABELS: Record<Standing, string> = {
+  error: 'with errors',
+  undetermined: 'could not tell',
+  warning: 'with warnings',
+  clean: 'clean',
+};
+
+function headline(counts: Record<Standing, number>, targets: number): string {
+  const some = (count: number, one: string, many: string) =>
+    `${figure(count)} of ${figure(targets)} ${targets === 1 ? 'target' : 'targets'} ${count === 1 ? one : many}`;
+  if (counts.error > 0) return some(counts.error, 'has an error', 'have errors');
+  if (counts.undetermined > 0) return some(counts.undetermined, 'could not be judged', 'could not be judged');
+  return targets > 0 ? `No errors in ${plural(targets, 'target')}` : 'Nothing was checked';
+}
+
+/** Drawn as SVG because the page's policy allows no style attribute. */
+function bar(shares: [tone: string, count: number][], whole: number): Markup {
+  const percent = (count: number) => `${((100 * count) / whole).toFixed(2)}%`;
+  let start = 0;
+  const pieces = shares.map(([tone, count]) => {
+    start += count;
+    return (
+      count > 0 &&
+      markup`<rect class="${tone}" x="${percent(start - count)}" width="${percent(count)}" height="100%" rx="3"/>`
+    );
+  });
+  return markup`<svg class="bar" aria-hidden="true">${pieces}</svg>`;
+}
+
+function chart(byRule: RuleCounts): Content {
+  const rules = Array.from(byRule, ([rule, counts]) => ({
+    rule,
+    counts,
+    total: counts.error + counts.warning + counts.note,
+    rank: SEVERITIES.findIndex((severity) => counts[severity] > 0),
+  })).sort((a, b) => a.rank - b.rank || b.total - a.total);
+  const most = Math.max(...rules.map(({ total }) => total));
+  const lines = rules.map(({ rule, counts, total, rank }) => {
+    const shares = SEVERITIES.map((severity): [string, number] => [severity, counts[severity]]);
+    return markup`<li><a href="#?rule=${encodeURIComponent(rule)}" title="${ruleSummary(rule)}">
+      <span><b class="${SEVERITIES[rank]}"></b>${rule}</span>${bar(shares, most)}<span>${figure(total)}</span></a></li>`;
+  });
+  return lines.length > 0 && markup`<section class="card chart"><h2>Findings by rule</h2><ul>${lines}</ul></section>`;
+}
+
+export function overview(rows: GridRow[], byRule: RuleCounts, summary: Summary): Markup {
+  const counts = { error: 0, undetermined: 0, warning: 0, clean: 0 };
+  for (const { standing } of rows) counts[standing]++;
+  const tiles = STANDINGS.map(
+    (standing) => markup`<a class="card tile ${counts[standing] > 0 && standing}" href="#?result=${standing}">
+      <strong>${figure(counts[standing])}</strong> ${TILE_LABELS[standing]}</a>`,
+  );
+  // The headline and the tiles already say how many have an error, and for how many nobody can tell.
+  const totals = totalsInWords({ ...summary, failing: 0, undetermined: 0 });
+  return markup`<div id="overview"><div class="top"><section class="headline">
+    <h1>${headline(counts, summary.targets)}</h1><p>${totals.join(' ')}</p>
+    ${bar(Object.entries(counts), summary.targets)}
+    <div class="tiles">${tiles}</div></section>${chart(byRule)}</div>${grid(rows, summary)}</div>`;
+}

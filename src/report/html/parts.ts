@@ -1,0 +1,32 @@
+import { clip } from '../../text/words.js';
+import { type Content, type Markup, markup } from '../markup.js';
+
+/** Each has a colour, and a sign for those who cannot tell the colours apart. */
+export type Tone = 'error' | 'warning' | 'note' | 'clean' | 'undetermined' | 'plain';
+
+export const TONES = { good: 'clean', bad: 'error', neutral: 'plain' } as const;
+export const HOST_TONES = { passes: 'clean', hides: 'warning', rejects: 'error' } as const;
+
+const LONGEST_BLOCK = 4000;
+const LONGEST_LINE = 44;
+
+export const pill = (tone: Tone, label: Content): Markup => markup`<b class="${tone}">${label}</b>`;
+
+export const figure = (count: number): string => count.toLocaleString('en-US');
+
+/** A value as JSON: on one line if it is short. */
+export function jsonBlock(value: unknown): Markup {
+  const line = JSON.stringify(value);
+  return markup`<pre>${line.length <= LONGEST_LINE ? line : clip(JSON.stringify(value, null, 2), LONGEST_BLOCK)}</pre>`;
+}
+
+/** Advice, in which commands stand in backticks. */
+export const withCode = (text: string): Content =>
+  text.split(/`([^`]+)`/).map((piece, at) => (at % 2 === 1 ? markup`<code>${piece}</code>` : piece));
+
+/** A malformed listing may hold anything where text belongs. */
+export const textOf = (value: unknown): string =>
+  clip(typeof value === 'string' ? value : (JSON.stringify(value) ?? ''), LONGEST_BLOCK);
+
+export const bullets = (kind: string, items: readonly Content[]): Content =>
+  items.length > 0 && markup`<ul class="${kind}">${items.map((item) => markup`<li>${item}</li>`)}</ul>`;
