@@ -1,3 +1,17 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Probe } from '../src/contracts/probe.js';
+import { chosenHosts, HOSTS } from '../src/hosts/profiles.js';
 
-export const hostCalls: Probe = { name: 'host', calls: () => [] };
+/** The base call as it arrives from each chosen host that changes it. */
+export const hostCalls: Probe = {
+  name: 'host',
+  *calls({ hosts, tool, base }) {
+    const { arguments: meant = {}, undetermined } = base;
+    for (const host of chosenHosts(hosts)) {
+      for (const habit of HOSTS[host].habits ?? []) {
+        const args = habit.shape(meant, tool.inputSchema);
+        if (!isDeepStrictEqual(args, meant)) yield { variant: `${host}:${habit.name}`, arguments: args, undetermined };
+      }
+    }
+  },
+};

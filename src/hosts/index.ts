@@ -1,8 +1,23 @@
-import type { TargetReport } from '../contracts/report.js';
+import type { HostView, TargetReport } from '../contracts/report.js';
 import type { Examination } from '../contracts/rule.js';
+import { type Assessment, assessHosts, listingOf, unseenAnswer } from './assess.js';
+import { HOST_NAMES, HOSTS } from './profiles.js';
+import { estimateTokens } from './tokens.js';
 
-export const HOST_NAMES = ['codex', 'claude-code', 'gemini-cli', 'vscode', 'openai-strict', 'n8n'] as const;
+export { HOST_NAMES };
 
-export function describeHosts(_examination: Examination): Pick<TargetReport, 'tokens' | 'hosts' | 'rejectedBy'> {
-  return {};
+function viewOf({ host, view }: Assessment, examination: Examination): HostView {
+  if (!view.tool || !unseenAnswer(examination, host)) return view;
+  return { ...view, verdict: 'hides', losses: [...view.losses, { what: 'the text of its answers' }] };
+}
+
+export function describeHosts(examination: Examination): Pick<TargetReport, 'tokens' | 'hosts' | 'rejectedBy'> {
+  const listing = listingOf(examination);
+  if (!listing) return {};
+  const hosts = assessHosts(examination).map((assessment) => viewOf(assessment, examination));
+  return {
+    tokens: estimateTokens(listing.tool),
+    hosts: hosts.length > 0 ? hosts : undefined,
+    rejectedBy: HOST_NAMES.filter((name) => HOSTS[name].refusals.some(({ find }) => find(listing).length > 0)),
+  };
 }

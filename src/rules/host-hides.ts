@@ -1,3 +1,23 @@
 import type { Rule } from '../contracts/rule.js';
+import { assessHosts, unseenAnswer } from '../hosts/assess.js';
 
-export const hostHides: Rule = { severity: 'warning', summary: '', find: () => [] };
+export const hostHides: Rule = {
+  severity: 'warning',
+  summary: 'A chosen agent host removes something that the agent needs.',
+  *find(examination) {
+    for (const { host, view, concerns } of assessHosts(examination)) {
+      for (const { message, advice, field, isMinor } of concerns) {
+        const severity = isMinor ? 'note' : undefined;
+        yield { severity, host: view.host, field, message: `${host.title} ${message}`, advice };
+      }
+      const call = view.tool && unseenAnswer(examination, host);
+      if (!call) continue;
+      yield {
+        host: view.host,
+        message: `${host.title} shows its model only the structured part of a result, and the answer is only in the text.`,
+        advice: 'Put the whole answer in "structuredContent", or send none.',
+        call,
+      };
+    }
+  },
+};

@@ -1,3 +1,24 @@
 import type { Rule } from '../contracts/rule.js';
+import { propertiesOf } from '../hosts/nodes.js';
+import { estimateTokens, tokensIn } from '../hosts/tokens.js';
+import { listOf } from '../text/words.js';
 
-export const tokenBudget: Rule = { severity: 'error', summary: '', find: () => [] };
+export const tokenBudget: Rule = {
+  severity: 'error',
+  summary: 'The tool costs more tokens than the budget allows, as estimated.',
+  *find({ tool, config: { tokenBudget: budget } }) {
+    if (!tool || budget === undefined) return;
+    const tokens = estimateTokens(tool);
+    if (tokens <= budget) return;
+    const parts = Object.entries(propertiesOf(tool.inputSchema)).map(([name, field]) => ({
+      name: `"${name}"`,
+      cost: tokensIn(field),
+    }));
+    parts.push({ name: 'its description', cost: tokensIn(tool.description ?? '') });
+    const dearest = parts.sort((a, b) => b.cost - a.cost).slice(0, 3);
+    yield {
+      message: `The tool costs an estimated ${tokens} tokens, ${tokens - budget} over the budget of ${budget}. The most go to ${listOf(dearest.map(({ name, cost }) => `${name} (${cost})`))}.`,
+      advice: "Shorten descriptions, enums and examples. An Actor's prefill is listed three times over.",
+    };
+  },
+};

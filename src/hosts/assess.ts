@@ -1,0 +1,99 @@
+import { hasFixedSubSchema } from '../apify/listed-field.js';
+import type { HostView } from '../contracts/report.js';
+import type { Examination } from '../contracts/rule.js';
+import type { JsonPath } from '../json/values.js';
+import { asSchema } from '../synthesis/flatten.js';
+import type { Concern, Host, Listing, Refusal } from './host.js';
+import { lossesBetween } from './losses.js';
+import { nodesOf, pathOf, placeOf } from './nodes.js';
+import { chosenHosts, HOSTS } from './profiles.js';
+import { estimateTokens } from './tokens.js';
+
+export interface Rejection {
+  refusal: Refusal;
+  /** A clause that names the place and the cause. */
+  why: string;
+  /** In the listed schema. */
+  path: JsonPath;
+  /** The listed name of the top-level field. */
+  field?: string;
+}
+
+export interface Assessment {
+  host: Host;
+  view: HostView;
+  rejections: Rejection[];
+  concerns: Concern[];
+}
+
+/** Undefined when no host would be sent a tool, or the target is past a limit. */
+export function listingOf({ target, tool, fields, undetermined }: Examination): Listing | undefined {
+  const sent = tool ?? (target.kind === 'tool' && !undetermined ? target.tool : undefined);
+  if (!sent) return undefined;
+  const isActor = target.kind === 'actor';
+  const inputSchema = asSchema(sent.inputSchema);
+  const text = (value: unknown) => (typeof value === 'string' ? value : '');
+  return {
+    tool: { name: text(sent.name), description: text(sent.description), inputSchema },
+    sent,
+    server: isActor ? 'apify' : 'server',
+    nodes: nodesOf(inputSchema),
+    compiles: tool !== undefined,
+    isFixed: (name) =>
+      isActor && fields.some((field) => field.listedName === name && hasFixedSubSchema(field.declared)),
+  };
+}
+
+/** One for each refusal and top-level field. */
+function rejectionsOf(host: Host, listing: Listing): Rejection[] {
+  return host.refusals.flatMap((refusal) => {
+    const byField = new Map<string | undefined, Rejection>();
+    for (const { node, what, path = node ? pathOf(node) : [] } of refusal.find(listing)) {
+      const field = path[0] === 'properties' && path.length > 1 ? String(path[1]) : undefined;
+      const why = node ? `${placeOf(node)} ${what}` : what;
+      if (!byField.has(field)) byField.set(field, { refusal, why, path, field });
+    }
+    return [...byField.values()];
+  });
+}
+
+function assess(name: keyof typeof HOSTS, listing: Listing): Assessment {
+  const host = HOSTS[name];
+  const rejections = rejectionsOf(host, listing);
+  if (rejections.length > 0) {
+    const losses = rejections.map(({ field, why }) => ({ field, what: why }));
+    return { host, rejections, concerns: [], view: { host: name, verdict: 'rejects', losses } };
+  }
+  const { tool, losses = [], concerns = [] } = host.present(listing);
+  const view: HostView = {
+    host: name,
+    verdict: concerns.some(({ isMinor }) => !isMinor) ? 'hides' : 'passes',
+    tool,
+    losses: [...losses, ...lossesBetween(listing.tool, tool)],
+    tokens: estimateTokens(tool),
+  };
+  return { host, view, rejections, concerns };
+}
+
+const made = new WeakMap<Examination, Assessment[]>();
+
+/** What each chosen host makes of the tool. Several rules ask, so it is worked out once. */
+export function assessHosts(examination: Examination): Assessment[] {
+  const names = chosenHosts(examination.config.hosts);
+  if (names.length === 0) return [];
+  let assessments = made.get(examination);
+  if (!assessments) {
+    const listing = listingOf(examination);
+    assessments = listing ? names.map((name) => assess(name, listing)) : [];
+    made.set(examination, assessments);
+  }
+  return assessments;
+}
+
+/** The live call whose answer a host's model would not see, if there is one. */
+export const unseenAnswer = ({ calls }: Examination, host: Host) =>
+  host.reads === 'structured' ? [...calls.values()].find(({ observed }) => observed?.answerOnlyInText) : undefined;
+
+/** The author's name for a listed field. */
+export const declaredName = ({ fields }: Examination, listed: string | undefined): string | undefined =>
+  fields.find(({ listedName }) => listedName === listed)?.name ?? listed;

@@ -1,0 +1,57 @@
+// Run: discoverTools of @google/gemini-cli-core. Read: tools/mcp-client.ts, mcp-tool.ts and tools.ts in its source.
+import type { Schema } from '../json/schema.js';
+import type { Host } from './host.js';
+import { propertiesOf, rewrite } from './nodes.js';
+import { sdkListing } from './refusals.js';
+
+const WAIT = 'wait_for_previous';
+const MAX_NAME = 63;
+
+/** The host's own text is of about this length. */
+const WAIT_FIELD: Schema = {
+  type: 'boolean',
+  description:
+    "(Gemini CLI's own field. In about forty words, it tells the model to set this to true when the call depends on earlier calls of the same turn and must wait for them, and otherwise to leave it out so that they run together.)",
+};
+
+function nullable(schema: Schema): Schema {
+  const { type } = schema;
+  if (!Array.isArray(type) || type.length !== 2 || !type.includes('null')) return schema;
+  return { ...schema, type: type.find((name) => name !== 'null') ?? 'null', nullable: true };
+}
+
+export const geminiCli: Host = {
+  title: 'Gemini CLI',
+  version: '0.61.0',
+  reads: 'text',
+  refusals: [sdkListing],
+  present({ tool, server }) {
+    const whole = `mcp_${server}_${tool.name}`.replace(/[^\w.:-]/g, '_');
+    const name = whole.length > MAX_NAME ? `${whole.slice(0, 30)}...${whole.slice(-30)}` : whole;
+    const schema = rewrite(tool.inputSchema, nullable);
+    const properties = propertiesOf(schema);
+    const isTaken = Object.hasOwn(properties, WAIT);
+    return {
+      tool: {
+        name,
+        description: tool.description,
+        inputSchema: { ...schema, properties: { ...properties, [WAIT]: WAIT_FIELD } },
+      },
+      losses: [
+        ...(name === whole ? [] : [{ what: 'the middle of its name' }]),
+        ...(isTaken ? [{ field: WAIT, what: 'the whole field' }] : []),
+      ],
+      concerns: isTaken
+        ? [{ field: WAIT, message: `replaces "${WAIT}" with its own field.`, advice: 'Rename the field.' }]
+        : [],
+    };
+  },
+  habits: [
+    {
+      name: 'extra-argument',
+      does: `Gemini CLI offers the model "${WAIT}" and passes it on`,
+      advice: 'Ignore arguments that the tool does not know, rather than refuse them.',
+      shape: (args) => ({ ...args, [WAIT]: true }),
+    },
+  ],
+};

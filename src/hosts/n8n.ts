@@ -1,0 +1,120 @@
+// Run: @n8n/json-schema-to-zod 1.16.0. Read: nodes/mcp/ in @n8n/n8n-nodes-langchain.
+import type { Schema } from '../json/schema.js';
+import { isObject, type JsonObject, own, without } from '../json/values.js';
+import { asSchema } from '../synthesis/flatten.js';
+import type { Concern, Host } from './host.js';
+import { placesOf } from './losses.js';
+import { isReached, keep, propertiesOf, requiredOf, rewrite, UNIONS } from './nodes.js';
+import { inEachSchema, sdkListing } from './refusals.js';
+
+const MAX_NAME = 64;
+const NODE_NAME = 'MCP_Client';
+const WALKED = ['properties', 'patternProperties', 'additionalProperties', 'items', ...UNIONS];
+const TYPING = ['type', 'enum', 'const', 'not', 'if', ...UNIONS];
+const READ = new Set([
+  ...WALKED,
+  ...TYPING,
+  ...`then else required description default nullable format pattern minLength maxLength minItems maxItems minimum
+    maximum exclusiveMinimum exclusiveMaximum multipleOf`.split(/\s+/),
+]);
+
+const isUntyped = (schema: Schema) => TYPING.every((keyword) => schema[keyword] === undefined);
+
+function converted(given: Schema): Schema {
+  if (isUntyped(given)) return keep(given, (keyword) => keyword === 'description' || keyword === 'default');
+  const schema = keep(given, (keyword) => READ.has(keyword));
+  const isDemanded = (field: Schema | undefined) => field && field.default === undefined && !isUntyped(field);
+  if (schema.required) schema.required = requiredOf(schema).filter((name) => isDemanded(own(given.properties, name)));
+  return schema;
+}
+
+/** Anything but a plain object with "properties" is offered as the one field "value". */
+const isWrapped = (root: Schema) =>
+  !root.properties ||
+  root.nullable === true ||
+  root.default !== undefined ||
+  Object.keys(root.patternProperties ?? {}).length > 0 ||
+  UNIONS.some((keyword) => root[keyword] !== undefined);
+
+/** A value as n8n's validator hands it on: defaults filled in, and undeclared keys gone. Unions are left as they are. */
+export function parsed(given: unknown, schema: Schema): unknown {
+  const value = given === undefined ? schema.default : given;
+  if (schema.type === 'array' && Array.isArray(value)) return value.map((item) => parsed(item, asSchema(schema.items)));
+  if (schema.type !== 'object' || !isObject(value) || !schema.properties) return value;
+  const declared = Object.entries(schema.properties)
+    .map(([name, field]) => [name, parsed(own(value, name), asSchema(field))])
+    .filter(([, inner]) => inner !== undefined);
+  const isOpen = schema.additionalProperties !== undefined || schema.patternProperties !== undefined;
+  return { ...(isOpen && value), ...Object.fromEntries(declared) };
+}
+
+function compilesWithoutFlags(pattern: string): boolean {
+  try {
+    return Boolean(new RegExp(pattern));
+  } catch {
+    return false;
+  }
+}
+
+export const n8n: Host = {
+  title: 'n8n',
+  version: '2.41.1',
+  reads: 'structured',
+  refusals: [
+    sdkListing,
+    {
+      effect: 'loses every tool of the server',
+      evidence: 'ran',
+      advice: 'Write a pattern that JavaScript compiles without the "u" flag.',
+      find: inEachSchema((node) => {
+        const { pattern, type } = node.schema;
+        const isCompiled = typeof pattern === 'string' && type === 'string' && isReached(node, WALKED);
+        return isCompiled && !compilesWithoutFlags(pattern) && 'has a pattern that it cannot compile';
+      }),
+    },
+  ],
+  present({ tool, nodes }) {
+    const root = tool.inputSchema;
+    const schema = rewrite(root, converted);
+    const room = MAX_NAME - tool.name.length - 1;
+    const name = room > 0 ? `${NODE_NAME.slice(0, room)}_${tool.name}` : tool.name;
+    const references = nodes.filter((node) => node.schema.$ref && isUntyped(node.schema) && isReached(node, WALKED));
+    const hasTool = Object.hasOwn(propertiesOf(root), 'tool');
+    const takesFields = nodes.some(({ keyword }) => keyword === 'properties');
+    const concerns: (Concern | false)[] = [
+      isWrapped(root) && {
+        message: 'offers the whole input as one field, "value", which the tool does not take.',
+        advice: 'Make the root a plain object with "properties", even if that is empty.',
+        isMinor: !takesFields,
+      },
+      references.length > 0 && {
+        message: `does not follow "$ref", so it shows ${placesOf(references)} with no type, and as optional.`,
+        advice: 'Write the definitions out in place.',
+      },
+      hasTool && {
+        field: 'tool',
+        message: 'keeps the argument "tool" for itself, so the server never gets it.',
+        advice: 'Rename the field.',
+      },
+    ];
+    const inputSchema = isWrapped(root)
+      ? { type: 'object', properties: { value: schema }, required: ['value'] }
+      : schema;
+    return {
+      tool: { name, description: tool.description, inputSchema },
+      losses: hasTool ? [{ field: 'tool', what: 'its value, on the way back' }] : [],
+      concerns: concerns.filter((concern) => concern !== false),
+    };
+  },
+  habits: [
+    {
+      name: 'defaults',
+      does: 'n8n sends every default and removes undeclared keys',
+      advice: 'Make each default a value that the tool takes, and declare all of its keys.',
+      shape(args, root) {
+        const made = isWrapped(root) ? { value: args } : without(parsed(args, root) as JsonObject, 'tool');
+        return keep(made, (name) => root.additionalProperties === true || Object.hasOwn(propertiesOf(root), name));
+      },
+    },
+  ],
+};
