@@ -28,7 +28,7 @@ export interface ActorTarget extends TargetBase {
   /** Its actor.json, or the definition in its published build. */
   definition?: JsonObject;
   /** Set by `verify` on a published Actor: its build's number, and the local Actor that it should match. */
-  comparison?: { buildNumber: string; local: ActorTarget };
+  comparison?: { buildNumber?: string; local: ActorTarget };
 }
 
 /** A tool of any MCP server, from a saved or a live listing. It is as the server sent it, so it may be malformed. */
