@@ -16,6 +16,7 @@ import { notStrictJson } from './not-strict-json.js';
 import { outputMismatch } from './output-mismatch.js';
 import { ownValueRejected } from './own-value-rejected.js';
 import { prefillWithoutDefault } from './prefill-without-default.js';
+import { publishedDiffers } from './published-differs.js';
 import { requiredWithDefault } from './required-with-default.js';
 import { reservedField } from './reserved-field.js';
 import { runawayPattern } from './runaway-pattern.js';
@@ -56,6 +57,7 @@ export const rules = {
   'output-mismatch': outputMismatch,
   'unexpected-verdict': unexpectedVerdict,
   'config-mismatch': configMismatch,
+  'published-differs': publishedDiffers,
   'host-rejects': hostRejects,
   'host-hides': hostHides,
   'host-call-fails': hostCallFails,
