@@ -8,13 +8,14 @@ import {
   citedCall,
   doubtAbout,
   HEADLINE_CALLS,
+  headlineEndings,
   STANDING_LABELS,
   type Standing,
   type Tally,
   tallyOf,
   worstFirst,
 } from './standing.js';
-import { endingOf, totalsInWords } from './wording.js';
+import { totalsInWords } from './wording.js';
 
 /** GitHub refuses a comment of over 65,536 characters. */
 const MOST_CHARACTERS = 60_000;
@@ -49,9 +50,9 @@ const estimate = (tokens: number | undefined) => (tokens === undefined ? '' : `~
 function rowOf(target: TargetReport): Row {
   const tally = tallyOf(target);
   const name = codeCell(target.name);
+  const byId = headlineEndings(target);
   const endings = [...HEADLINE_CALLS.keys()].map((id) => {
-    const call = target.calls.find((candidate) => candidate.id === id);
-    const ending = call && endingOf(call, target);
+    const ending = byId.get(id);
     return ending?.tone === 'bad' ? `**${ending.label}**` : (ending?.label ?? '-');
   });
   const standing = `${MARKS[tally.standing]} ${STANDING_LABELS[tally.standing]}`;

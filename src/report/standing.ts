@@ -1,4 +1,5 @@
 import type { Call, Finding, HostView, Severity, TargetReport } from '../contracts/report.js';
+import { type Ending, endingOf } from './wording.js';
 
 /** Worst first. */
 export const STANDINGS = ['error', 'undetermined', 'warning', 'clean'] as const;
@@ -18,7 +19,10 @@ export const HEADLINE_CALLS = new Map([
   ['minimal', 'Minimal'],
 ]);
 
-export const countOf = ({ findings }: TargetReport, severity: Severity): number =>
+export const headlineEndings = (target: TargetReport): Map<string, Ending> =>
+  new Map(target.calls.filter(({ id }) => HEADLINE_CALLS.has(id)).map((call) => [call.id, endingOf(call, target)]));
+
+const countOf = ({ findings }: TargetReport, severity: Severity): number =>
   findings.filter((finding) => finding.severity === severity).length;
 
 /** Why a target was not judged. One that gives no tool is no pass, even if the config silences the finding. */

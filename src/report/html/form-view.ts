@@ -13,8 +13,8 @@ const DRAWN = /^(title|description|type|editor|prefill|example|(section|group)(C
 /** The author's words, with the end that the server cuts off marked. */
 function description({ declared, required }: Field, isActor: boolean): Content {
   const whole = textOf(declared.description);
-  const kept = isActor && keptDescription({ description: whole }, required);
-  if (!kept || !kept.isCut) return whole;
+  const kept = keptDescription({ description: whole }, required);
+  if (!isActor || !kept.isCut) return whole;
   const marker = keptDescription({}, required).text;
   const cut = kept.text.replace(/…$/, '').length - marker.length;
   return markup`${whole.slice(0, cut)}<mark>${whole.slice(cut)}</mark>`;

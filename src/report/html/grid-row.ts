@@ -1,13 +1,16 @@
 import { type Call, SEVERITIES, type TargetReport } from '../../contracts/report.js';
 import { type Markup, markup } from '../markup.js';
-import { HEADLINE_CALLS, type Tally, tallyOf } from '../standing.js';
-import { endingOf } from '../wording.js';
+import { doubtAbout, headlineEndings, type Tally, tallyOf } from '../standing.js';
+import type { Ending } from '../wording.js';
 import { figure, HOST_TONES, pill, TONES, type Tone } from './parts.js';
 
 /** All that the overview keeps of a target until the columns are known. */
 export interface GridRow extends Tally {
   id: string;
   name: string;
+  path?: string;
+  isInDoubt: boolean;
+  endings: Map<string, Ending>;
   rules: string[];
   fresh: number;
   fixed: number;
@@ -29,12 +32,8 @@ function probeTone(target: TargetReport, calls: Call[]): Tone {
 
 const TONE_WORDS: Partial<Record<Tone, string>> = { clean: 'no finding', undetermined: 'not known' };
 
-function probeCell(target: TargetReport, probe: string, calls: Call[]): Markup {
-  const headline = HEADLINE_CALLS.has(probe) && calls.find(({ id }) => id === probe);
-  if (headline) {
-    const { label, tone } = endingOf(headline, target);
-    return markup`<td>${pill(TONES[tone], label)}</td>`;
-  }
+function probeCell(target: TargetReport, calls: Call[], headline: Ending | undefined): Markup {
+  if (headline) return markup`<td>${pill(TONES[headline.tone], headline.label)}</td>`;
   const tone = probeTone(target, calls);
   return markup`<td><u class="${tone}" title="${TONE_WORDS[tone] ?? tone}"></u></td>`;
 }
@@ -42,6 +41,7 @@ function probeCell(target: TargetReport, probe: string, calls: Call[]): Markup {
 export function gridRow(target: TargetReport, id: string): GridRow {
   const byProbe = new Map<string, Call[]>();
   for (const call of target.calls) byProbe.get(call.probe)?.push(call) ?? byProbe.set(call.probe, [call]);
+  const endings = headlineEndings(target);
   const hostCells = (target.hosts ?? []).map(({ host, verdict, tokens }): [string, Markup] => [
     host,
     markup`<td class="host">${pill(HOST_TONES[verdict], verdict)}${tokens !== undefined && markup`<small>~${figure(tokens)}</small>`}</td>`,
@@ -50,11 +50,14 @@ export function gridRow(target: TargetReport, id: string): GridRow {
     ...tallyOf(target),
     id,
     name: target.name,
+    path: target.path,
+    isInDoubt: doubtAbout(target) !== undefined,
+    endings,
     rules: [...new Set(target.findings.map(({ rule }) => rule))],
     fresh: target.findings.filter(({ baseline }) => baseline === 'new').length,
     fixed: target.fixed?.length ?? 0,
     tokens: target.tokens,
-    probes: new Map(Array.from(byProbe, ([probe, calls]) => [probe, probeCell(target, probe, calls)])),
+    probes: new Map(Array.from(byProbe, ([probe, calls]) => [probe, probeCell(target, calls, endings.get(probe))])),
     hosts: new Map(hostCells),
   };
 }

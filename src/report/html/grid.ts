@@ -3,6 +3,7 @@ import { type Content, type Markup, markup } from '../markup.js';
 import { HEADLINE_CALLS, STANDING_LABELS, STANDINGS, worstFirst } from '../standing.js';
 import type { GridRow } from './grid-row.js';
 import { figure, pill } from './parts.js';
+import { PROBE_NOTES } from './probe-notes.js';
 
 const option = (value: string, label = value) => markup`<option value="${value}">${label}</option>`;
 
@@ -22,25 +23,38 @@ function controls(summary: Summary, hasHosts: boolean): Markup {
 }
 
 const heading = (key: string, label: string, kind: string) =>
-  markup`<th scope="col" class="${kind}" data-key="${key}"><button>${label}</button></th>`;
+  markup`<th scope="col" class="${kind}" data-key="${key}"><button title="${PROBE_NOTES.get(key.replace('probe:', ''))}">${label}</button></th>`;
 
 const LEGEND = markup`<p class="legend signs">
   <span><u class="error"></u> error</span><span><u class="warning"></u> warning</span><span><u class="note"></u> note</span>
   <span><u class="clean"></u> no finding</span><span><u class="undetermined"></u> not sent, or could not tell</span></p>`;
+
+function probeNotes(probes: string[]): Markup {
+  const notes = probes
+    .filter((probe) => PROBE_NOTES.has(probe))
+    .map((probe) => markup`<dt>${HEADLINE_CALLS.get(probe) ?? probe}</dt><dd>${PROBE_NOTES.get(probe)}</dd>`);
+  return markup`<details class="legend signs"><summary>What each probe sends</summary><dl>${notes}</dl></details>`;
+}
 
 /** Targets against probes and against hosts, worst first. */
 export function grid(rows: GridRow[], summary: Summary): Markup {
   const probes = [...new Set([...HEADLINE_CALLS.keys(), ...rows.flatMap((row) => [...row.probes.keys()])])];
   const hosts = [...new Set(rows.flatMap((row) => [...row.hosts.keys()]))];
   const hasTokens = rows.some(({ tokens }) => tokens !== undefined);
+  const seen = new Set<string>();
+  const repeated = new Set<string>();
+  for (const { name } of rows) (seen.has(name) ? repeated : seen).add(name);
 
   function line(row: GridRow): Markup {
-    const { id, name, standing, fresh, fixed, tokens } = row;
-    const results = [standing, fresh > 0 && 'new', fixed > 0 && 'fixed'].filter(Boolean).join(' ');
+    const { id, name, standing, isInDoubt, fresh, fixed, tokens } = row;
+    const results = [standing, isInDoubt && 'undetermined', fresh > 0 && 'new', fixed > 0 && 'fixed']
+      .filter(Boolean)
+      .join(' ');
     const changes: Content = [
       fresh > 0 && markup` <i class="new">${fresh} new</i>`,
       fixed > 0 && markup` <i>${fixed} fixed</i>`,
-      standing === 'undetermined' && markup` <i>could not tell</i>`,
+      isInDoubt && markup` <i>could not tell</i>`,
+      repeated.has(name) && markup`<small>${row.path}</small>`,
     ];
     return markup`<tr data-result="${results}" data-rule="${row.rules.join(' ')}">
       <th scope="row">${pill(standing, '')}<a href="#${id}">${name}</a>${changes}</th>
@@ -59,6 +73,6 @@ export function grid(rows: GridRow[], summary: Summary): Markup {
       ${hosts.map((host) => heading(`host:${host}`, host, 'host'))}
     </tr></thead><tbody>${rows.toSorted(worstFirst).map(line)}</tbody></table>
     <p id="nothing" hidden>No target matches. <a href="#">Clear the filters</a></p></div>
-    <button id="more" hidden>Show more</button>${LEGEND}
+    <button id="more" hidden>Show more</button>${LEGEND}${probeNotes(probes)}
     ${hasTokens && markup`<p class="legend">Token counts (~) are estimates.</p>`}</section>`;
 }

@@ -2,11 +2,12 @@ import { SEVERITIES, type Severity, type Summary } from '../../contracts/report.
 import { plural } from '../../text/words.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { ruleSummary } from '../rule-summary.js';
-import { STANDINGS, type Standing } from '../standing.js';
-import { totalsInWords } from '../wording.js';
+import { HEADLINE_CALLS, STANDINGS, type Standing } from '../standing.js';
+import { type Ending, totalsInWords } from '../wording.js';
 import { grid } from './grid.js';
 import type { GridRow } from './grid-row.js';
-import { figure } from './parts.js';
+import { figure, TONES } from './parts.js';
+import { PROBE_NOTES } from './probe-notes.js';
 
 export type RuleCounts = Map<string, Record<Severity, number>>;
 
@@ -55,9 +56,27 @@ function chart(byRule: RuleCounts): Content {
   return lines.length > 0 && markup`<section class="card chart"><h2>Findings by rule</h2><ul>${lines}</ul></section>`;
 }
 
+/** How the three headline calls end, over all targets. */
+function firstCalls(rows: GridRow[]): Content {
+  const lines = Array.from(HEADLINE_CALLS, ([id, title]) => {
+    const tones = rows.flatMap(({ endings }) => endings.get(id)?.tone ?? []);
+    const count = (tone: Ending['tone']) => tones.filter((candidate) => candidate === tone).length;
+    const [good, bad] = [count('good'), count('bad')];
+    const shares = (['bad', 'neutral', 'good'] as const).map((tone): [string, number] => [TONES[tone], count(tone)]);
+    return (
+      good + bad > 0 &&
+      markup`<li><span><strong>${title}</strong> <small>${PROBE_NOTES.get(id)}</small></span>
+        <span>${figure(bad)} ${bad === 1 ? 'fails' : 'fail'}, ${figure(good)} ${good === 1 ? 'passes' : 'pass'}</span>${bar(shares, tones.length)}</li>`
+    );
+  });
+  return markup`<ul class="first-calls">${lines}</ul>`;
+}
+
 export function overview(rows: GridRow[], byRule: RuleCounts, summary: Summary): Markup {
   const counts = { error: 0, undetermined: 0, warning: 0, clean: 0 };
   for (const { standing } of rows) counts[standing]++;
+  // A target can have an error and still be in doubt.
+  counts.undetermined = rows.filter(({ isInDoubt }) => isInDoubt).length;
   const tiles = STANDINGS.map(
     (standing) => markup`<a class="card tile ${counts[standing] > 0 && standing}" href="#?result=${standing}">
       <strong>${figure(counts[standing])}</strong> ${TILE_LABELS[standing]}</a>`,
@@ -66,6 +85,5 @@ export function overview(rows: GridRow[], byRule: RuleCounts, summary: Summary):
   const totals = totalsInWords({ ...summary, failing: 0, undetermined: 0 });
   return markup`<div id="overview"><div class="top"><section class="headline">
     <h1>${headline(counts, summary.targets)}</h1><p>${totals.join(' ')}</p>
-    ${bar(Object.entries(counts), summary.targets)}
-    <div class="tiles">${tiles}</div></section>${chart(byRule)}</div>${grid(rows, summary)}</div>`;
+    <div class="tiles">${tiles}</div>${firstCalls(rows)}</section>${chart(byRule)}</div>${grid(rows, summary)}</div>`;
 }

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { deflateSync } from 'node:zlib';
 import type { TargetReport } from '../../contracts/report.js';
 import { script, style } from '../../generated/page.js';
 import { distinctNames } from '../distinct-names.js';
@@ -9,6 +8,7 @@ import { withoutSecretDefaults } from '../secret-defaults.js';
 import { findingsInBrief } from './findings.js';
 import { type GridRow, gridRow } from './grid-row.js';
 import { overview, type RuleCounts } from './overview.js';
+import { Packer } from './packer.js';
 import { withCode } from './parts.js';
 import { targetBody, targetHeading } from './target.js';
 
@@ -39,6 +39,7 @@ export const html: Format = () => {
   const byRule: RuleCounts = new Map();
   const fixes = new Map<string, number>();
   const distinctId = distinctNames();
+  const packer = new Packer();
   let plainCharacters = 0;
 
   function fixNumber(advice: string): number {
@@ -51,8 +52,7 @@ export const html: Format = () => {
     const body = targetBody(target, id);
     plainCharacters += body.text.length;
     if (plainCharacters <= PLAIN_CHARACTERS) return body;
-    const packed = new Markup(deflateSync(body.text).toString('base64'));
-    return markup`<div data-packed="${packed}">${findingsInBrief(target, fixNumber)}</div>`;
+    return markup`<div data-packed="${packer.add(body)}">${findingsInBrief(target, fixNumber)}</div>`;
   }
 
   return {
@@ -66,12 +66,14 @@ export const html: Format = () => {
         counts[severity]++;
         byRule.set(rule, counts);
       }
-      return markup`<article id="${id}">${targetHeading(target)}${bodyOf(target, id)}</article>\n`.text;
+      return markup`<article id="${id}">${targetHeading(target)}${bodyOf(target, id)}</article>\n${packer.flush()}`
+        .text;
     },
     end(summary) {
       const items = Array.from(fixes, ([advice, number]) => markup`<li id="fix-${number}">${withCode(advice)}</li>`);
       const appendix = items.length > 0 && markup`<section id="fixes"><h2>Fixes</h2><ol>${items}</ol></section>`;
-      return markup`${appendix}${overview(rows, byRule, summary)}</main>${KEYS}</body></html>\n`.text;
+      return markup`${packer.flush(true)}${appendix}${overview(rows, byRule, summary)}</main>${KEYS}</body></html>\n`
+        .text;
     },
   };
 };

@@ -25,7 +25,13 @@ export function targetBody(target: TargetReport, id: string): Markup {
   const links = parts.map(({ part, count, noun }) =>
     count > 0 ? markup`<a href="#${id}?part=${part}">${plural(count, noun)}</a>` : markup`<span>no ${noun}s</span>`,
   );
-  return markup`<nav class="parts scripted" aria-label="Parts of this page">${links}</nav>
+  const serious = new Map(
+    findings.toReversed().flatMap(({ rule, severity }) => (severity === 'note' ? [] : [[rule, severity] as const])),
+  );
+  const rules = [...serious]
+    .reverse()
+    .map(([rule, severity]) => markup`<a href="#${id}?rule=${encodeURIComponent(rule)}">${pill(severity, rule)}</a>`);
+  return markup`<nav class="parts scripted" aria-label="Parts of this page">${links}<p>${rules}</p></nav>
     ${rejectedBy.length > 0 && markup`<p class="card doubt">${listOf(rejectedBy, 10)} would reject this tool.</p>`}
     ${viewsSection(target, id)}${findingsSection(target)}${callsSection(target)}`;
 }

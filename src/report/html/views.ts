@@ -9,6 +9,7 @@ import { bullets, HOST_TONES, pill, textOf } from './parts.js';
 
 /** The view before any host has touched it. */
 const LISTING = 'listing';
+const LONGEST_KEYWORD = 130;
 
 /** One cell for each different look. The page shows the one that belongs to the chosen host. */
 function variants(looks: [view: string, look: Markup][]): Content {
@@ -23,16 +24,21 @@ function variants(looks: [view: string, look: Markup][]): Content {
   );
 }
 
+function keywordLine([keyword, value]: [string, unknown]): Content {
+  if (value === undefined) return false;
+  const brief = quote(value, LONGEST_KEYWORD);
+  return brief.endsWith('…')
+    ? markup`<details><summary><code>${keyword}: ${quote(value, 50)}</code></summary><pre>${quote(value, 1500)}</pre></details>`
+    : markup`<pre>${keyword}: ${brief}</pre>`;
+}
+
 function fieldLook(view: FieldView | undefined): Markup {
   if (view?.shown === undefined) return markup`<p class="none">Not shown.</p>${bullets('lost', view?.losses ?? [])}`;
   const { name, shown, isShownRequired, losses } = view;
   const { title: _title, type, description, ...keywords } = isObject(shown) ? shown : { schema: shown };
   const types = [type ?? 'any'].flat().map(textOf).join(' or ');
-  const lines = Object.entries(keywords).flatMap(([keyword, value]) =>
-    value === undefined ? [] : `${keyword}: ${quote(value, 240)}`,
-  );
   return markup`<h4><code>${name}</code> <small>${types}, ${isShownRequired ? 'required' : 'optional'}</small></h4>
-    <p>${textOf(description)}</p>${lines.length > 0 && markup`<pre>${lines.join('\n')}</pre>`}${bullets('lost', losses)}`;
+    <p>${textOf(description)}</p>${Object.entries(keywords).map(keywordLine)}${bullets('lost', losses)}`;
 }
 
 function toolLook(target: TargetReport, host: HostView | undefined): Markup {

@@ -4,9 +4,10 @@ import { amendRoute } from './route.js';
 async function unpack(article: HTMLElement): Promise<void> {
   const holder = article.querySelector<HTMLElement>('[data-packed]');
   if (!holder) return;
-  const bytes = Uint8Array.from(atob(holder.dataset.packed ?? ''), (character) => character.charCodeAt(0));
+  const [pack, place] = (holder.dataset.packed ?? '').split(' ');
+  const bytes = Uint8Array.from(atob(one(`#${pack}`).textContent ?? ''), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'));
-  holder.innerHTML = await new Response(stream).text();
+  holder.innerHTML = (await new Response(stream).text()).split('\0')[Number(place)] ?? '';
   delete holder.dataset.packed;
 }
 
