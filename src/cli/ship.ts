@@ -1,8 +1,122 @@
-import { defineCommand } from './command.js';
+import { apifyClient, requireToken } from '../api/client.js';
+import { requireApifyCli } from '../release/apify-cli.js';
+import type { ShipContext } from '../release/inspect.js';
+import { JOURNAL_FILE, Journal } from '../release/journal.js';
+import { planRelease } from '../release/plan.js';
+import { ReleaseProblem } from '../release/problem.js';
+import { planRollback, rollBack } from '../release/rollback.js';
+import { ship } from '../release/ship.js';
+import { planText, problemText, rollbackText } from '../release/wording.js';
+import { UserError } from '../system/errors.js';
+import { displayPath } from '../system/paths.js';
+import { paragraph } from '../text/layout.js';
+import { listOf } from '../text/words.js';
+import { defineCommand, type ExitCode, positiveOption, textOption } from './command.js';
+import { configFrom, withHostOptions, withTargets } from './inputs.js';
+import { ask, interruption, isInteractive, log, print, progress, terminalOptions } from './terminal.js';
+
+const DEFAULT_TIMEOUT_SECS = 1200;
+const LONGEST_TIMEOUT_SECS = 86_400;
+
+interface Flags {
+  targets: string[];
+  yes?: boolean;
+  dryRun?: boolean;
+  timeout?: number;
+}
+
+const { width } = terminalOptions();
+const say = (text: string) => print(paragraph(text, width));
+const exitCodeFor = (problem: UserError): ExitCode => (problem instanceof ReleaseProblem ? 1 : 2);
+
+async function confirm({ yes }: Flags): Promise<void> {
+  if (yes) return;
+  if (!isInteractive()) throw new UserError('Nothing was changed. Add --yes to carry out this plan.');
+  if (!/^y(es)?$/.test((await ask('\nGo ahead? [y/N] ')) ?? '')) throw new UserError('Nothing was changed.');
+}
+
+async function release(flags: Flags, context: ShipContext): Promise<ExitCode> {
+  const { journal } = context;
+  const plan = await planRelease(flags.targets, context, progress('Reading from Apify'));
+  await print(planText(plan, journal.unsettled, width));
+  const refusalCode = Math.max(0, ...plan.refused.map(({ problem }) => exitCodeFor(problem))) as ExitCode;
+  const isBlocked = plan.refused.some(({ isNamed }) => isNamed);
+  if (isBlocked || plan.steps.length + journal.unsettled.length === 0) {
+    await say(isBlocked ? 'Nothing was changed, because an Actor that you named was refused.' : 'Nothing to ship.');
+    return refusalCode;
+  }
+  if (flags.dryRun) return refusalCode || (plan.steps.some(({ problem }) => problem) ? 1 : 0);
+  if (plan.steps.length > 0) await requireApifyCli();
+  await confirm(flags);
+
+  await print('\n');
+  const { stop, unsettled } = await ship(plan, context, {
+    timeoutSecs: Math.min(flags.timeout ?? DEFAULT_TIMEOUT_SECS, LONGEST_TIMEOUT_SECS),
+    interrupted: interruption(),
+    onStep: (name, step) => log(`${name}: ${step}`),
+    onShipped: ({ name, tag, build, previous }) =>
+      say(`Shipped ${name}: "${tag}" moved from build ${previous.number} to ${build?.number}.`),
+  });
+  if (stop) {
+    await print(problemText(`Stopped at ${stop.name}: `, stop.problem, width));
+    const names = plan.steps.map(({ local }) => local.name);
+    const isLive = (name: string) => journal.attempts.findLast((last) => last.name === name)?.state === 'shipped';
+    const rest = names
+      .slice(names.indexOf(stop.name))
+      .filter((name) => name !== stop.name || stop.problem instanceof ReleaseProblem || !isLive(name));
+    if (rest.length > 0) await say(`Not shipped: ${listOf(rest, 8)}. Run the same command to go on.`);
+  }
+  for (const { name, problem } of unsettled) {
+    await print(problemText(`${name} may still have a candidate tag, until ship runs again: `, problem, width));
+  }
+  if (plan.steps[0] && stop?.name !== plan.steps[0].local.name) {
+    await say(`\`firstcall ship --rollback\` restores the builds in ${displayPath(journal.file)}.`);
+  }
+  if (unsettled.length > 0) return 2;
+  return stop ? exitCodeFor(stop.problem) : refusalCode;
+}
+
+async function undo(flags: Flags, context: ShipContext): Promise<ExitCode> {
+  const { journal } = context;
+  const path = displayPath(journal.file);
+  if (journal.releases.length === 0) throw new UserError(`There is no release in ${path}, so none to roll back.`);
+  const attempts = await planRollback(flags.targets, journal);
+  if (attempts.length === 0) {
+    const which = flags.targets.length > 0 ? 'these Actors' : 'the last release';
+    await say(`Nothing to roll back: ${path} has no build of ${which} that is still shipped.`);
+    return 0;
+  }
+  await print(rollbackText(attempts, width));
+  if (flags.dryRun) return 0;
+  await confirm(flags);
+
+  await print('\n');
+  let exitCode = 0;
+  await rollBack(attempts, context, ({ name, tag, previous }, problem) => {
+    if (!problem) return say(`Rolled back ${name}: "${tag}" is on build ${previous.number}.`);
+    exitCode = Math.max(exitCode, exitCodeFor(problem));
+    return print(problemText(`Could not roll back ${name}: `, problem, width));
+  });
+  return exitCode as ExitCode;
+}
 
 export const command = defineCommand({
-  options: (parser) => parser,
-  run: async () => {
-    throw new Error('unwritten');
+  options: (parser) =>
+    withHostOptions(withTargets(parser)).options({
+      yes: { describe: 'Carry out the plan without asking', type: 'boolean', alias: 'y' },
+      'dry-run': { describe: 'Print the plan and stop', type: 'boolean' },
+      rollback: { describe: 'Restore the builds that the last release replaced', type: 'boolean' },
+      timeout: positiveOption(
+        'timeout',
+        `Seconds for each push and its build [default: ${DEFAULT_TIMEOUT_SECS}]`,
+        true,
+      ),
+      journal: textOption(`The release journal [default: ${JOURNAL_FILE}]`),
+    }),
+  async run(flags) {
+    requireToken();
+    const config = await configFrom(flags);
+    const context = { config, journal: new Journal(flags.journal), client: apifyClient({ timeoutSecs: 60 }) };
+    return flags.rollback ? undo(flags, context) : release(flags, context);
   },
 });

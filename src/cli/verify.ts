@@ -1,8 +1,34 @@
+import { schemaDifferences } from '../apify/differences.js';
+import { checkEach } from '../check.js';
+import type { Target } from '../contracts/target.js';
+import { loadForVerifying } from '../release/verify.js';
+import { listOf, plural } from '../text/words.js';
 import { defineCommand } from './command.js';
+import { configFrom, withHostOptions, withTargets } from './inputs.js';
+import { prepareOutput, withReportOptions } from './output.js';
+import { log, progress } from './terminal.js';
+
+function logComparisons(targets: Target[]): void {
+  const actors = targets.filter((target) => target.kind === 'actor');
+  const alone = actors.filter(({ comparison }) => !comparison).map(({ name }) => name);
+  const same = actors.filter(
+    ({ actor, comparison }) =>
+      comparison && schemaDifferences(comparison.local.actor.schema, actor.schema).length === 0,
+  );
+  const compared = actors.length - alone.length;
+  if (compared > 0) log(`The local schema is the published one in ${same.length} of ${plural(compared, 'Actor')}.`);
+  if (alone.length > 0) log(`Checked but not compared, for want of a readable copy here: ${listOf(alone)}.`);
+}
 
 export const command = defineCommand({
-  options: (parser) => parser,
-  run: async () => {
-    throw new Error('unwritten');
+  options: (parser) => withHostOptions(withReportOptions(withTargets(parser))),
+  async run(flags) {
+    const config = await configFrom(flags);
+    const onProgress = progress('Reading from Apify');
+    const targets = await loadForVerifying(flags.targets, { owner: config.owner, onProgress });
+    const emit = await prepareOutput(flags, config);
+    const exitCode = await emit(checkEach(targets, { config }));
+    logComparisons(targets);
+    return exitCode;
   },
 });

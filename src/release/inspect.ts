@@ -1,0 +1,81 @@
+import type { Actor, ApifyClient } from 'apify-client';
+import { NotPublished, type Published, readPublished } from '../api/actors.js';
+import { schemaDifferences } from '../apify/differences.js';
+import { examineTarget } from '../check.js';
+import type { Config } from '../contracts/settings.js';
+import type { ActorTarget, Target } from '../contracts/target.js';
+import { judge } from '../engine/judge.js';
+import { formatLocation } from '../json/document.js';
+import { publishedTarget } from '../sources/published.js';
+import { isCandidateTag, type Journal } from './journal.js';
+import { ReleaseProblem } from './problem.js';
+import { folderRefusal, linkRefusal, settingsRefusal } from './refusals.js';
+import { RemoteActor, taggedId, versionOf } from './remote-actor.js';
+
+export interface ShipContext {
+  client: ApifyClient;
+  config: Config;
+  journal: Journal;
+}
+
+/** A local Actor beside the platform's, whose `build` is the one under the real tag. */
+export interface Inspection extends Published {
+  local: ActorTarget;
+  folder: string;
+  version: string;
+  tag: string;
+  /** What the version's own build tag must be afterwards. */
+  versionTag: string | null;
+  differences: ReturnType<typeof schemaDifferences>;
+  refusal?: string;
+}
+
+/** Errors, and a schema that could not be judged, stop a release. */
+export function checkProblem(target: Target, config: Config): ReleaseProblem | undefined {
+  const { findings, undetermined } = judge(examineTarget(target, { config }));
+  const errors = findings
+    .filter(({ severity }) => severity === 'error')
+    .map(({ rule, message, location }) => `${location ? `${formatLocation(location)} ` : ''}${rule}: ${message}`);
+  if (errors.length > 0) return new ReleaseProblem('it fails its check:', errors);
+  return undetermined ? new ReleaseProblem(`it cannot be checked: ${undetermined}`) : undefined;
+}
+
+/** The tag that `apify push` would move, or else the one that callers get. */
+function tagsOf({ definition }: ActorTarget, actor: Actor, version: string, journal: Journal) {
+  const declared = (typeof definition?.buildTag === 'string' && definition.buildTag) || undefined;
+  const fallback = declared ?? actor.defaultRunOptions?.build ?? 'latest';
+  const current = versionOf(actor, version);
+  const killed = journal.attempts.findLast((attempt) => attempt.actorId === actor.id && attempt.version === version);
+  let versionTag = current ? current.buildTag || null : fallback;
+  if (isCandidateTag(current?.buildTag)) versionTag = killed ? killed.versionTag : fallback;
+  return { tag: declared ?? versionTag ?? fallback, versionTag };
+}
+
+/** Reads all that decides whether and how an Actor can be shipped. Changes nothing. */
+export async function inspect(local: Target, { client, config, journal }: ShipContext): Promise<Inspection> {
+  if (local.kind !== 'actor' || local.folder === undefined) {
+    const problem = local.kind === 'unreadable' ? checkProblem(local, config) : undefined;
+    throw problem ?? new ReleaseProblem("it is not an Actor's folder.");
+  }
+  const { actor, build: defaultBuild } = await readPublished(client, local.name).catch((error) => {
+    if (!(error instanceof NotPublished)) throw error;
+    throw new ReleaseProblem(`it is not published yet: ${error.message} Make its first release with \`apify push\`.`);
+  });
+  const { folder } = local;
+  const version = String(local.definition?.version ?? '0.0');
+  const { tag, versionTag } = tagsOf(local, actor, version, journal);
+  const id = taggedId(actor, tag);
+  const build = id === defaultBuild.id ? defaultBuild : id && (await new RemoteActor(client, actor.id).build(id));
+  if (!build) {
+    throw new ReleaseProblem(
+      `no build has the tag "${tag}", so there is none to roll back to. Use \`apify push\` once.`,
+    );
+  }
+  const refusal =
+    linkRefusal(versionOf(actor, version)) ??
+    linkRefusal(versionOf(actor, build.buildNumber.replace(/\.\d+$/, ''))) ??
+    folderRefusal(local, folder, journal) ??
+    settingsRefusal(local, actor, versionOf(actor, version));
+  const differences = schemaDifferences(local.actor.schema, publishedTarget({ actor, build }).actor.schema);
+  return { local, folder, actor, build, version, tag, versionTag, differences, refusal };
+}

@@ -1,0 +1,58 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import type { Actor, ActorVersion } from 'apify-client';
+import type { ActorTarget } from '../contracts/target.js';
+import { isObject } from '../json/values.js';
+import { listOf } from '../text/words.js';
+import type { Journal } from './journal.js';
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** Why `apify push` could not upload this folder as it should. */
+export function folderRefusal(
+  { source, definition }: ActorTarget,
+  folder: string,
+  journal: Journal,
+): string | undefined {
+  if (!existsSync(join(folder, '.actor', 'actor.json'))) return 'it has no .actor/actor.json. `apify init` writes one.';
+  if (existsSync(join(folder, 'apify.json'))) return 'the Apify CLI would rename its old apify.json. Delete that file.';
+  const { version = '0.0' } = definition ?? {};
+  if (typeof version !== 'string' || !/^\d+\.\d+$/.test(version)) {
+    return 'the "version" in its actor.json must be text such as "0.1".';
+  }
+  if (source && !isInside(folder, source.document.file)) {
+    return 'its input schema is outside its folder, and `apify push` uploads only the folder.';
+  }
+  if (!journal.isIgnored && isInside(realpathSync(folder), journal.file)) {
+    return 'the journal is inside its folder, and would be uploaded. Choose another place with --journal.';
+  }
+  return undefined;
+}
+
+/** A push would cut the link. The CLI keeps large sources in a key-value store, which is no such link. */
+export function linkRefusal(version: ActorVersion | undefined): string | undefined {
+  const subject = `version ${version?.versionNumber}`;
+  if (version?.sourceType === 'GIT_REPO' || version?.sourceType === 'GITHUB_GIST') {
+    return `${subject} is linked to Git. Release it through its repository, then run \`firstcall verify\`.`;
+  }
+  if (version?.sourceType === 'TARBALL' && !version.tarballUrl?.includes('/key-value-stores/')) {
+    return `${subject} is built from a ZIP file at an address of its own, which a push would replace.`;
+  }
+  return undefined;
+}
+
+/** What a push changes at once, before any build is verified, and no rollback could bring back. */
+export function settingsRefusal({ definition }: ActorTarget, actor: Actor, version?: ActorVersion): string | undefined {
+  const wantsStandby = Boolean(definition?.usesStandbyMode);
+  if (wantsStandby !== Boolean(actor.actorStandby?.isEnabled)) {
+    return `a push would turn Standby ${wantsStandby ? 'on' : 'off'} at once. Make "usesStandbyMode" in actor.json agree with Apify Console.`;
+  }
+  const declared = definition?.environmentVariables;
+  const names = (version?.envVars ?? []).map(({ name = '' }) => name);
+  const lost = declared ? names.filter((name) => !isObject(declared) || !Object.hasOwn(declared, name)) : [];
+  if (lost.length === 0) return undefined;
+  return `a push would delete ${listOf(lost)} from its environment variables. Add them to "environmentVariables" in actor.json, or remove that key.`;
+}

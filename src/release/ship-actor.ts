@@ -1,0 +1,107 @@
+import { examineTarget } from '../check.js';
+import { publishedDiffers } from '../rules/published-differs.js';
+import { lastLines, push } from './apify-cli.js';
+import { isUnchangedSince } from './changes.js';
+import type { Inspection, ShipContext } from './inspect.js';
+import { type Attempt, type BuildRef, newCandidateTag, type Release } from './journal.js';
+import { ReleaseProblem } from './problem.js';
+import { hasEnded, RemoteActor, refOf, taggedId, versionOf } from './remote-actor.js';
+import { settle } from './settle.js';
+import { comparedWith } from './verify.js';
+
+export interface Shipping extends ShipContext {
+  release: Release;
+  /** Fires at the time limit, or when the user interrupts. */
+  signal: AbortSignal;
+  say(line: string): void;
+}
+
+/**
+ * Takes up an attempt whose files are on Apify already. They cannot be pushed again: the CLI would take the first
+ * upload for someone's newer change, and ask for --force.
+ */
+async function resume(attempt: Attempt, found: Inspection, remote: RemoteActor, shipping: Shipping) {
+  const { actor, tag, version, folder } = found;
+  const isSameRelease =
+    attempt.tag === tag &&
+    attempt.version === version &&
+    [attempt.previous.id, attempt.build?.id].includes(found.build.id);
+  if (!isSameRelease || !isUnchangedSince(attempt, folder)) return undefined;
+
+  const build = attempt.state === 'pushing' && attempt.build && (await remote.build(attempt.build.id));
+  if (build && (build.status === 'SUCCEEDED' || !hasEnded(build))) return refOf(build);
+  const isUploaded =
+    versionOf(actor, version)?.buildTag === attempt.candidateTag ||
+    (attempt.leftAt !== undefined && attempt.leftAt === actor.modifiedAt?.toISOString());
+  if (!isUploaded) return undefined;
+
+  attempt.state = 'pushing';
+  shipping.journal.save();
+  const candidateId = taggedId(actor, attempt.candidateTag);
+  const candidate = candidateId && (await remote.build(candidateId));
+  return candidate ? refOf(candidate) : remote.startBuild(version, attempt.candidateTag);
+}
+
+/** Gets a build of the local files under way. The rollback point is on disk before anything is sent. */
+async function begin(found: Inspection, remote: RemoteActor, shipping: Shipping): Promise<[Attempt, BuildRef]> {
+  const { journal, release, signal, say } = shipping;
+  const { local, actor, version, tag, versionTag } = found;
+  const last = release.attempts.findLast(({ actorId }) => actorId === actor.id);
+  const resumed =
+    last && (last.state === 'pushing' || last.state === 'stopped') && (await resume(last, found, remote, shipping));
+  if (last && resumed) {
+    say('its files are on Apify already');
+    return [last, resumed];
+  }
+
+  const attempt: Attempt = {
+    name: local.name,
+    actorId: actor.id,
+    version,
+    tag,
+    previous: refOf(found.build),
+    versionTag,
+    candidateTag: newCandidateTag(),
+    pushedAt: new Date().toISOString(),
+    state: 'pushing',
+  };
+  release.attempts.push(attempt);
+  journal.save();
+  say(`pushing under the tag ${attempt.candidateTag}`);
+  return [attempt, await push(found.folder, attempt, signal)];
+}
+
+/** Builds one Actor, verifies the build, and only then moves the real tag. After a failure, the caller must settle. */
+export async function shipActor(found: Inspection, shipping: Shipping): Promise<Attempt> {
+  const { client, journal, signal, say } = shipping;
+  const { local, actor, tag } = found;
+  const remote = new RemoteActor(client, actor.id);
+  const [attempt, started] = await begin(found, remote, shipping);
+  attempt.build = started;
+  journal.save();
+
+  say(`waiting for build ${started.number}`);
+  const build = await remote.endOf(started, signal);
+  if (build.status !== 'SUCCEEDED') {
+    throw new ReleaseProblem(
+      `build ${started.number} ended as ${build.status}.`,
+      lastLines(await remote.logOf(started)),
+    );
+  }
+  // A candidate tag that arrived after its removal would stay for good.
+  const now = await remote.onceTagged(attempt.candidateTag, started);
+
+  // Straight from the rule, since no config may wave this through.
+  const differences = [...publishedDiffers.find(examineTarget(comparedWith(local, { actor, build })))];
+  if (differences.length > 0) {
+    const details = differences.map(({ message }) => message);
+    throw new ReleaseProblem(`the schema in build ${started.number} is not the local one:`, details);
+  }
+  if (![attempt.previous.id, build.id].includes(taggedId(now, tag) ?? '')) {
+    throw new ReleaseProblem(`someone else moved "${tag}" while build ${started.number} was being made.`);
+  }
+  signal.throwIfAborted();
+  await remote.moveTag(tag, started);
+  await settle(attempt, shipping);
+  return attempt;
+}

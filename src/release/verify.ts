@@ -1,0 +1,48 @@
+import { isSameName, type Published, readEach, readingClient, readPublished } from '../api/actors.js';
+import type { ActorTarget, LoadOptions, Target } from '../contracts/target.js';
+import { undeterminedTarget } from '../sources/discover.js';
+import { loadTargets } from '../sources/load.js';
+import { loadPublished, publishedTarget } from '../sources/published.js';
+import { UserError } from '../system/errors.js';
+import { isPublishedName, ownerFor, targetsHere } from './locals.js';
+
+/** A build as a target whose check includes how it differs from the local Actor. */
+export const comparedWith = (local: ActorTarget, published: Published): ActorTarget => ({
+  ...publishedTarget(published),
+  comparison: { buildNumber: published.build.buildNumber, local },
+});
+
+async function fromLocal(paths: readonly string[], { owner, onProgress }: LoadOptions): Promise<Target[]> {
+  const client = readingClient();
+  const locals = await loadTargets(paths, { owner: await ownerFor(client, owner) });
+  const read = async (local: Target): Promise<Target> => {
+    if (local.kind === 'tool') throw new UserError('it is a tool in a saved listing, and only Actors have builds.');
+    return local.kind === 'actor' ? comparedWith(local, await readPublished(client, local.name)) : local;
+  };
+  return (await readEach(locals, read, onProgress)).map(([{ name, path }, found]) =>
+    found instanceof UserError ? { ...undeterminedTarget(name, found.message), path } : found,
+  );
+}
+
+const withoutOwner = (name: string) => name.slice(name.indexOf('/') + 1);
+
+async function fromPublished(patterns: readonly string[], options: LoadOptions): Promise<Target[]> {
+  const published = await loadPublished(patterns, options);
+  const locals = await targetsHere('local');
+  return published.map((target) => {
+    const local = locals.find(({ name }) => isSameName(withoutOwner(name), withoutOwner(target.name)));
+    return target.kind === 'actor' && local?.kind === 'actor' ? { ...target, comparison: { local } } : target;
+  });
+}
+
+/**
+ * The default builds of local Actors, ready to be checked. An `apify:` target is compared with the Actor of its name
+ * under the working directory, if there is one.
+ */
+export async function loadForVerifying(paths: readonly string[], options: LoadOptions = {}): Promise<Target[]> {
+  const patterns = paths.filter(isPublishedName);
+  const localPaths = paths.filter((path) => !isPublishedName(path));
+  const compared = localPaths.length > 0 || patterns.length === 0 ? await fromLocal(localPaths, options) : [];
+  const named = patterns.length > 0 ? await fromPublished(patterns, options) : [];
+  return [...compared, ...named.filter(({ name }) => !compared.some((other) => isSameName(other.name, name)))];
+}

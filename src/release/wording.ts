@@ -1,0 +1,61 @@
+import { fieldOf } from '../apify/differences.js';
+import type { UserError } from '../system/errors.js';
+import { displayPath } from '../system/paths.js';
+import { paragraph } from '../text/layout.js';
+import { listOf, plural } from '../text/words.js';
+import type { Attempt } from './journal.js';
+import type { Plan } from './plan.js';
+import { ReleaseProblem } from './problem.js';
+import { versionOf } from './remote-actor.js';
+
+export function problemText(lead: string, problem: UserError, width: number, indent = ''): string {
+  const details = problem instanceof ReleaseProblem ? problem.details : [];
+  const lines = details.map((line) => paragraph(line, width, `${indent}  `));
+  return paragraph(`${lead}${problem.message}`, width, indent) + lines.join('');
+}
+
+function stepText(step: Plan['steps'][number], width: number): string {
+  const { local, folder, actor, build, version, tag, differences, problem } = step;
+  const places = new Set(differences.map((difference) => fieldOf(difference) ?? String(difference.path[0] ?? 'all')));
+  const variables = Object.keys(local.definition?.environmentVariables ?? {});
+  const byDefault = actor.defaultRunOptions?.build ?? tag;
+  const lines = [
+    places.size > 0 ? `The schema differs in ${listOf([...places], 8)}.` : 'The schema is the published one.',
+    `${versionOf(actor, version) ? 'Replaces the source of' : 'Creates'} version ${version}, then moves "${tag}" off build ${build.buildNumber}.`,
+    variables.length > 0 && `Sets the environment variables ${listOf(variables, 8)} from actor.json.`,
+    byDefault !== tag && `Callers get "${byDefault}" by default, which stays as it is.`,
+  ];
+  return (
+    paragraph(`${local.name} (${displayPath(folder)})`, width, '  ') +
+    lines.map((line) => (line ? paragraph(line, width, '    ') : '')).join('') +
+    (problem ? problemText('The release will stop here, because ', problem, width, '    ') : '')
+  );
+}
+
+export function planText({ steps, refused, upToDate, resumes }: Plan, unsettled: Attempt[], width: number): string {
+  const heading = resumes ? `Resume the release of ${resumes.startedAt} with` : 'Ship';
+  const abandoned = unsettled.filter(({ name }) => !steps.some(({ local }) => local.name === name));
+  return [
+    steps.length > 0 &&
+      `${heading} ${plural(steps.length, 'Actor')}:\n${steps.map((step) => stepText(step, width)).join('')}`,
+    abandoned.length > 0 &&
+      paragraph(
+        `Clear the candidate tags that a killed release left on ${listOf(abandoned.map(({ name }) => name))}.`,
+        width,
+      ),
+    refused.length > 0 &&
+      `Refused:\n${refused.map(({ name, problem }) => problemText(`${name}: `, problem, width, '  ')).join('')}`,
+    upToDate.length > 0 && paragraph(`Up to date: ${listOf(upToDate, 8)}.`, width),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export function rollbackText(attempts: Attempt[], width: number): string {
+  const lines = attempts.map(({ name, tag, previous, state, build }) =>
+    state === 'shipped'
+      ? `${name}: move "${tag}" from build ${build?.number} back to ${previous.number}.`
+      : `${name}: end its unfinished push, and see that "${tag}" is on build ${previous.number}.`,
+  );
+  return `Roll back:\n${lines.map((line) => paragraph(line, width, '  ')).join('')}`;
+}
