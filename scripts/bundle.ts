@@ -43,4 +43,14 @@ const { metafile } = await build({
   logLevel: 'warning',
 });
 
+// Loaded into an Actor's process by --require, so it is CommonJS and stands alone.
+await build({
+  entryPoints: ['src/local/preload/index.ts'],
+  outfile: `${outdir}/preload.cjs`,
+  bundle: true,
+  platform: 'node',
+  target: 'node18',
+  logLevel: 'warning',
+});
+
 writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, licenceNotices(Object.keys(metafile.inputs)));

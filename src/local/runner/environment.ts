@@ -1,0 +1,94 @@
+import { existsSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { isObject, type JsonObject } from '../../json/values.js';
+import { UserError } from '../../system/errors.js';
+import { packageFile } from '../../system/package.js';
+import { type Gateway, PROXY_STATUS_PATH } from '../network/gateway.js';
+import { ORDERS_VARIABLE, type PreloadOrders } from '../preload/protocol.js';
+import type { Launch } from './launch.js';
+import type { Workspace } from './workspace.js';
+
+export type Variables = Record<string, string>;
+
+const INHERITED =
+  /^(PATH|LANG|LANGUAGE|LC_[A-Z]+|TZ|VIRTUAL_ENV|NODE_PATH|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|SYSTEMROOT|WINDIR|COMSPEC|PATHEXT)$/i;
+/** These would send a run's storage or status to the platform, or hide them from us. */
+const RESERVED =
+  /^(APIFY_(IS_AT_HOME|API_\w*URL|PROXY_\w+|LOG_\w+|\w*STORAGE_DIR)|CRAWLEE_(STORAGE_DIR|LOG_LEVEL)|(APIFY_)?ACTOR_RUN_ID|(ACTOR|APIFY)_INPUT_KEY)$/i;
+
+const isApifyCredential = (name: string, value: string) =>
+  /APIFY\w*(TOKEN|PASSWORD|KEY)/i.test(name) ||
+  /\bapify_(api|proxy|ui)_\w/.test(value) ||
+  [process.env.APIFY_TOKEN, process.env.APIFY_PROXY_PASSWORD].some((secret) => secret && value.includes(secret));
+
+/** The variables that `--env` names, each as NAME or NAME=value. */
+export function namedVariables(given: readonly string[]): Variables {
+  const entries = given.map((entry) => {
+    const [, name, value = process.env[name ?? '']] = /^([A-Za-z_]\w*)(?:=(.*))?$/s.exec(entry) ?? [];
+    if (name === undefined) throw new UserError('--env takes NAME or NAME=value.');
+    if (value === undefined) throw new UserError(`--env ${name}: there is no such variable here.`);
+    if (RESERVED.test(name))
+      throw new UserError(`--env ${name}: a local run depends on firstcall's own setting of it.`);
+    if (isApifyCredential(name, value))
+      throw new UserError(`--env ${name}: no Apify credential is given to a local run.`);
+    return [name, value];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Those in actor.json. One that starts with @ stands for a secret that only Apify has. */
+export function declaredVariables({ environmentVariables: declared }: JsonObject = {}): Variables {
+  const usable = Object.entries(isObject(declared) ? declared : {}).filter(
+    ([name, value]) =>
+      typeof value === 'string' && !value.startsWith('@') && !RESERVED.test(name) && !isApifyCredential(name, value),
+  );
+  return Object.fromEntries(usable) as Variables;
+}
+
+/** Beside this code in a bundle. The sources use that of the last build. */
+function preloadFile(): string {
+  const beside = fileURLToPath(new URL('preload.cjs', import.meta.url));
+  return existsSync(beside) ? beside : packageFile('dist', 'preload.cjs');
+}
+
+interface Setting {
+  launch: Launch;
+  workspace: Workspace;
+  gateway: Gateway;
+  orders: PreloadOrders;
+  variables: Variables;
+}
+
+/** All that a run's process finds in its environment. */
+export function environmentFor({ launch, workspace, gateway, orders, variables }: Setting): Variables {
+  const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
+  const given: Variables = {
+    ...Object.fromEntries(inherited.map(([name, value = '']) => [name.toUpperCase(), value])),
+    ...variables,
+  };
+  const address = `http://127.0.0.1:${gateway.port}`;
+  const all = (names: string[], value: string) => Object.fromEntries(names.map((name) => [name, value]));
+  return {
+    ...given,
+    PATH: [...launch.programFolders, given.PATH].join(delimiter),
+    ...all(['HOME', 'USERPROFILE', 'TMPDIR', 'TEMP', 'TMP'], workspace.home),
+    ...all(['CRAWLEE_STORAGE_DIR', 'APIFY_LOCAL_STORAGE_DIR'], workspace.storage),
+    ...all(['ACTOR_TEST_PAY_PER_EVENT', 'ACTOR_USE_CHARGING_LOG_DATASET'], 'true'),
+    ...all(['APIFY_API_BASE_URL', 'APIFY_API_PUBLIC_BASE_URL'], address),
+    APIFY_PROXY_HOSTNAME: '127.0.0.1',
+    APIFY_PROXY_PORT: String(gateway.port),
+    APIFY_PROXY_PASSWORD: 'local',
+    APIFY_PROXY_STATUS_URL: address + PROXY_STATUS_PATH,
+    // For the programs that an Actor starts, which the preload is not in.
+    ...(orders.connections !== 'allow' && {
+      ...all(['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'], address),
+      ...all(['NO_PROXY', 'no_proxy'], ''),
+    }),
+    ...(gateway.certificateFile && all(['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'], gateway.certificateFile)),
+    ...all(['PYTHONDONTWRITEBYTECODE', 'PYTHONUNBUFFERED'], '1'),
+    npm_config_update_notifier: 'false',
+    NODE_OPTIONS: `--require ${JSON.stringify(preloadFile())} ${given.NODE_OPTIONS ?? ''}`,
+    [ORDERS_VARIABLE]: JSON.stringify(orders),
+  };
+}

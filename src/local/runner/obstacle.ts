@@ -1,0 +1,26 @@
+import { clip, listOf } from '../../text/words.js';
+import type { Traffic } from '../network/gateway.js';
+import type { NetworkMode } from '../network/index.js';
+import { missingPart } from './launch.js';
+import type { Exit } from './process.js';
+
+/** What kept a run from going as it would on the platform, and what to do about it. */
+export function obstacleTo(
+  { status, excess }: Exit,
+  log: string,
+  traffic: Traffic,
+  mode: NetworkMode | 'down',
+): string | undefined {
+  if (excess) return `it was stopped at the cap of ${excess}`;
+  const missing = status === 'FAILED' ? missingPart(log) : undefined;
+  if (missing) return missing;
+  if (traffic.apiRequest) return `it calls the Apify API (${traffic.apiRequest}), which a local run does not have`;
+  if (traffic.refused.size === 0 || mode === 'down') return undefined;
+  const refused = listOf(
+    [...traffic.refused].map((what) => clip(what, 200)),
+    3,
+  );
+  return mode === 'replay'
+    ? `the recording has no answer to ${refused}; make it again with --network record`
+    : `it needs the network (${refused}), which is off; use --network live, or record and then replay`;
+}

@@ -1,0 +1,18 @@
+import { type Actor, readableSchema } from '../../apify/actor.js';
+import { describeFields } from '../../engine/fields.js';
+import { secretsIn } from '../../engine/secrets.js';
+import type { JsonObject } from '../../json/values.js';
+import type { Variables } from './environment.js';
+
+const textsIn = (value: unknown): string[] =>
+  typeof value === 'object' && value !== null
+    ? Object.values(value).flatMap(textsIn)
+    : typeof value === 'string'
+      ? [value]
+      : [];
+
+/** The values of a run's secret fields, and of the variables that were named for it. */
+export function secretValues(actor: Actor, input: JsonObject, named: Variables): string[] {
+  const schema = readableSchema(actor.schema) ?? {};
+  return textsIn([secretsIn(input, describeFields(schema, schema, {})), named]);
+}
