@@ -12,5 +12,6 @@ export { type FixOptions, type FixPlan, planFixes } from './fix/plan.js';
 export type { Schema, Tool } from './json/schema.js';
 export type { FormatName } from './report/index.js';
 export { renderReport } from './report/render.js';
+export { type RunOptions, runActors } from './run.js';
 export { loadTargets } from './sources/load.js';
 export { Undetermined, UserError } from './system/errors.js';

@@ -1,8 +1,29 @@
-import { defineCommand } from './command.js';
+import { HANDFUL } from '../engine/handful.js';
+import { NETWORK_MODES } from '../local/network/index.js';
+import { runEach } from '../run.js';
+import { UserError } from '../system/errors.js';
+import { defineCommand, positiveOption } from './command.js';
+import { configFrom, targetsFrom } from './inputs.js';
+import { localOptionsFrom, withLocalOptions } from './local-options.js';
+import { prepareOutput, withReportOptions } from './output.js';
+import { interruption, log, progress } from './terminal.js';
 
 export const command = defineCommand({
-  options: (parser) => parser,
-  run: async () => {
-    throw new Error('unwritten');
+  options: (parser) =>
+    withReportOptions(withLocalOptions(parser, NETWORK_MODES)).option(
+      'max-runs',
+      positiveOption('max-runs', `The most runs for one Actor [default: ${HANDFUL}]`, true),
+    ),
+  async run(flags) {
+    const config = await configFrom(flags);
+    const options = { ...localOptionsFrom(flags), config, maxRuns: flags.maxRuns };
+    const targets = await targetsFrom(flags.targets, config);
+    const emit = await prepareOutput(flags, config);
+    const signal = interruption();
+    try {
+      return await emit(runEach(targets, { ...options, signal, onProgress: progress('Running'), onNotice: log }));
+    } catch (error) {
+      throw signal.aborted ? new UserError('Interrupted. Every run was ended.') : error;
+    }
   },
 });

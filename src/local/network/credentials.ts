@@ -3,7 +3,7 @@ import { REDACTED, redactor } from '../../json/redact.js';
 import { spaced } from '../../text/words.js';
 
 /** A shorter value is hidden where it stands, and not searched for elsewhere: it could be an ordinary word. */
-const SHORTEST_LEARNED = 8;
+export const SHORTEST_LEARNED = 8;
 const SHORTEST_OPAQUE_COOKIE = 16;
 
 const isCredentialName = (name: string) =>

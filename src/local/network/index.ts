@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { Undetermined } from '../../system/errors.js';
 import type { PreloadOrders } from '../preload/protocol.js';
 import { type Gateway, startPlainGateway, type Traffic } from './gateway.js';
-import { isolator } from './isolation.js';
+import { canIsolate } from './isolation.js';
 import type { SeenExchange } from './recording.js';
 
 export const NETWORK_MODES = ['off', 'live', 'record', 'replay'] as const;
 export type NetworkMode = (typeof NETWORK_MODES)[number];
 
-export const RECORDING_FILE = 'firstcall.recording.json';
+const RECORDING_FILE = 'firstcall.recording.json';
 
 /** One run's way out. */
 interface Opening {
@@ -23,20 +23,20 @@ interface Opening {
 export interface Network {
   mode: NetworkMode;
   connections: PreloadOrders['connections'];
-  /** The command that the Actor's own is run under. */
-  wrapper?: readonly string[];
+  /** Whether the kernel keeps the run from the network too. */
+  isIsolated?: boolean;
   open(opening: Opening): Promise<Gateway>;
   /** Writes what was recorded, and gives the file. */
   save?(): string;
 }
 
 /** `unwatchable` names what makes connections that the preload does not see, if the Actor has any such thing. */
-export const canCutOff = (unwatchable: string | undefined): boolean => !unwatchable || isolator() !== undefined;
+export const canCutOff = (unwatchable: string | undefined): boolean => !unwatchable || canIsolate();
 
 export const networkOff = (): Network => ({
   mode: 'off',
   connections: 'refuse',
-  wrapper: isolator(),
+  isIsolated: canIsolate(),
   open: ({ traffic }) => startPlainGateway(false, traffic),
 });
 
@@ -67,7 +67,7 @@ async function replayingNetwork(file: string): Promise<Network> {
   return {
     mode: 'replay',
     connections: 'redirect',
-    wrapper: isolator(),
+    isIsolated: canIsolate(),
     open: ({ folder, call, secrets, traffic }) => startReplayer(folder, traffic, playerFor(call, secrets)),
   };
 }

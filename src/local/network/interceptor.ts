@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import type { Server } from 'node:net';
 import { join } from 'node:path';
 import { type CompletedRequest, generateCACertificate, getLocal, type Mockttp } from 'mockttp';
 import { answerForApify, type Gateway, type Traffic } from './gateway.js';
@@ -13,6 +15,13 @@ async function seenRequest({ method, url, headers, body }: CompletedRequest): Pr
   return { method, url, headers, body: await bytesOf(body) };
 }
 
+/** mockttp listens on every interface and has no option for it. With a rule added, it would be an open proxy. */
+async function keepToLoopback(mock: Mockttp): Promise<void> {
+  const { server } = mock as unknown as { server: Server & { destroy(): Promise<void> } };
+  await server.destroy();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+}
+
 /** A gateway that reads HTTP and HTTPS. `handleRest` adds the rule for what is not addressed to Apify. */
 async function intercept(folder: string, traffic: Traffic, handleRest: (server: Mockttp) => Promise<unknown>) {
   authority ??= generateCACertificate();
@@ -22,6 +31,7 @@ async function intercept(folder: string, traffic: Traffic, handleRest: (server: 
   // With HTTP/2 on, got-scraping's HTTPS breaks.
   const server = getLocal({ https, http2: false, recordTraffic: false, suggestChanges: false });
   await server.start(0);
+  await keepToLoopback(server);
   const { port } = server;
   await server
     .forAnyRequest()

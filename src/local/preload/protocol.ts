@@ -15,4 +15,4 @@ export interface PreloadOrders {
 export type PreloadEvent =
   | { kind: 'connect'; host: string }
   /** `isUncaught` is false also where the runtime cannot tell, as under a top-level await. */
-  | { kind: 'throw'; error: string; isUncaught: boolean };
+  | { kind: 'throw'; error: string; isUncaught: boolean; passesLibrary: boolean };

@@ -14,8 +14,9 @@ export function watchThrows(note: (event: PreloadEvent) => void): void {
   session.connect();
   session.on('Debugger.paused', ({ params }) => {
     const { description = '', uncaught = false } = (params.data ?? {}) as { description?: string; uncaught?: boolean };
-    if (startsInOwnCode(description))
-      last = { kind: 'throw', error: description.split('\n')[0] ?? '', isUncaught: uncaught };
+    if (!startsInOwnCode(description)) return;
+    const [error = ''] = description.split('\n');
+    last = { kind: 'throw', error, isUncaught: uncaught, passesLibrary: description.includes('node_modules') };
   });
   session.post('Debugger.enable');
   session.post('Debugger.setPauseOnExceptions', { state: 'all' });

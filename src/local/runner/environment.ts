@@ -28,13 +28,20 @@ export function namedVariables(given: readonly string[]): Variables {
     const [, name, value = process.env[name ?? '']] = /^([A-Za-z_]\w*)(?:=(.*))?$/s.exec(entry) ?? [];
     if (name === undefined) throw new UserError('--env takes NAME or NAME=value.');
     if (value === undefined) throw new UserError(`--env ${name}: there is no such variable here.`);
-    if (RESERVED.test(name))
-      throw new UserError(`--env ${name}: a local run depends on firstcall's own setting of it.`);
-    if (isApifyCredential(name, value))
-      throw new UserError(`--env ${name}: no Apify credential is given to a local run.`);
     return [name, value];
   });
-  return Object.fromEntries(entries);
+  const variables = Object.fromEntries(entries);
+  refuseUnsafe(variables);
+  return variables;
+}
+
+export function refuseUnsafe(variables: Variables): void {
+  for (const [name, value] of Object.entries(variables)) {
+    if (isApifyCredential(name, value))
+      throw new UserError(`--env ${name}: no Apify credential is given to a local run.`);
+    if (RESERVED.test(name))
+      throw new UserError(`--env ${name}: a local run depends on firstcall's own setting of it.`);
+  }
 }
 
 /** Those in actor.json. One that starts with @ stands for a secret that only Apify has. */

@@ -5,8 +5,9 @@ import type { JsonObject } from '../../json/values.js';
 import { Undetermined } from '../../system/errors.js';
 import { relay, type Traffic } from '../network/gateway.js';
 import { type Network, type NetworkMode, networkFor, networkOff } from '../network/index.js';
+import { triedToConnect } from '../network/isolation.js';
 import { pricesIn } from './declarations.js';
-import { declaredVariables, environmentFor, type Variables } from './environment.js';
+import { declaredVariables, environmentFor, refuseUnsafe, type Variables } from './environment.js';
 import { findLaunch, type Launch } from './launch.js';
 import { originalOf } from './mirror.js';
 import { obstacleTo } from './obstacle.js';
@@ -16,13 +17,14 @@ import { secretValues } from './secrets.js';
 import { createWorkspace } from './workspace.js';
 
 export const DEFAULT_TIMEOUT_SECS = 60;
+const UNSEEN_ADDRESS = 'an address that firstcall cannot see';
 
 export interface RunnerOptions {
   /** Off by default. */
   network?: NetworkMode;
   /** A shell command, in place of the one that Apify would use. */
   command?: string;
-  /** Added to the allow-listed environment. Their values are treated as secrets. */
+  /** Added to the allow-listed environment. All but short, plainly named ones are treated as secrets. */
   env?: Variables;
   timeoutSecs?: number;
 }
@@ -45,6 +47,8 @@ export interface LocalRun extends Pick<Exit, 'status' | 'exitCode'> {
   /** What kept it from going as it would on the platform, such as a missing build or the network being off. */
   obstacle?: string;
   reachedUpstream: boolean;
+  /** Whether it tried a connection that was refused. */
+  wasCutOff: boolean;
   /** Whether it saved anything in its key-value store. */
   hasRecords: boolean;
   secrets: string[];
@@ -61,6 +65,7 @@ export interface Runner {
 export async function prepareRunner(target: ActorTarget, options: RunnerOptions = {}): Promise<Runner> {
   const { folder, definition } = target;
   const { env: named = {}, timeoutSecs = DEFAULT_TIMEOUT_SECS } = options;
+  refuseUnsafe(named);
   if (folder === undefined)
     throw new Undetermined('its code is not on this machine; name the folder that holds .actor');
   const launch = findLaunch(folder, options.command);
@@ -88,7 +93,7 @@ export async function prepareRunner(target: ActorTarget, options: RunnerOptions 
       const env = environmentFor({ launch, workspace, gateway, orders, variables });
       const exit = await runToEnd({
         command: launch.command,
-        wrapper: network.wrapper,
+        isIsolated: network.isIsolated,
         env,
         workspace,
         timeoutSecs,
@@ -102,8 +107,10 @@ export async function prepareRunner(target: ActorTarget, options: RunnerOptions 
         if (event.kind === 'connect')
           (network.connections === 'refuse' ? traffic.refused : traffic.reached).add(event.host);
         // An error that may have been caught counts only if nothing came of the run.
-        else if (event.isUncaught || rows.length === 0) thrown = event.error;
+        else if (event.isUncaught || !(launch.catches || event.passesLibrary) || rows.length === 0)
+          thrown = event.error;
       }
+      if (traffic.refused.size === 0 && triedToConnect(workspace.countersFile)) traffic.refused.add(UNSEEN_ADDRESS);
       return {
         status: exit.status,
         exitCode: exit.exitCode,
@@ -114,6 +121,7 @@ export async function prepareRunner(target: ActorTarget, options: RunnerOptions 
         thrown,
         obstacle: redactor(secrets)(obstacleTo(exit, log, traffic, isUpstreamDown ? 'down' : network.mode)),
         reachedUpstream: traffic.reached.size > 0,
+        wasCutOff: traffic.refused.size > 0,
         hasRecords: hasRecords(workspace),
         secrets,
       };

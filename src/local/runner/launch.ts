@@ -17,6 +17,8 @@ export interface Launch {
   unwatchable?: string;
   /** Whether its code may end the process while an error is on its way out. */
   exitsInFinally: boolean;
+  /** Whether its code catches any error at all. */
+  catches: boolean;
 }
 
 const NODE_ENTRIES = ['index', 'main'].flatMap((name) =>
@@ -25,6 +27,7 @@ const NODE_ENTRIES = ['index', 'main'].flatMap((name) =>
 const NODE_PROGRAM = /^(\w+=\S* )*(\S*\/)?(node|npm|npx|yarn|pnpm|tsx|ts-node(-esm)?|tsc|cross-env)( |$)/;
 const NATIVE_CLIENT = /playwright|puppeteer|selenium|camoufox|impit|libcurl|cycletls|tls-client/;
 const EXIT_IN_FINALLY = /\bfinally\b[\s\S]{0,400}?\bexit\(/;
+const CATCH = /\b(catch|allSettled|any)\s*[({]|\.then\(/;
 
 /** A script's command, followed through those that only call another, which saves starting npm. */
 function scriptOf(manifest: unknown, name: string, hops = 5): string | undefined {
@@ -50,12 +53,12 @@ function pythonCommand(folder: string): string | undefined {
   return chosen && `${process.platform === 'win32' ? 'python' : 'python3'} -m ${shellWord(chosen)}`;
 }
 
-const exitsInFinally = (folder: string) =>
+const sourcesIn = (folder: string) =>
   globSync(['*.{js,mjs,cjs,ts,mts}', '{src,dist,lib}/**/*.{js,mjs,cjs,ts,mts}'], {
     cwd: folder,
     absolute: true,
     ignore: ['**/node_modules/**'],
-  }).some((file) => EXIT_IN_FINALLY.test(readFileSync(file, 'utf8')));
+  }).map((file) => readFileSync(file, 'utf8'));
 
 /** Finds the command in the order of `apify run`: Node, then Python. Throws Undetermined if there is none. */
 export function findLaunch(folder: string, override?: string): Launch {
@@ -71,6 +74,7 @@ export function findLaunch(folder: string, override?: string): Launch {
   const steps = command.split(/&&|\|\||[;|]/).map((step) => step.trim());
   const foreign = steps.find((step) => !NODE_PROGRAM.test(step))?.split(' ')[0];
   const dependencies = isObject(manifest?.dependencies) ? Object.keys(manifest.dependencies) : [];
+  const sources = foreign ? [] : sourcesIn(folder);
   const environment = process.env.VIRTUAL_ENV ?? join(folder, '.venv');
   return {
     command,
@@ -81,7 +85,8 @@ export function findLaunch(folder: string, override?: string): Launch {
       ...(foreign ? [] : [dirname(process.execPath)]),
     ].filter(existsSync),
     unwatchable: foreign ?? dependencies.find((name) => NATIVE_CLIENT.test(name)),
-    exitsInFinally: !foreign && exitsInFinally(folder),
+    exitsInFinally: sources.some((source) => EXIT_IN_FINALLY.test(source)),
+    catches: sources.some((source) => CATCH.test(source)),
   };
 }
 

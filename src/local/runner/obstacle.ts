@@ -1,3 +1,5 @@
+import { FileError } from '../../json/document.js';
+import { Undetermined } from '../../system/errors.js';
 import { clip, listOf } from '../../text/words.js';
 import type { Traffic } from '../network/gateway.js';
 import type { NetworkMode } from '../network/index.js';
@@ -23,4 +25,10 @@ export function obstacleTo(
   return mode === 'replay'
     ? `the recording has no answer to ${refused}; make it again with --network record`
     : `it needs the network (${refused}), which is off; use --network live, or record and then replay`;
+}
+
+/** The reason, if an error concerns one Actor alone. Any other is thrown on. */
+export function whyNotRunnable(error: unknown): string {
+  if (error instanceof Undetermined || error instanceof FileError) return error.message;
+  throw error;
 }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { bindTree, killTree, OWN_GROUP } from '../../system/process-tree.js';
+import { isolated } from '../network/isolation.js';
 import type { Variables } from './environment.js';
 import { excessOutput } from './results.js';
 import type { Workspace } from './workspace.js';
@@ -9,9 +10,9 @@ import type { Workspace } from './workspace.js';
 const WATCH_EVERY_MS = 200;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export interface Start {
+interface Start {
   command: string;
-  wrapper?: readonly string[];
+  isIsolated?: boolean;
   env: Variables;
   workspace: Workspace;
   timeoutSecs: number;
@@ -26,15 +27,13 @@ export interface Exit {
 }
 
 /** Runs a command until it ends or must be ended. Nothing that it started is left running. */
-export async function runToEnd({ command, wrapper = [], env, workspace, timeoutSecs, signal }: Start): Promise<Exit> {
+export async function runToEnd({ command, isIsolated, env, workspace, timeoutSecs, signal }: Start): Promise<Exit> {
   if (signal?.aborted) return { status: 'ABORTED' };
   // One file for both streams keeps their order, and no stray process can hold a pipe open.
   const log = openSync(workspace.logFile, 'a');
   const options = { ...OWN_GROUP, cwd: workspace.cwd, env, stdio: ['ignore' as const, log, log] };
-  const [program, ...flags] = wrapper;
-  const child = program
-    ? spawn(program, [...flags, '/bin/sh', '-c', command], options)
-    : spawn(command, { ...options, shell: true });
+  const [program, ...args] = isIsolated ? isolated(command, workspace.countersFile) : [];
+  const child = program ? spawn(program, args, options) : spawn(command, { ...options, shell: true });
   closeSync(log);
   bindTree(child);
 

@@ -8,7 +8,7 @@ import { megabytes } from '../../system/limits.js';
 import type { PreloadEvent } from '../preload/protocol.js';
 import type { Workspace } from './workspace.js';
 
-export const OUTPUT_CAPS = { logBytes: 16 * 2 ** 20, rows: 50_000, rowBytes: 64 * 2 ** 20 } as const;
+const OUTPUT_CAPS = { logBytes: 16 * 2 ** 20, rows: 50_000, rowBytes: 64 * 2 ** 20 } as const;
 
 const PER_ROW_EVENT = 'apify-default-dataset-item';
 /** The SDKs' line, and the one that a crawler ends with. Locally, a status message exists nowhere else. */

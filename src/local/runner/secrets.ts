@@ -2,6 +2,7 @@ import { type Actor, readableSchema } from '../../apify/actor.js';
 import { describeFields } from '../../engine/fields.js';
 import { secretsIn } from '../../engine/secrets.js';
 import type { JsonObject } from '../../json/values.js';
+import { isCredentialParameter, SHORTEST_LEARNED } from '../network/credentials.js';
 import type { Variables } from './environment.js';
 
 const textsIn = (value: unknown): string[] =>
@@ -14,5 +15,9 @@ const textsIn = (value: unknown): string[] =>
 /** The values of a run's secret fields, and of the variables that were named for it. */
 export function secretValues(actor: Actor, input: JsonObject, named: Variables): string[] {
   const schema = readableSchema(actor.schema) ?? {};
-  return textsIn([secretsIn(input, describeFields(schema, schema, {})), named]);
+  // Hiding the value of DEBUG=true would blot out every "true" in a log or a recording.
+  const hidden = Object.entries(named).filter(
+    ([name, value]) => value.length >= SHORTEST_LEARNED || isCredentialParameter(name),
+  );
+  return textsIn([secretsIn(input, describeFields(schema, schema, {})), Object.fromEntries(hidden)]);
 }

@@ -13,6 +13,7 @@ export interface Workspace {
   storage: string;
   logFile: string;
   eventsFile: string;
+  countersFile: string;
   socketPath: string;
   remove(): void;
 }
@@ -29,7 +30,15 @@ process.once('exit', () => roots.forEach(removeRoot));
 export function createWorkspace(original: Original, input: JsonObject): Workspace {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'firstcall-')));
   roots.add(root);
-  const remove = () => removeRoot(root);
+  try {
+    return furnish(root, original, input);
+  } catch (error) {
+    removeRoot(root);
+    throw error;
+  }
+}
+
+function furnish(root: string, original: Original, input: JsonObject): Workspace {
   const [cwd, home] = [mirror(original, join(root, 'files')), join(root, 'home')];
   const storage = join(cwd, 'storage');
   const store = join(storage, 'key_value_stores', 'default');
@@ -43,7 +52,8 @@ export function createWorkspace(original: Original, input: JsonObject): Workspac
     storage,
     logFile: join(root, 'log'),
     eventsFile: join(root, 'events'),
+    countersFile: join(root, 'counters'),
     socketPath,
-    remove,
+    remove: () => removeRoot(root),
   };
 }
