@@ -3,6 +3,7 @@ import type { TargetReport } from '../contracts/report.js';
 import { judge } from '../engine/judge.js';
 import { formatLocation } from '../json/document.js';
 import { agentView } from '../report/agent-view.js';
+import { withoutSecretDefaults } from '../report/secret-defaults.js';
 import { showTool } from '../report/show.js';
 import { UserError } from '../system/errors.js';
 import { safeJson } from '../text/escape.js';
@@ -24,9 +25,10 @@ export const command = defineCommand({
     ),
   async run(flags) {
     const config = await configFrom(flags);
-    const report = judge(examineTarget(await oneTargetFrom(flags, config), { config }));
+    const report = withoutSecretDefaults(judge(examineTarget(await oneTargetFrom(flags, config), { config })));
     const { name, tool, tokens, hosts } = report;
-    if (!tool) throw noTool(report);
+    // A host may have something to say of a schema that is not valid.
+    if (!tool && !hosts) throw noTool(report);
     if (flags.format === 'json') {
       const fields = agentView(report).flatMap(({ field, losses }) =>
         field ? { name: field.name, kind: field.kind, because: field.because, losses } : [],

@@ -11,8 +11,8 @@ import { estimateTokens } from './tokens.js';
 
 export interface Rejection {
   refusal: Refusal;
-  /** A clause that names the place and the cause. */
-  why: string;
+  /** Follows the host's title, and names the effect, the place and the cause. */
+  message: string;
   /** In the listed schema. */
   path: JsonPath;
   /** The listed name of the top-level field. */
@@ -36,6 +36,7 @@ export function listingOf({ target, tool, fields, undetermined }: Examination): 
   return {
     tool: { name: text(sent.name), description: text(sent.description), inputSchema },
     sent,
+    isActor,
     server: isActor ? 'apify' : 'server',
     nodes: nodesOf(inputSchema),
     compiles: tool !== undefined,
@@ -51,7 +52,8 @@ function rejectionsOf(host: Host, listing: Listing): Rejection[] {
     for (const { node, what, path = node ? pathOf(node) : [] } of refusal.find(listing)) {
       const field = path[0] === 'properties' && path.length > 1 ? String(path[1]) : undefined;
       const why = node ? `${placeOf(node)} ${what}` : what;
-      if (!byField.has(field)) byField.set(field, { refusal, why, path, field });
+      const message = `${refusal.effect}${refusal.evidence === 'reports' ? ', by the reports of its users' : ''}: ${why}`;
+      if (!byField.has(field)) byField.set(field, { refusal, message, path, field });
     }
     return [...byField.values()];
   });
@@ -61,7 +63,7 @@ function assess(name: keyof typeof HOSTS, listing: Listing): Assessment {
   const host = HOSTS[name];
   const rejections = rejectionsOf(host, listing);
   if (rejections.length > 0) {
-    const losses = rejections.map(({ field, why }) => ({ field, what: why }));
+    const losses = rejections.map(({ field, message }) => ({ field, what: `${host.title} ${message}` }));
     return { host, rejections, concerns: [], view: { host: name, verdict: 'rejects', losses } };
   }
   const { tool, losses = [], concerns = [] } = host.present(listing);

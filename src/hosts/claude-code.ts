@@ -24,6 +24,7 @@ function merged(root: Schema): Schema {
 export const claudeCode: Host = {
   title: 'Claude Code',
   version: '2.1.300',
+  isRun: false,
   reads: 'structured',
   refusals: [
     {

@@ -6,7 +6,7 @@ import { DEFINITIONS, keep, mapInner, nodesOf, rewrite, UNIONS } from './nodes.j
 
 export const MAX_BYTES = 5000;
 
-const TYPES: unknown[] = ['string', 'number', 'integer', 'boolean', 'object', 'array', 'null'];
+export const TYPES: unknown[] = ['string', 'number', 'integer', 'boolean', 'object', 'array', 'null'];
 const CONTAINERS = ['properties', 'items', 'additionalProperties', '$ref', ...UNIONS];
 const KEPT = new Set([
   ...CONTAINERS,

@@ -1,10 +1,11 @@
 // Run: `codex exec`, with a stand-in model. Read: codex-rs/tools/src/json_schema.rs and json_schema/, in openai/codex.
 import { createHash } from 'node:crypto';
+import { WAIT_SECS } from '../apify/names.js';
 import type { Schema } from '../json/schema.js';
-import { isObject } from '../json/values.js';
+import { isObject, without } from '../json/values.js';
 import { listOf, plural } from '../text/words.js';
-import { bytesOf, compacted, MAX_BYTES, normalised, withoutDescriptions } from './codex-schema.js';
-import type { Concern, Host } from './host.js';
+import { bytesOf, compacted, MAX_BYTES, normalised, TYPES, withoutDescriptions } from './codex-schema.js';
+import type { Concern, Host, Listing } from './host.js';
 import { unstatedKeywords } from './losses.js';
 import { type Node, nodesOf, propertiesOf } from './nodes.js';
 import { inEachSchema } from './refusals.js';
@@ -13,12 +14,14 @@ const MAX_NAME = 128;
 
 const isText = (value: unknown) => typeof value === 'string';
 const READABLE: Record<string, (value: unknown) => boolean> = {
+  type: (value) => [value].flat().every((type) => TYPES.includes(type)),
   items: isObject,
   required: (value) => Array.isArray(value) && value.every(isText),
   description: isText,
   $ref: isText,
   enum: Array.isArray,
   properties: isObject,
+  additionalProperties: (value) => isObject(value) || typeof value === 'boolean',
   minItems: (value) => Number.isInteger(value) && Number(value) >= 0,
   anyOf: Array.isArray,
   oneOf: Array.isArray,
@@ -32,27 +35,29 @@ const unreadable = inEachSchema(({ schema, literal }: Node) => {
   return keyword && `has a malformed "${keyword}"`;
 });
 
-function largest(root: Schema, size: (field: Schema) => number): string {
-  const sizes = Object.entries(propertiesOf(root)).map(([name, field]) => ({ name, bytes: size(field) }));
+function largest(root: Schema, size: (field: Schema, name: string) => number): string {
+  const sizes = Object.entries(propertiesOf(root)).map(([name, field]) => ({ name, bytes: size(field, name) }));
   const top = sizes.filter(({ bytes }) => bytes > 0).sort((a, b) => b.bytes - a.bytes);
-  return listOf(top.slice(0, 3).map(({ name, bytes }) => `"${name}" (${bytes})`)) || 'the definitions';
+  return listOf(top.slice(0, 3).map(({ name, bytes }) => `"${name}" (${bytes})`)) || 'the root and the definitions';
 }
 
-function tooLarge(whole: Schema): Concern {
+function tooLarge(whole: Schema, { isActor, isFixed }: Listing): Concern {
   const bytes = bytesOf(whole);
-  const size = `the schema has ${bytes} bytes, and it keeps them up to ${MAX_BYTES}`;
-  const cut = `Cut ${plural(bytes - MAX_BYTES, 'byte')}`;
+  const size = `the schema has ${bytes} bytes, and the limit is ${MAX_BYTES}. Cut ${plural(bytes - MAX_BYTES, 'byte')}`;
   if (bytesOf(withoutDescriptions(whole)) > MAX_BYTES) {
     return {
-      message: `drops every description, then any references, deep objects and unions: ${size}. ${cut}. The most bytes are in ${largest(whole, bytesOf)}.`,
+      message: `drops every description, then any references, deep objects and unions: ${size}. The most bytes are in ${largest(whole, bytesOf)}.`,
       advice: 'Shorten the enums, remove fields or split the tool: it is too large even without its descriptions.',
     };
   }
-  const longest = largest(whole, (field) => bytesOf(field) - bytesOf(withoutDescriptions(field)));
+  // What the Apify server writes is not the author's to cut.
+  const longest = largest(whole, (field, name) => {
+    if (isActor && name === WAIT_SECS) return 0;
+    return bytesOf(field) - bytesOf(isFixed(name) ? without(field, 'description') : withoutDescriptions(field));
+  });
   return {
-    message: `drops every description in the schema: ${size}. ${cut}. The longest descriptions are in ${longest}.`,
-    advice:
-      "Shorten the longest descriptions, or move their text to the tool's own, which is kept whole. An Actor's descriptions include its prefills.",
+    message: `drops every description of a field: ${size}. The longest descriptions are in ${longest}.`,
+    advice: `Shorten the longest descriptions${isActor ? ' and their prefills' : ''}, or move text to the tool's own description, which is kept whole.`,
   };
 }
 
@@ -66,6 +71,7 @@ function nameIn(server: string, given: string): string {
 export const codex: Host = {
   title: 'Codex',
   version: '0.177.4',
+  isRun: true,
   reads: 'structured',
   refusals: [
     {
@@ -85,7 +91,7 @@ export const codex: Host = {
     const inputSchema = compacted(whole);
     return {
       tool: { name: nameIn(server, tool.name), description: tool.description, inputSchema },
-      concerns: inputSchema === whole ? unstatedKeywords(listing, inputSchema) : [tooLarge(whole)],
+      concerns: inputSchema === whole ? unstatedKeywords(listing, inputSchema) : [tooLarge(whole, listing)],
     };
   },
 };

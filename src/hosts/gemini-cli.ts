@@ -23,8 +23,21 @@ function nullable(schema: Schema): Schema {
 export const geminiCli: Host = {
   title: 'Gemini CLI',
   version: '0.61.0',
+  isRun: true,
   reads: 'text',
-  refusals: [sdkListing],
+  refusals: [
+    sdkListing,
+    {
+      // The release of Zod that it pins takes an object with such a key for no plain object.
+      effect: 'loses every tool of the server',
+      evidence: 'ran',
+      advice: 'Rename the field.',
+      find: ({ tool }) =>
+        Object.hasOwn(propertiesOf(tool.inputSchema), 'constructor')
+          ? [{ what: 'it cannot read a field named "constructor"', path: ['properties', 'constructor'] }]
+          : [],
+    },
+  ],
   present({ tool, server }) {
     const whole = `mcp_${server}_${tool.name}`.replace(/[^\w.:-]/g, '_');
     const name = whole.length > MAX_NAME ? `${whole.slice(0, 30)}...${whole.slice(-30)}` : whole;

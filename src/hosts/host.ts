@@ -11,6 +11,7 @@ export interface Listing {
   tool: Tool;
   /** What the server really sent. */
   sent: Tool;
+  isActor: boolean;
   /** The user's name for the server, which hosts put before the tool's. */
   server: string;
   /** The input schema and every schema inside it. */
@@ -57,6 +58,10 @@ export interface Habit {
   /** A clause, such as "n8n fills in every default". */
   does: string;
   advice: string;
+  /** The model cannot break the listed schema, so a call that does is never made. */
+  obeysListing?: boolean;
+  /** Whether the author of an Actor can do nothing about how such a call ends. */
+  isBeyondActors?: boolean;
   /** What reaches the server when the model means these arguments. */
   shape(args: JsonObject, schema: Schema): JsonObject;
 }
@@ -65,6 +70,8 @@ export interface Host {
   title: string;
   /** The release that the profile describes. */
   version: string;
+  /** Whether the profile is tested against the host's own code, or was only read from it. */
+  isRun: boolean;
   /** What the model gets of a result that has both parts. */
   reads: 'structured' | 'text';
   refusals: Refusal[];

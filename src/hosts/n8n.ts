@@ -1,10 +1,10 @@
 // Run: @n8n/json-schema-to-zod 1.16.0. Read: nodes/mcp/ in @n8n/n8n-nodes-langchain.
 import type { Schema } from '../json/schema.js';
-import { isObject, type JsonObject, own, without } from '../json/values.js';
+import { isObject, type JsonObject, own } from '../json/values.js';
 import { asSchema } from '../synthesis/flatten.js';
 import type { Concern, Host } from './host.js';
 import { placesOf } from './losses.js';
-import { isReached, keep, propertiesOf, requiredOf, rewrite, UNIONS } from './nodes.js';
+import { isReached, keep, type Node, propertiesOf, requiredOf, rewrite, UNIONS } from './nodes.js';
 import { inEachSchema, sdkListing } from './refusals.js';
 
 const MAX_NAME = 64;
@@ -18,13 +18,31 @@ const READ = new Set([
     maximum exclusiveMinimum exclusiveMaximum multipleOf`.split(/\s+/),
 ]);
 
+const isAbout = (keyword: string) => keyword === 'description' || keyword === 'default';
 const isUntyped = (schema: Schema) => TYPING.every((keyword) => schema[keyword] === undefined);
 
-function converted(given: Schema): Schema {
-  if (isUntyped(given)) return keep(given, (keyword) => keyword === 'description' || keyword === 'default');
+/** A union of one schema is read as that schema. */
+function unwrapped(schema: Schema): Schema {
+  const union = UNIONS.find((keyword) => Array.isArray(schema[keyword]));
+  const [only, another] = union && schema.type === undefined ? (schema[union] as unknown[]) : [];
+  if (only === undefined || another !== undefined) return schema;
+  return { ...unwrapped(asSchema(only)), ...keep(schema, (keyword, value) => isAbout(keyword) && value !== '') };
+}
+
+/** Zod takes a field for optional if it accepts undefined. */
+function mayBeAbsent(field: unknown): boolean {
+  const schema = asSchema(field);
+  if (schema.default !== undefined || isUntyped(schema)) return true;
+  if (schema.type === 'object' || schema.type === 'array') return false;
+  const { anyOf, allOf, oneOf } = schema;
+  return anyOf?.some(mayBeAbsent) ?? allOf?.every(mayBeAbsent) ?? oneOf?.filter(mayBeAbsent).length === 1;
+}
+
+function converted(listed: Schema): Schema {
+  const given = unwrapped(listed);
+  if (isUntyped(given)) return keep(given, isAbout);
   const schema = keep(given, (keyword) => READ.has(keyword));
-  const isDemanded = (field: Schema | undefined) => field && field.default === undefined && !isUntyped(field);
-  if (schema.required) schema.required = requiredOf(schema).filter((name) => isDemanded(own(given.properties, name)));
+  if (schema.required) schema.required = requiredOf(schema).filter((name) => !mayBeAbsent(own(given.properties, name)));
   return schema;
 }
 
@@ -48,6 +66,10 @@ export function parsed(given: unknown, schema: Schema): unknown {
   return { ...(isOpen && value), ...Object.fromEntries(declared) };
 }
 
+/** The branches of a "oneOf" are converted only when a call is checked. */
+const isReadLate = ({ parent, keyword }: Node): boolean =>
+  parent !== undefined && ((keyword === 'oneOf' && Number(parent.schema.oneOf?.length) > 1) || isReadLate(parent));
+
 function compilesWithoutFlags(pattern: string): boolean {
   try {
     return Boolean(new RegExp(pattern));
@@ -59,6 +81,7 @@ function compilesWithoutFlags(pattern: string): boolean {
 export const n8n: Host = {
   title: 'n8n',
   version: '2.41.1',
+  isRun: true,
   reads: 'structured',
   refusals: [
     sdkListing,
@@ -68,8 +91,10 @@ export const n8n: Host = {
       advice: 'Write a pattern that JavaScript compiles without the "u" flag.',
       find: inEachSchema((node) => {
         const { pattern, type } = node.schema;
-        const isCompiled = typeof pattern === 'string' && type === 'string' && isReached(node, WALKED);
-        return isCompiled && !compilesWithoutFlags(pattern) && 'has a pattern that it cannot compile';
+        if (typeof pattern !== 'string' || type !== 'string' || compilesWithoutFlags(pattern)) return false;
+        // An enum or a union is read in place of the type, and the pattern with it.
+        const isPlain = TYPING.every((keyword) => keyword === 'type' || node.schema[keyword] === undefined);
+        return isPlain && isReached(node, WALKED) && !isReadLate(node) && 'has a pattern that it cannot compile';
       }),
     },
   ],
@@ -111,10 +136,8 @@ export const n8n: Host = {
       name: 'defaults',
       does: 'n8n sends every default and removes undeclared keys',
       advice: 'Make each default a value that the tool takes, and declare all of its keys.',
-      shape(args, root) {
-        const made = isWrapped(root) ? { value: args } : without(parsed(args, root) as JsonObject, 'tool');
-        return keep(made, (name) => root.additionalProperties === true || Object.hasOwn(propertiesOf(root), name));
-      },
+      // What becomes of a wrapped root, or of "tool", is a concern already.
+      shape: (args, root) => (isWrapped(root) ? args : (parsed(args, root) as JsonObject)),
     },
   ],
 };

@@ -39,10 +39,14 @@ export const sdkListing: Refusal = {
     if (!isObject(sent.inputSchema) || sent.inputSchema.type !== 'object')
       return [{ what: 'the schema is not of "type": "object"' }];
     const { required = [], properties = {} } = sent.inputSchema;
-    if (!compiles && !(isObject(properties) && Array.isArray(required)))
+    if (
+      !compiles &&
+      !(isObject(properties) && Array.isArray(required) && required.every((name) => typeof name === 'string'))
+    )
       return [{ what: 'its "properties" or its "required" is malformed' }];
     return nodes
       .filter(({ literal, keyword, parent }) => literal && keyword === 'properties' && !parent?.parent)
+      .filter(({ literal }) => !Array.isArray(literal?.value))
       .map((node) => ({ node, what: 'is not written as an object' }));
   },
 };

@@ -32,8 +32,10 @@ const siblingOf = (schema: Schema, keyword: string) =>
 function isMergeable(schema: Schema, root: Schema): boolean {
   const { allOf, ...rest } = schema;
   if (!Array.isArray(allOf)) return false;
-  const branches = allOf.filter((branch, at) => !allOf.slice(0, at).some((other) => isDeepStrictEqual(other, branch)));
-  if (branches.length === 1 && !siblingOf(schema, 'allOf')) return true;
+  const branches = allOf.filter(
+    (branch, at) => isObject(branch) && !allOf.slice(0, at).some((other) => isDeepStrictEqual(other, branch)),
+  );
+  if (branches.length <= 1 && !siblingOf(schema, 'allOf')) return true;
   const parts = [rest, ...branches.map((branch) => flatten(branch, root))].filter((part) => siblingOf(part, ''));
   const isPlain = (part: Schema) => Object.keys(part).every((key) => MERGED.has(key) || ANNOTATIONS.has(key));
   if (!parts.every((part) => isObjectSchema(part) && isPlain(part))) return false;
@@ -105,8 +107,9 @@ const refusal = (evidence: Evidence, advice: string, find: Refusal['find']): Ref
 });
 
 export const strictRefusals: Refusal[] = [
-  refusal('source', 'Name the tool with at most 64 letters, digits, "_" and "-".', ({ tool: { name } }) =>
-    /^[\w-]{1,64}$/.test(name) ? [] : [{ what: `${quote(name)} is not a tool name that it allows` }],
+  refusal('source', 'Name the tool with at most 64 letters, digits, "_" and "-".', ({ tool: { name }, isActor }) =>
+    // Apify publishes an Actor only under a name that makes a valid one.
+    isActor || /^[\w-]{1,64}$/.test(name) ? [] : [{ what: `${quote(name)} is not a tool name that it allows` }],
   ),
   refusal('ran', 'Give the schema "type": "object".', ({ tool: { inputSchema } }) =>
     flatten(inputSchema, inputSchema).type === 'object' ? [] : [{ what: 'the schema is not of "type": "object"' }],

@@ -22,6 +22,7 @@ function onlyDeclaredRequired(schema: Schema): Schema {
 export const vscode: Host = {
   title: 'VS Code',
   version: 'commit 1e35be9c',
+  isRun: false,
   reads: 'structured',
   refusals: [
     {

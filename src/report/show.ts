@@ -1,5 +1,9 @@
-import type { HostView, TargetReport } from '../contracts/report.js';
-import { isObject } from '../json/values.js';
+import type { Finding, HostView, TargetReport } from '../contracts/report.js';
+import { holdsSchemas, type Node, nodesOf, placeOf, requiredOf } from '../hosts/nodes.js';
+import { HOSTS, type HostName } from '../hosts/profiles.js';
+import type { Schema } from '../json/schema.js';
+import { isObject, without } from '../json/values.js';
+import { asSchema } from '../synthesis/flatten.js';
 import { printableLine } from '../text/escape.js';
 import { paragraph } from '../text/layout.js';
 import { quote } from '../text/words.js';
@@ -7,48 +11,75 @@ import { agentView, type FieldView } from './agent-view.js';
 import { boxedTable } from './boxed-table.js';
 import { colorsFor, type FormatOptions } from './format.js';
 
-const SAID_ELSEWHERE = ['title', 'description', 'type', 'examples'];
+const SAID_ELSEWHERE = ['title', 'description', 'type', 'examples', 'required', '$id', '$schema'];
+
+const typeOf = ({ type }: Schema) => [type ?? 'any'].flat().join(' or ');
+
+const keywordsOf = (schema: Schema) =>
+  Object.entries(schema)
+    .filter(
+      ([keyword, value]) => !SAID_ELSEWHERE.includes(keyword) && !(holdsSchemas(keyword) && typeof value === 'object'),
+    )
+    .map(([keyword, value]) => `${keyword}: ${quote(value, 160)}`);
+
+function innerLine(node: Node): string {
+  const { schema, parent, keyword, key } = node;
+  const isRequired = keyword === 'properties' && parent && requiredOf(parent.schema).includes(String(key));
+  const about = [schema.description, ...keywordsOf(schema)].filter(Boolean).join(' ');
+  return `> ${placeOf(node).slice(1, -1)} (${typeOf(schema)}${isRequired ? ', required' : ''}) ${about}`.trimEnd();
+}
+
+/** A schema's own words and keywords, then a line for each schema inside it. */
+function outline(schema: Schema): string[] {
+  const inside = nodesOf(schema).filter(({ parent, literal }) => parent && !literal);
+  return [String(schema.description ?? ''), ...keywordsOf(schema), ...inside.map(innerLine)].filter(Boolean);
+}
 
 function row({ name, field, shown, isShownRequired, losses }: FieldView): string[] {
-  const schema = isObject(shown) ? shown : {};
-  const type = [schema.type ?? 'any'].flat().join(' or ');
+  const schema = asSchema(shown);
   const about = [
     name,
-    shown && `${type}, ${isShownRequired ? 'required' : 'optional'}`,
+    shown && `${typeOf(schema)}, ${isShownRequired ? 'required' : 'optional'}`,
     field ? `${field.kind}: ${field.because}` : 'added on the way',
   ];
-  const keywords = Object.entries(schema).filter(([keyword]) => !SAID_ELSEWHERE.includes(keyword));
-  const seen = [schema.description, ...keywords.map(([keyword, value]) => `${keyword}: ${quote(value, 160)}`)];
-  return [about, shown ? seen : ['(nothing)'], losses.map((loss) => `- ${loss}`)].map((lines) =>
-    lines.filter(Boolean).join('\n'),
-  );
+  const seen = shown ? outline(schema).join('\n') || '(only its name and type)' : '(nothing)';
+  return [about.filter(Boolean).join('\n'), seen, losses.map((loss) => `- ${loss}`).join('\n')];
+}
+
+function hostLine({ host }: HostView): string {
+  const { title, version, isRun } = HOSTS[host as HostName];
+  return `In ${title} (${version}; the profile ${isRun ? 'is tested against its code' : 'was read, never run'})`;
 }
 
 /** What an agent is shown of a tool, beside what was lost. With a host, as that host's model gets it. */
 export function showTool(target: TargetReport, host: HostView | undefined, options: FormatOptions): string {
   const { width = 80 } = options;
-  const { bold, dim, red } = colorsFor(options);
+  const { bold, dim, red, green, yellow } = colorsFor(options);
+  const lines = (texts: string[]) => texts.map((text) => paragraph(text, width)).join('');
   const { tool, tokens } = host ?? target;
-  const cost = tokens === undefined ? '' : ` (about ${tokens} tokens, estimated)`;
-  const heading = `${bold(printableLine(tool?.name ?? target.name))}${dim(`${host ? ` in ${host.host}` : ''}${cost}`)}\n`;
-  const wholeToolLosses = (host?.losses ?? []).filter(({ field }) => !tool || field === undefined);
-  const lost = wholeToolLosses
-    .map(({ field, what }) =>
-      red(paragraph(`${tool ? 'Lost' : 'Rejected'}: ${field ? `${field}: ` : ''}${what}`, width)),
-    )
-    .join('');
-  if (!tool) return heading + lost;
-  const description = String(tool.description ?? '')
-    .split('\n')
-    .map((line) => paragraph(line, width))
-    .join('');
+  const cost = tokens === undefined ? '' : dim(` (about ${tokens} tokens, estimated)`);
+  const heading = `${host ? bold(lines([hostLine(host)])) : ''}${bold(printableLine(tool?.name ?? target.name))}${cost}\n`;
+
+  const isShown = (finding: Finding) =>
+    finding.rule === 'token-budget' || (host && finding.host === host.host && finding.severity !== 'note');
+  const findings = target.findings.filter(isShown);
+  const fix = (advice: string) => green(lines([`Fix: ${advice}`]));
+  if (!tool) {
+    const remedies = new Set(findings.flatMap(({ rule, advice }) => (rule === 'host-rejects' ? advice : [])));
+    return heading + red(lines((host?.losses ?? []).map(({ what }) => `${what}.`))) + [...remedies].map(fix).join('');
+  }
+
+  const lost = (host?.losses ?? []).flatMap(({ field, what }) => (field === undefined ? `Lost: ${what}` : []));
+  const root = isObject(tool.inputSchema) ? outline(without(tool.inputSchema, 'properties')) : [];
   const rows = agentView(target, host).map(row);
-  return (
-    heading +
-    description +
-    lost +
-    (rows.length > 0
+  return [
+    heading,
+    lines(String(tool.description ?? '').split('\n')),
+    lines(root.map((line, at) => (at === 0 ? `The schema as a whole: ${line}` : line))),
+    red(lines(lost)),
+    rows.length > 0
       ? boxedTable(['Field', 'The agent is shown', 'Lost'], rows, [5, 9, 6], options)
-      : 'It takes no arguments.\n')
-  );
+      : 'It lists no fields.\n',
+    ...findings.map(({ message, advice }) => yellow(lines([message])) + fix(advice)),
+  ].join('');
 }

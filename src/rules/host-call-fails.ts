@@ -30,8 +30,14 @@ function refusal(examination: Examination, call: Call): Ending | undefined {
   const subject = !model ? 'The listed schema' : blamed.length > 1 ? 'Apify' : refuser(call).replace('t', 'T');
   // A field that refuses its own default is an error already.
   const isOwnFault = (field: Field) => field.declared.default !== undefined && !accepts(field, field.declared.default);
-  const isKnown = model && blamed.length > 0 && blamed.every(isOwnFault);
-  return { message: `${subject} refuses ${what}.`, fields: blamed, severity: isKnown ? 'note' : undefined };
+  const isKnown = blamed.length > 0 && blamed.every(isOwnFault);
+  // Many servers are more lenient than their listing, and only a live call tells.
+  const isCertain = model !== undefined || call.observed !== undefined;
+  return {
+    message: `${subject} refuses ${what}.`,
+    fields: blamed,
+    severity: isKnown || !isCertain ? 'note' : undefined,
+  };
 }
 
 function observedFailure(examination: Examination, call: Call): Ending | undefined {
@@ -58,9 +64,7 @@ function lostDefaults({ fields }: Examination, call: Call, added: JsonObject): E
   const changes = lost.map(
     ({ name, declared }) => `${quote(own(forwarded, name), 40)} for "${name}" (not ${quote(declared.default, 70)})`,
   );
-  // No author can keep the server from coercing a null.
-  const isCoerced = lost.every(({ listedName }) => own(call.arguments, listedName) === null);
-  return { message: `The Actor gets ${listOf(changes, 3)}.`, fields: lost, severity: isCoerced ? 'note' : undefined };
+  return { message: `The Actor gets ${listOf(changes, 3)}.`, fields: lost };
 }
 
 export const hostCallFails: Rule = {
@@ -75,8 +79,9 @@ export const hostCallFails: Rule = {
           refusal(examination, call) ??
           observedFailure(examination, call) ??
           lostDefaults(examination, call, habit.shape({}, examination.tool?.inputSchema ?? {}));
-        if (!ending) continue;
-        const { message, severity, fields } = ending;
+        if (!ending || (habit.obeysListing && !examination.allows(call))) continue;
+        const { message, fields } = ending;
+        const severity = habit.isBeyondActors && examination.model ? 'note' : ending.severity;
         const at = fields[0] && ['properties', fields[0].name];
         yield { severity, host: view.host, message: `${habit.does}. ${message}`, advice: habit.advice, at, call };
       }

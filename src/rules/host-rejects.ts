@@ -6,14 +6,13 @@ export const hostRejects: Rule = {
   summary: 'A chosen agent host drops or refuses the tool.',
   *find(examination) {
     for (const { host, view, rejections } of assessHosts(examination)) {
-      for (const { refusal, why, path, field: listed } of rejections) {
-        const isReported = refusal.evidence === 'reports';
+      for (const { refusal, message, path, field: listed } of rejections) {
         const field = declaredName(examination, listed);
         yield {
-          severity: isReported ? 'warning' : undefined,
+          severity: refusal.evidence === 'reports' ? 'warning' : undefined,
           host: view.host,
           field,
-          message: `${host.title} ${refusal.effect}${isReported ? ', by the reports of its users' : ''}: ${why}.`,
+          message: `${host.title} ${message}.`,
           advice: refusal.advice,
           at: field === undefined ? path : ['properties', field, ...path.slice(2)],
         };

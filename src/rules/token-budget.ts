@@ -1,18 +1,19 @@
 import type { Rule } from '../contracts/rule.js';
 import { propertiesOf } from '../hosts/nodes.js';
 import { estimateTokens, tokensIn } from '../hosts/tokens.js';
+import { own } from '../json/values.js';
 import { listOf } from '../text/words.js';
 
 export const tokenBudget: Rule = {
   severity: 'error',
   summary: 'The tool costs more tokens than the budget allows, as estimated.',
-  *find({ tool, config: { tokenBudget: budget } }) {
+  *find({ tool, fields, config: { tokenBudget: budget } }) {
     if (!tool || budget === undefined) return;
     const tokens = estimateTokens(tool);
     if (tokens <= budget) return;
-    const parts = Object.entries(propertiesOf(tool.inputSchema)).map(([name, field]) => ({
+    const parts = fields.map(({ name, listedName, declared }) => ({
       name: `"${name}"`,
-      cost: tokensIn(field),
+      cost: tokensIn(own(propertiesOf(tool.inputSchema), listedName) ?? declared),
     }));
     parts.push({ name: 'its description', cost: tokensIn(tool.description ?? '') });
     const dearest = parts.sort((a, b) => b.cost - a.cost).slice(0, 3);

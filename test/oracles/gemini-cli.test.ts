@@ -20,7 +20,11 @@ async function discovered(tool, server, received = []) {
     callTool: async (call) => received.push(call.arguments) && { content: [] },
   };
   const config = { emitMcpDiagnostic() {}, isTrustedFolder: () => true };
-  return (await core.discoverTools(server, {}, client, config, { subscribe() {}, publish() {} }))[0];
+  try {
+    return (await core.discoverTools(server, {}, client, config, { subscribe() {}, publish() {} }))[0];
+  } catch (error) {
+    if (error.name !== 'ZodError') throw error;
+  }
 }
 
 test.each([...SAMPLES, ['malformed schemas', () => asTargets(fc.sample(anyBrokenSchema, 500))]])(

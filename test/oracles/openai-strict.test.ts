@@ -14,6 +14,8 @@ const nullable = (root) =>
     return { ...schema, properties };
   });
 
+const sorted = (root) => rewrite(root, (schema) => ({ ...schema, required: schema.required?.toSorted() }));
+
 function converted(schema) {
   try {
     return { schema: toStrictJsonSchema(schema) };
@@ -35,7 +37,7 @@ test.each(SAMPLES)("OpenAI's strict helper agrees with the profile on %s", async
     const context = `${refusal} | ${reasons[0]?.what} | ${JSON.stringify(tool.inputSchema).replace(/x{50,}|("choice-number-\d+",)+/g, '')}`;
     expect.soft(reasons.length > 0, context).toBe(refusal !== undefined);
     if (!view.tool || refusal) continue;
-    expect.soft(view.tool.inputSchema, context).toEqual(schema);
+    expect.soft(sorted(view.tool.inputSchema), context).toEqual(sorted(schema));
   }
   tally('openai-strict', sample, renamed);
 });
