@@ -16,8 +16,21 @@ test.each([
   ['webhookUrl', {}, false, 'setting'],
   ['apiKey', {}, true, 'setting'],
   ['mode', { enum: ['a', 'b'] }, true, 'setting'],
-])('%s %j (required: %s) is a %s', (name, keywords, isRequired, kind) => {
-  expect(inferKind(name, field(keywords), isRequired).kind).toBe(kind);
+  ['storeUrls', { description: 'Shops to scrape.' }, true, 'subject'],
+  ['q', {}, false, 'subject'],
+  ['who', { title: 'Profile handles' }, false, 'subject'],
+  ['message', { description: 'The message to send.' }, true, 'subject'],
+  ['countries', { type: 'array' }, true, 'setting'],
+  ['city', { description: 'Optional city filter.' }, false, 'setting'],
+  ['ingestUrl', { title: 'Ingest endpoint' }, false, 'setting'],
+  ['sources', { description: 'Which boards to scrape.' }, false, 'setting'],
+  ['city', {}, false, 'subject', { followsSubject: true, isNextToSubject: true }],
+  ['city', {}, false, 'setting', { followsSubject: true }],
+  ['city', { default: 'Oslo' }, false, 'subject', { followsSubject: true }],
+  ['keywords', {}, false, 'setting', { followsSubject: true, section: 'Filters' }],
+  ['viewUrl', {}, false, 'setting', { followsSubject: true, followsRequiredSubject: true }],
+])('%s %j (required: %s) is a %s', (name, keywords, isRequired, kind, place = {}) => {
+  expect(inferKind(name, field(keywords), isRequired, place).kind).toBe(kind);
 });
 
 /** The labels are model-labelled. The inference was tuned on `tuning` alone. */

@@ -1,7 +1,7 @@
 import type { Field } from '../contracts/report.js';
 import type { TargetSettings } from '../contracts/settings.js';
 import type { Schema } from '../json/schema.js';
-import { type Inference, inferKind, looksSecret } from './subjects.js';
+import { type Inference, inferKind, looksSecret, type Place, placeAfter } from './subjects.js';
 
 function configuredKind(name: string, { subjects, settings }: TargetSettings): Inference | undefined {
   if (subjects?.includes(name)) return { kind: 'subject', because: 'the config says so' };
@@ -16,9 +16,12 @@ export function describeFields(
 ): Field[] {
   const requiredNames = new Set(declaredRoot.required);
   const listedRequiredNames = new Set(listedRoot.required);
+  let place: Place = {};
   return Object.entries(declaredRoot.properties ?? {}).map(([name, declared]) => {
     const required = requiredNames.has(name);
-    const { kind, because } = configuredKind(name, settings) ?? inferKind(name, declared, required);
+    if (typeof declared.sectionCaption === 'string') place.section = declared.sectionCaption;
+    const { kind, because } = configuredKind(name, settings) ?? inferKind(name, declared, required, place);
+    place = placeAfter(place, kind, required);
     const listedRequired = listedRequiredNames.has(name);
     return {
       name,

@@ -1,113 +1,171 @@
 import type { FieldKind } from '../contracts/report.js';
 import { hasType, type Schema } from '../json/schema.js';
 import { spaced } from '../text/words.js';
+import {
+  COUNTING,
+  CREDENTIAL,
+  FACETS,
+  FILLERS,
+  IDENTIFYING_NUMBER,
+  MENU_TEXT,
+  NARROWING_TEXT,
+  PERSON_WORDS,
+  PLUMBING_TEXT,
+  PLUMBING_TITLE,
+  PRODUCT_TEXT,
+  SCOPE_NAME,
+  SETTING_EDITORS,
+  SETTING_SECTION,
+  SETTING_WORDS,
+  STARTING_POINTS,
+  SWITCHBOARD_NAME,
+  WORK_TEXT,
+} from './subject-words.js';
 
 export interface Inference {
   kind: FieldKind;
   because: string;
 }
 
-const wordSet = (text: string) => new Set(text.split(/\s+/));
+/** What the fields above a field say about it. */
+export interface Place {
+  /** The caption of the section that it is in. */
+  section?: string;
+  followsSubject?: boolean;
+  followsRequiredSubject?: boolean;
+  /** Authors keep their subjects together. */
+  isNextToSubject?: boolean;
+}
 
-/** Things that a call is about, in the singular. */
-const SUBJECT_NOUNS = wordSet(`url uri link website site domain query queries search term keyword phrase hashtag topic
-  question prompt task goal text content message input username handle profile account channel playlist
-  subreddit company companies business brand product asin sku isbn ean symbol ticker location city cities town address
-  addresses place zip zipcode postcode destination origin role position job title occupation profession industry
-  industries niche sector repo repository repositories package video post article document image audio file dataset
-  spreadsheet entity entities name make vin description interest artist author competitor wallet phone doi target
-  source feed sitemap idea theme skill`);
+/** A field's name, title and first sentence, in lower case. */
+interface Wording {
+  name: string;
+  words: string[];
+  noun: string | undefined;
+  title: string;
+  opening: string;
+  namesWork: boolean;
+}
 
-/** Any of these in a name says how the work is done, or where its results go. */
-const SETTING_WORDS =
-  wordSet(`max min limit proxy proxies token key secret password cookie cookies credentials auth session
-  webhook callback notification notify alert slack discord telegram smtp output export save index collection
-  namespace database db bucket host server endpoint api base selector function script regex pattern patterns glob globs
-  pseudo exclude excludes excluded ignore ignored skip block blocked blacklist not negative allowed filter filters format
-  sort order language locale lang timezone currency header headers agent model llm system template field fields column
-  columns type types mode style tone level config options settings custom store storage folder vault table sheet prefix
-  suffix date time debug log login include extensions provider branch error reporting cache queue actor extend label
-  client mcp s3 aws mongo mongodb redis postgres supabase qdrant weaviate pinecone milvus chroma elasticsearch`);
-
-const PERSON_WORDS = wordSet('full first last person user screen');
-const FILLERS = wordSet('inline list string strings id ids number numbers code codes path paths array direct');
-const SETTING_EDITORS = wordSet('proxy javascript python hidden globs pseudoUrls keyValue datepicker checkbox');
-const SUBJECT_TEXT =
-  /\b(to|you want to) (search|scrape|look ?up|analy[sz]e|crawl|check|research|summari[sz]e|translate|monitor|track)\b|\bsearch (term|quer|keyword|phrase)/i;
-/** Words about a service to use, a place to write to, or a way to narrow results. */
-const SETTING_TEXT =
-  /\b(connect to|instance|regular expression|only (keep|include|return)|(where|to which|in which)\b.{0,40}\b(stored|saved|sent|written|pushed)|to (store|save|send|write|push|log in))\b|^(your|optional additional)\b(?!.*\b(query|search|question|prompt|text|website|company))/i;
-const CREDENTIAL = /\b(password|passwd|secret|token|cookies?|credentials?|(api|access|private|license) ?key)$/;
-
-const isOneOf = (words: Set<string>, word: string) =>
-  words.has(word) || (word.endsWith('s') && words.has(word.slice(0, -1)));
-const isSubjectNoun = (word: string) => isOneOf(SUBJECT_NOUNS, word);
 const subject = (because: string): Inference => ({ kind: 'subject', because });
 const setting = (because: string): Inference => ({ kind: 'setting', because });
+const UNMARKED = setting('nothing marks it as a subject');
+const isChoice = (schema: Schema) => Boolean(schema.enum ?? schema.items?.enum);
+const isSubjectNoun = (word: string) => STARTING_POINTS.has(word) || FACETS.has(word);
+const isFilled = (value: unknown) => (Array.isArray(value) ? value.length > 0 : Boolean(value));
+const lowered = (text: unknown) => (typeof text === 'string' ? text.slice(0, 160).toLowerCase() : '');
 
 export const looksSecret = (name: string, schema: Schema): boolean =>
   schema.isSecret === true ||
   schema.format === 'password' ||
   (!hasType(schema, 'boolean') && CREDENTIAL.test(spaced(name)));
 
-/** What a name alone says. "urlsToCheck" is about its urls, and "appIds" about its apps. */
-function inferFromName(name: string): Inference | undefined {
-  const words = spaced(name)
-    .replace(/base64|(?<!\bs)\d+/g, '')
-    .trim()
-    .split(' ');
-  const marker = words.find((word) => isOneOf(SETTING_WORDS, word));
-  if (marker) return setting(`"${marker}" in its name`);
+/** The subject noun that a phrase ends in: "urls to check" is about its urls, and "app ids" about its ids. */
+function nounOf(words: string[]): string | undefined {
   const clause = words.findIndex((word, at) => at > 0 && ['to', 'for', 'from', 'or'].includes(word));
   const phrase = clause > 0 ? words.slice(0, clause) : words;
-  const head = phrase.findLast((word) => !FILLERS.has(word));
+  const head = phrase.findLast((word) => !FILLERS.has(word)) ?? '';
   // A name is a subject only if it is a person's, or that of something that is a subject itself.
-  const named = head?.startsWith('name') ? phrase.at(-2) : undefined;
-  if (named !== undefined && (named === 'file' || !(isSubjectNoun(named) || PERSON_WORDS.has(named)))) return undefined;
-  if (head !== undefined && isSubjectNoun(head)) return subject(`"${head}" in its name`);
-  return /ids?$/.test(phrase.at(-1) ?? '') && (phrase.length > 1 || /ids$/.test(name))
-    ? subject('its name is that of an id')
-    : undefined;
+  const named = /^names?$/.test(head) ? phrase.at(-2) : undefined;
+  if (named !== undefined && !PERSON_WORDS.has(named))
+    return named !== 'file' && isSubjectNoun(named) ? named : undefined;
+  const last = phrase.at(-1) ?? '';
+  if (last.endsWith('ids')) return 'ids';
+  if (isSubjectNoun(head)) return head;
+  return last === 'id' ? last : undefined;
 }
 
-const COUNTING = /\b(max|min|limit|count|per|size|timeout|depth|page|pages|offset|top|num|days|results|items)\b/;
+function wordingOf(fieldName: string, schema: Schema): Wording {
+  const name = spaced(fieldName)
+    .replace(/base64|(?<!\bs)\d+/g, '')
+    .trim();
+  const words = name.split(' ');
+  const [opening = ''] = lowered(schema.description).split(/(?<=\w\w)(?<!optional)\.\s|\n/, 1);
+  return {
+    name,
+    words,
+    noun: nounOf(words),
+    title: lowered(schema.title),
+    opening,
+    namesWork: WORK_TEXT.test(opening),
+  };
+}
 
-/** Whether a field says what a call is about, or how it is done. */
-export function inferKind(name: string, schema: Schema, isRequired: boolean): Inference {
-  if (looksSecret(name, schema)) return setting('it is a credential');
+/** Beside a required subject, only a list of more starting points is one too. A facet is one only beside the rest. */
+function isAddition(noun: string, place: Place): boolean | undefined {
+  return STARTING_POINTS.has(noun) || noun === 'ids'
+    ? place.followsRequiredSubject && !noun.endsWith('s')
+    : place.followsSubject && !place.isNextToSubject;
+}
+
+/** What a field's type and editor settle, whatever its words say. */
+function inferFromForm(name: string, schema: Schema, isRequired: boolean): Inference | undefined {
   if (hasType(schema, 'boolean')) return setting('it is a switch');
-  if (schema.editor === 'requestListSources') return subject('it is a list of URLs');
+  if (looksSecret(name, schema)) return setting('it is a credential');
   if (SETTING_EDITORS.has(schema.editor ?? '')) return setting(`its editor is ${schema.editor}`);
   if (hasType(schema, 'integer') || hasType(schema, 'number')) {
-    const words = spaced(name);
-    const identifies = /\b(year|id|latitude|longitude|lat|lng|lon)$/.test(words) && !COUNTING.test(words);
-    return identifies && isRequired
+    return isRequired && IDENTIFYING_NUMBER.test(spaced(name)) && !COUNTING.test(spaced(name))
       ? subject('it is a required number that identifies something')
       : setting('it is a number');
   }
-  if (hasType(schema, 'object') && !isRequired) return setting('it is an optional object');
-  const isChoice = Boolean(schema.enum ?? schema.items?.enum);
-  if (isChoice && !isRequired) return setting('it is an optional choice');
-
-  // A "model" is an AI model, and so a setting, unless the text says that it is a product's.
-  if (
-    /^models?$/i.test(name) &&
-    /\b(vehicle|car|device|phone|product|make)\b/i.test(`${schema.title} ${schema.description}`)
-  ) {
-    return subject('it is the model of a product');
-  }
-  const byName = inferFromName(name);
-  if (isChoice)
-    return byName?.kind === 'subject' && !/source|target|input|site|task/i.test(name)
-      ? byName
-      : setting('it is a choice');
-  if (byName?.kind === 'setting') return byName;
-  const [opening = ''] = String(schema.description ?? '').split(/(?<=\w\w)\.\s|\n/, 1);
-  if (SETTING_TEXT.test(opening)) return setting('its description says how, not what');
-  if (byName) return byName;
-  if (SUBJECT_TEXT.test(opening) && !/countr|region|categor/i.test(name))
-    return subject('its description names what to work on');
-  return isRequired && !/country|region|email/i.test(name)
-    ? subject('it is required, and free in form')
-    : setting('nothing marks it as a subject');
+  if (isRequired) return undefined;
+  if (hasType(schema, 'object')) return setting('it is an optional object');
+  return isChoice(schema) ? setting('it is an optional choice') : undefined;
 }
+
+/** An optional field is a setting, unless it names a subject and nothing says that it only refines another. */
+function inferOptional({ name, noun, title, opening, namesWork }: Wording, schema: Schema, place: Place): Inference {
+  if (PLUMBING_TITLE.test(title)) return setting('its title says how, not what');
+  if (MENU_TEXT.test(opening)) return setting('it is an optional choice');
+  if (!namesWork) {
+    // The description of a search URL often speaks of the filters in it.
+    if (NARROWING_TEXT.test(title) || (!noun?.startsWith('url') && NARROWING_TEXT.test(opening)))
+      return setting('it narrows the results');
+    if (place.followsSubject && SETTING_SECTION.test(lowered(place.section)))
+      return setting('it is in a section of settings');
+  }
+  if (noun === undefined) {
+    if (place.followsSubject || SCOPE_NAME.test(name)) return UNMARKED;
+    if (namesWork) return subject('its description names what to work on');
+    const titleNoun = nounOf(title.split(' '));
+    return titleNoun && STARTING_POINTS.has(titleNoun) ? subject(`"${titleNoun}" in its title`) : UNMARKED;
+  }
+  const standsAlone = namesWork || isFilled(schema.default) || isFilled(schema.prefill);
+  return standsAlone || !isAddition(noun, place)
+    ? subject(`"${noun}" in its name`)
+    : setting('it is an optional addition to another subject');
+}
+
+/** A required field is a subject, unless it is a choice that names none. */
+function inferRequired({ name, noun }: Wording, schema: Schema): Inference {
+  if (isChoice(schema) && (!noun || SWITCHBOARD_NAME.test(name))) return setting('it is a choice');
+  if (noun) return subject(`"${noun}" in its name`);
+  return SCOPE_NAME.test(name) ? UNMARKED : subject('it is required, and free in form');
+}
+
+/** Whether a field says what a call is about, or how it is done. */
+export function inferKind(name: string, schema: Schema, isRequired: boolean, place: Place = {}): Inference {
+  const byForm = inferFromForm(name, schema, isRequired);
+  if (byForm) return byForm;
+
+  const wording = wordingOf(name, schema);
+  const { words, noun, title, opening, namesWork } = wording;
+  // A "model" is an AI model, and so a setting, unless the text says that it is a product's.
+  if (/^models?$/.test(wording.name) && PRODUCT_TEXT.test(`${title} ${opening}`))
+    return subject('it is the model of a product');
+  // "storeUrls", first and "to scrape", are shops and not storage.
+  const leads = !place.followsSubject && namesWork && STARTING_POINTS.has(noun ?? '');
+  const marker = leads ? undefined : words.find((word) => SETTING_WORDS.has(word));
+  if (marker) return setting(`"${marker}" in its name`);
+  if (schema.editor === 'requestListSources') return subject('it is a list of URLs');
+  if (PLUMBING_TEXT.test(opening)) return setting('its description says how, not what');
+  return isRequired ? inferRequired(wording, schema) : inferOptional(wording, schema, place);
+}
+
+/** The place of the field that comes after one of this kind. */
+export const placeAfter = (place: Place, kind: FieldKind, isRequired: boolean): Place => ({
+  section: place.section,
+  followsSubject: place.followsSubject || kind === 'subject',
+  followsRequiredSubject: place.followsRequiredSubject || (kind === 'subject' && isRequired),
+  isNextToSubject: kind === 'subject',
+});
