@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import type { Target } from '../contracts/target.js';
 import { isObject } from '../json/values.js';
@@ -73,10 +73,14 @@ export async function discover(pattern: string): Promise<Found[] | string> {
         ? 'it lists no tools'
         : 'it holds no Actor (no .actor/actor.json and no INPUT_SCHEMA.json)';
   }
-  if (!/[*?[{]/.test(pattern)) return 'there is no such file or folder';
+  const firstWildcard = pattern.search(/[*?[{]/);
+  if (firstWildcard < 0) return 'there is no such file or folder';
+  // The search starts in the glob's own folder, since nothing above the start can be ignored.
+  const start = pattern.slice(0, pattern.lastIndexOf('/', firstWildcard) + 1);
   const { glob } = await import('tinyglobby');
   const ignore = SKIPPED_FOLDERS.map((name) => `**/${name}/**`);
-  const matches = await glob(pattern, {
+  const matches = await glob(pattern.slice(start.length), {
+    cwd: resolve(start),
     ignore,
     dot: true,
     onlyFiles: false,
@@ -100,7 +104,7 @@ export function withoutRepeats(found: Found[]): Found[] {
   const chosen = new Map<string | undefined, LocatedActor>();
   for (const actor of actors) {
     if (!actor.definitionFile && claimed.has(schemaFileOf(actor))) continue;
-    const key = actor.folder ?? schemaFileOf(actor);
+    const key = actor.folder ? realpathSync.native(actor.folder) : schemaFileOf(actor);
     if (!chosen.get(key)?.definitionFile) chosen.set(key, actor.definitionFile ? actor : (chosen.get(key) ?? actor));
   }
   const kept = new Set<Found>(chosen.values());
