@@ -6,7 +6,7 @@ import type { Call } from '../contracts/report.js';
 import type { Examination } from '../contracts/rule.js';
 import { predictCall } from '../engine/examine.js';
 import { judge } from '../engine/judge.js';
-import { configuredSecrets, secretsIn } from '../engine/secrets.js';
+import { configuredSecrets, redactedCall, secretsIn } from '../engine/secrets.js';
 import { parseDocument, readDocument } from '../json/document.js';
 import { redactor } from '../json/redact.js';
 import { isObject } from '../json/values.js';
@@ -93,12 +93,12 @@ export const command = defineCommand({
     call.predicted = model.trace(call.arguments, call.route);
     const supplied = flags.id === undefined ? secretsIn(call.arguments ?? {}, fields) : [];
     const redact = redactor([supplied, configuredSecrets(examination)]);
-    const shown = { ...call, arguments: redact(call.arguments), predicted: redact(call.predicted) };
+    const shown = redactedCall(call, redact);
 
     const stages = traceStages(shown, fields);
     const { verdict } = call.predicted;
     const remarks = stages.filter(({ ending }) => ending === 'passed').flatMap((stage) => stage.remarks);
-    const json = { route: call.route, arguments: shown.arguments, ...shown.predicted, verdict, remarks };
+    const json = { route: call.route, arguments: shown.arguments, ...shown.predicted, remarks };
     await print(
       flags.format === 'json'
         ? `${safeJson(json, 2)}\n`

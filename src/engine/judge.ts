@@ -6,7 +6,7 @@ import { describeHosts } from '../hosts/index.js';
 import { locator } from '../json/document.js';
 import { redactor } from '../json/redact.js';
 import { rules } from '../rules/index.js';
-import { configuredSecrets } from './secrets.js';
+import { configuredSecrets, redactedCall, redactedFinding } from './secrets.js';
 
 const RULE_ENTRIES = Object.entries(rules);
 
@@ -64,15 +64,26 @@ export function judge(examination: Examination, secrets?: readonly unknown[]): T
 
   const cited = new Set(findings.map(({ call }) => call));
   const calls = Array.from(examination.calls.values(), (call) => reportedCall(call, cited.has(call.id), examination));
-  const results = { undetermined, calls, findings, ignored: ignored.length > 0 ? ignored : undefined };
-  const configured = configuredSecrets(examination);
-  return {
+  const report: TargetReport = {
     name: target.name,
     kind: target.kind,
     path: target.path,
     tool: examination.tool,
     ...describeHosts(examination),
     fields,
-    ...(configured || secrets ? redactor([configured, secrets])(results) : results),
+    undetermined,
+    calls,
+    findings,
+    ignored: ignored.length > 0 ? ignored : undefined,
+  };
+  const configured = configuredSecrets(examination);
+  if (!configured && !secrets) return report;
+  const redact = redactor([configured, secrets]);
+  return {
+    ...report,
+    undetermined: redact(undetermined),
+    calls: calls.map((call) => redactedCall(call, redact)),
+    findings: findings.map((finding) => redactedFinding(finding, redact)),
+    ignored: report.ignored?.map((finding) => redactedFinding(finding, redact)),
   };
 }

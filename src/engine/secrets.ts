@@ -1,5 +1,5 @@
 import { decodeDots } from '../apify/names.js';
-import type { Field } from '../contracts/report.js';
+import type { Call, Field, Finding } from '../contracts/report.js';
 import type { Examination } from '../contracts/rule.js';
 import { isObject, type JsonObject } from '../json/values.js';
 import { nearMiss } from '../text/near-miss.js';
@@ -28,3 +28,19 @@ export function configuredSecrets({ settings, fields }: Examination): unknown[] 
   const supplied = [settings.samples ?? {}, ...(settings.calls ?? []).map((call) => call.arguments)];
   return supplied.flatMap((args) => secretsIn(args, fields));
 }
+
+type Redact = <T>(value: T) => T;
+
+/** Only what can hold a value is redacted: a secret such as "password" would blot out ids, names and verdicts. */
+export const redactedCall = (call: Call, redact: Redact): Call => ({
+  ...call,
+  arguments: redact(call.arguments),
+  undetermined: redact(call.undetermined),
+  predicted: call.predicted && { ...redact(call.predicted), verdict: call.predicted.verdict },
+  observed: call.observed && { ...redact(call.observed), outcome: call.observed.outcome },
+});
+
+export const redactedFinding = <T extends Finding>(finding: T, redact: Redact): T => ({
+  ...finding,
+  message: redact(finding.message),
+});

@@ -43,10 +43,10 @@ function changeOf(
 
 /** Sends the probes' calls for the old schema and for the new one through both. */
 export function changedCalls(before: Examination, after: Examination): CallChange[] {
+  // An id stands for one call: the old schema's, where both have it.
   const distinct = new Map<string, Call>();
   for (const call of [...before.calls.values(), ...after.calls.values()]) {
-    const key = JSON.stringify([call.id, call.arguments]);
-    if (call.predicted && call.probe !== 'prefill') distinct.set(key, call);
+    if (call.predicted && call.probe !== 'prefill' && !distinct.has(call.id)) distinct.set(call.id, call);
   }
   const changes = [...distinct.values()].flatMap((call) =>
     changeOf(call, traced(before.model, call), traced(after.model, call)),
@@ -56,6 +56,10 @@ export function changedCalls(before: Examination, after: Examination): CallChang
   const [oldForm, newForm] = [before.calls.get('prefill'), after.calls.get('prefill')];
   const daily =
     oldForm && newForm ? changeOf(newForm, traced(before.model, oldForm), traced(after.model, newForm)) : [];
-  const secrets = configuredSecrets(before);
-  return secrets ? redactor(secrets)([...daily, ...changes]) : [...daily, ...changes];
+  const redact = redactor(configuredSecrets(before) ?? []);
+  return [...daily, ...changes].map((change) => ({
+    ...change,
+    arguments: redact(change.arguments),
+    inputs: change.inputs.map((input) => ({ ...redact(input), field: input.field })),
+  }));
 }

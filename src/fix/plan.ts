@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { noProxy } from '../../probes/no-proxy.js';
+import { sizeDefect } from '../apify/defects.js';
 import { examineTarget } from '../check.js';
 import type { Config } from '../contracts/settings.js';
 import type { ActorTarget, Target } from '../contracts/target.js';
@@ -102,6 +103,8 @@ async function planFile(sharers: Sharers, options: FixOptions): Promise<FixPlan>
         text,
         all.flatMap(({ edits }) => edits.map((edit) => ({ ...edit, path: [...at, ...edit.path] }))),
       );
+      const oversize = source && at.length === 0 && sizeDefect(Buffer.byteLength(after));
+      if (oversize) return `Apify would not build the result: ${oversize.message}`;
       const schema = valueAt(parseDocument(plan.path, after).value, at);
       const pairs = [lead, ...others].map((before) => {
         const target = before.examination.target as ActorTarget;

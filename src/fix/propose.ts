@@ -45,6 +45,10 @@ export async function propose({ examination, report }: Checked, { rules, subject
       typeof subjects !== 'function' ? subjects : needsDecision ? await subjects(field, report.name) : undefined;
     const policy = field.kind === 'subject' ? decided : undefined;
     if (needsDecision && !policy) proposal.undecided.push(field.name);
+    if (subjects === 'example' && field.kind === 'setting' && field.listedRequired) {
+      const cause = field.secret ? 'a secret never gets a default' : 'it is a setting with no default';
+      proposal.skipped.push({ field: field.name, reason: `stays required, so {} is still refused: ${cause}.` });
+    }
     for (const repairer of REPAIRERS) {
       const result = repairer({ examination, field, reported, policy });
       if (result && 'edits' in result) proposal.repairs.push(result);
