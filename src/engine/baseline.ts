@@ -11,16 +11,34 @@ export function findingKey({ rule, severity, field, host, call, message }: Findi
   return JSON.stringify([rule, severity, field, host, detail]);
 }
 
+type Earlier = Baseline['targets'][number];
+
+/** A target may have moved, or have another owner. Each earlier one serves once, so a new copy of it is new. */
+function earlierFinder({ targets }: Baseline): (target: TargetReport) => Earlier | undefined {
+  const withoutOwner = (name: string) => name.slice(name.indexOf('/') + 1);
+  const byName = new Map<string, Earlier[]>();
+  for (const target of targets) {
+    const key = withoutOwner(target.name);
+    byName.set(key, [...(byName.get(key) ?? []), target]);
+  }
+  const taken = new Set<Earlier>();
+  return ({ name, path }) => {
+    const namesakes = byName.get(withoutOwner(name)) ?? [];
+    const free = namesakes.filter((earlier) => !taken.has(earlier));
+    const earlier =
+      free.find((earlier) => earlier.name === name && earlier.path === path) ??
+      free.find((earlier) => path !== undefined && earlier.path === path) ??
+      (namesakes.length === 1 ? free.find((earlier) => earlier.name === name) : undefined);
+    if (earlier) taken.add(earlier);
+    return earlier;
+  };
+}
+
 /** Makes a function that marks a target's findings as new or known, and lists those that are gone. */
 export function baselineMarker(baseline: Baseline): (target: TargetReport) => TargetReport {
-  const earlierByName = new Map<string, Baseline['targets']>();
-  for (const target of baseline.targets)
-    earlierByName.set(target.name, [...(earlierByName.get(target.name) ?? []), target]);
-
+  const earlierOf = earlierFinder(baseline);
   return (target) => {
-    // Only the path tells namesakes apart, but a target whose name is its own may move.
-    const namesakes = earlierByName.get(target.name) ?? [];
-    const earlier = namesakes.length === 1 ? namesakes[0] : namesakes.find(({ path }) => path === target.path);
+    const earlier = earlierOf(target);
     const unmatched = new Map<string, Finding[]>();
     for (const finding of earlier?.findings ?? []) {
       unmatched.set(findingKey(finding), [...(unmatched.get(findingKey(finding)) ?? []), finding]);
