@@ -69,6 +69,12 @@ export async function configFrom(flags: ConfigFlags): Promise<Config> {
   };
 }
 
+/** The paths of a command that takes nothing else after `--`. Dropping those would leave the default, `.`. */
+export const pathsIn = (flags: { targets: string[]; '--'?: unknown }): string[] => [
+  ...flags.targets,
+  ...((flags['--'] as string[] | undefined) ?? []),
+];
+
 export const targetsFrom = (paths: readonly string[], { owner }: Config): Promise<TargetStream> =>
   findTargets(paths, { owner, onProgress: progress('Reading from Apify') });
 
@@ -83,5 +89,6 @@ export async function oneTargetFrom(
     all.map((candidate) => candidate.name),
     8,
   );
+  if (!target) throw new UserError(`${path} holds no "${name}", only ${names}.`);
   throw new UserError(`${path} holds ${names}. Choose one by its own path, or with --name.`);
 }

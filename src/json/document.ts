@@ -64,7 +64,16 @@ function readText(file: string, maxBytes: number): string {
   }
 }
 
-type SyntaxFault = Error & Partial<Position>;
+type SyntaxFault = Error & Partial<Position> & { offset?: number };
+
+/** The parser names tokens by their type. The text itself is not quoted, since it may be a secret. */
+function faultInWords({ message, offset = 0 }: SyntaxFault, text: string): string {
+  if (message.includes('end of input')) return 'it ends too early; a closing quote or bracket is missing';
+  const character = String.fromCodePoint(text.codePointAt(offset) ?? 32);
+  if (/token (String|Number|Boolean|Null)/.test(message)) return 'a comma or colon is missing before this';
+  if (/identifier/i.test(message)) return 'unexpected word; text needs double quotes, and entries need commas';
+  return /[\r\n]/.test(character) ? 'unexpected line break' : `unexpected ${printableLine(JSON.stringify(character))}`;
+}
 
 const TOO_DEEP = `the JSON nests deeper than the limit of ${LIMITS.nesting} levels`;
 
@@ -81,8 +90,8 @@ function parseLoosely(file: string, text: string, noun: string): Pick<JsonDocume
     return { value: evaluate(parse(text, { mode: 'json5' })), looseAt };
   } catch (fault) {
     if (fault instanceof RangeError) throw new FileError(file, TOO_DEEP);
-    const { message, line = 1, column = 1 } = fault as SyntaxFault;
-    const cause = printableLine(message.replace(/\.? \(\d+:\d+\)$/, ''));
+    const { line = 1, column = 1 } = fault as SyntaxFault;
+    const cause = faultInWords(fault as SyntaxFault, text);
     throw new FileError(file, `${noun} is not valid JSON: ${cause}`, { line, column });
   }
 }

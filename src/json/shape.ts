@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { didYouMean } from '../text/near-miss.js';
+import { quote } from '../text/words.js';
 import { FileError, type JsonDocument, locator } from './document.js';
 import { isObject, type JsonPath, valueAt } from './values.js';
 
@@ -45,7 +46,11 @@ export function conform<Shape extends z.ZodType>(document: JsonDocument, shape: 
     throw errorAt(document, keyPath, `unknown key "${key}".${didYouMean(key, keysAt(shape, keyPath.slice(0, -1)))}`);
   }
   const subject = path.length > 0 ? `"${path.join('.')}"` : 'the file';
-  const isMissing = valueAt(document.value, path) === undefined;
-  const cause = isMissing ? 'is missing' : `is wrong: ${issue?.message.replace(/^Invalid (input|option): /, '')}`;
+  const value = valueAt(document.value, path);
+  const choices = issue?.code === 'invalid_value' ? issue.values.map(String) : [];
+  const hint = typeof value === 'string' ? didYouMean(value, choices) : '';
+  if (hint) throw errorAt(document, path, `${subject} cannot be ${quote(value)}.${hint}`);
+  const cause =
+    value === undefined ? 'is missing' : `is wrong: ${issue?.message.replace(/^Invalid (input|option): /, '')}`;
   throw errorAt(document, path, `${subject} ${cause}`);
 }

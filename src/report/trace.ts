@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { decodeDots } from '../apify/names.js';
+import { decodeDots, WAIT_SECS } from '../apify/names.js';
 import type { Call, Field } from '../contracts/report.js';
 import { type JsonObject, own } from '../json/values.js';
 import { didYouMean } from '../text/near-miss.js';
@@ -12,13 +12,15 @@ export interface Stage {
   remarks: string[];
 }
 
+const strayRemark = (key: string, names: string[]) =>
+  `"${key}" is no field of this Actor, so it sets nothing.${didYouMean(decodeDots(key), names)}`;
+
 function serverRemarks(sent: JsonObject, forwarded: JsonObject, names: string[]): string[] {
   return Object.entries(sent).flatMap(([key, value]) => {
     const name = Object.hasOwn(forwarded, key) ? key : decodeDots(key);
     const passed = own(forwarded, name);
-    if (name === 'waitSecs' && passed === undefined) return '"waitSecs" is kept by the server.';
-    if (!names.includes(name))
-      return `"${key}" is no field of this Actor, so it sets nothing.${didYouMean(name, names)}`;
+    if (name === WAIT_SECS && passed === undefined) return '"waitSecs" is kept by the server.';
+    if (!names.includes(name)) return strayRemark(key, names);
     if (passed === undefined) return `"${key}" is dropped.`;
     return isDeepStrictEqual(value, passed) ? [] : `"${key}" is rewritten from ${quote(value)} to ${quote(passed)}.`;
   });
@@ -42,23 +44,22 @@ function platformRemarks(forwarded: JsonObject, input: JsonObject, fields: reado
 
 /** An Actor's predicted call, stage by stage. It needs `forwarded` and `input`, which cited calls have. */
 export function traceStages({ route, arguments: sent, predicted }: Call, fields: readonly Field[]): Stage[] {
+  const names = fields.map(({ name }) => name);
   const sender = route === 'platform' ? 'The form sends' : 'The agent sends';
+  // Where the server forwards nothing, a misspelled key is named here: it is often why the call fails.
+  const isForwarded = route !== 'platform' && predicted?.verdict !== 'rejected-by-server';
+  const strays = Object.keys((!isForwarded && sent) || {})
+    .filter((key) => key !== WAIT_SECS && !names.includes(key) && !names.includes(decodeDots(key)))
+    .map((key) => strayRemark(key, names));
   const stages: Stage[] = [
-    { title: sender, ending: 'passed', value: sent, remarks: sent ? [] : ['No "arguments" key at all.'] },
+    { title: sender, ending: 'passed', value: sent, remarks: sent ? strays : ['No "arguments" key at all.'] },
   ];
   if (!predicted) return stages;
   const { verdict, message = '', forwarded, input } = predicted;
   if (verdict === 'rejected-by-server')
     return [...stages, { title: 'The MCP server refuses it', ending: 'refused', remarks: [message] }];
 
-  const changes =
-    sent && forwarded
-      ? serverRemarks(
-          sent,
-          forwarded,
-          fields.map(({ name }) => name),
-        )
-      : [];
+  const changes = sent && forwarded ? serverRemarks(sent, forwarded, names) : [];
   stages.push(
     route === 'platform'
       ? { title: 'The MCP server is not involved', ending: 'skipped', remarks: [] }
