@@ -56,12 +56,12 @@ class Outlet {
  * The function that it returns streams the report out, once, and gives the exit code.
  */
 export async function prepareOutput(flags: ReportFlags, config: Config): Promise<Emit> {
-  const { out, baseline, format = 'table', verbose } = flags;
+  const { out, baseline, format = 'table', verbose, failOn = config.failOn } = flags;
   const mark =
     baseline === undefined
       ? undefined
       : baselineMarker((await import('../config/saved-report.js')).loadReport(baseline));
-  const outlets = [new Outlet((await FORMATS[format]())({ ...terminalOptions(), verbose }), print)];
+  const outlets = [new Outlet((await FORMATS[format]())({ ...terminalOptions(), verbose, failOn }), print)];
   const files: AtomicFile[] = [];
   for (const [name, load] of out === undefined ? [] : Object.entries(FILES)) {
     const file = new AtomicFile(join(out ?? '', name));
@@ -79,6 +79,6 @@ export async function prepareOutput(flags: ReportFlags, config: Config): Promise
     for (const outlet of outlets) await outlet.add(outlet.writer.end(summary), true);
     for (const file of files) file.commit();
     if (out !== undefined) log(`Wrote ${Object.keys(FILES).join(', ')} to ${out}`);
-    return exitCodeOf(summary, flags.failOn ?? config.failOn);
+    return exitCodeOf(summary, failOn);
   };
 }

@@ -5,7 +5,7 @@ import { cell } from '../text/layout.js';
 
 const PROGRESS = { afterMs: 1000, everyMsOnTerminal: 100, everyMsInLog: 5000 };
 
-export function terminalOptions(): Required<Omit<FormatOptions, 'verbose'>> {
+export function terminalOptions(): Required<Pick<FormatOptions, 'color' | 'width'>> {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   const { isTTY, columns } = process.stdout;
   const isForced = FORCE_COLOR !== undefined && FORCE_COLOR !== '0';

@@ -1,23 +1,52 @@
-import type { Call } from '../contracts/report.js';
+import type { Charge, Observation } from '../contracts/observation.js';
+import type { Call, TargetReport } from '../contracts/report.js';
 import { clip, plural, quote } from '../text/words.js';
+import { VERDICT_LABELS } from './wording.js';
 
-/** What was sent and what came of it, a short line for each fact. */
-export function evidenceLines({ id, arguments: args, observed }: Call): string[] {
-  if (!observed) return [];
-  const { outcome, exitCode, runId, statusMessage, message, rowCount, rows, charges, log } = observed;
+const LONGEST_FACT = 200;
+
+export type ObservedCall = Call & { observed: Observation };
+
+export const observedCalls = ({ calls }: TargetReport): ObservedCall[] =>
+  calls.filter((call): call is ObservedCall => call.observed !== undefined);
+
+export const outcomeInWords = ({ outcome, refusedBy }: Observation): string =>
+  refusedBy ? `${outcome} by the ${refusedBy}` : outcome;
+
+export const chargesInWords = (charges: readonly Charge[]): string =>
+  charges
+    .map(({ event, count, priceUsd }) => `${count} × ${event}${priceUsd === undefined ? '' : ` at $${priceUsd}`}`)
+    .join(', ');
+
+/** How a call really ended, beside how it was predicted to. */
+export function observedInBrief({ predicted, observed }: ObservedCall): string {
+  const { code, exitCode, rowCount, runId } = observed;
   const facts = [
-    outcome,
+    outcomeInWords(observed),
+    code !== undefined && `error code ${code}`,
     exitCode !== undefined && `exit code ${exitCode}`,
     rowCount !== undefined && plural(rowCount, 'row'),
     runId && `run ${runId}`,
   ];
-  return [
-    `call ${id}: ${args ? quote(args, 200) : 'no arguments'}`,
-    `outcome: ${facts.filter(Boolean).join(', ')}`,
-    statusMessage && `status: ${clip(statusMessage, 200)}`,
-    message && message !== statusMessage && `said: ${clip(message, 200)}`,
-    rows?.length && `first row: ${quote(rows[0], 200)}`,
-    charges?.length && `charged: ${charges.map(({ event, count }) => `${count} × ${event}`).join(', ')}`,
-    log && `log ends: ${clip(log.trimEnd().split('\n').at(-1) ?? '', 200)}`,
-  ].filter((line): line is string => typeof line === 'string' && line !== '');
+  return facts.filter(Boolean).join(', ') + (predicted ? ` (predicted: ${VERDICT_LABELS[predicted.verdict]})` : '');
+}
+
+/** What was sent and what came of it, a short line for each fact. Nothing for a call that was only predicted. */
+export function evidenceLines(call: Call | undefined): string[] {
+  if (!call?.observed) return [];
+  const { id, arguments: args, predicted, observed } = call;
+  const { statusMessage, message, rows, lastRow, charges, log } = observed;
+  const json = (value: unknown) => (value === undefined ? undefined : quote(value, LONGEST_FACT));
+  const facts = [
+    [`call ${id}`, json(args) ?? 'no arguments'],
+    ['input', json(predicted?.input) !== json(args) && json(predicted?.input)],
+    ['outcome', observedInBrief({ ...call, observed })],
+    ['status', statusMessage],
+    ['said', message !== statusMessage && message],
+    ['first row', json(rows?.[0])],
+    ['last row', json(lastRow)],
+    ['charged', charges && chargesInWords(charges)],
+    ['log ends', log?.trimEnd().split('\n').at(-1)],
+  ] as const;
+  return facts.flatMap(([name, fact]) => (fact ? `${name}: ${clip(fact, LONGEST_FACT)}` : []));
 }

@@ -1,5 +1,6 @@
 import picocolors from 'picocolors';
 import type { Summary, TargetReport } from '../contracts/report.js';
+import type { FailOn } from '../contracts/settings.js';
 
 /** Turns a report into text one target at a time. Whatever a step returns is written out at once. */
 export interface ReportWriter {
@@ -13,6 +14,8 @@ export interface FormatOptions {
   verbose?: boolean;
   color?: boolean;
   width?: number;
+  /** What JUnit counts as a failure. */
+  failOn?: FailOn;
 }
 
 export type Format = (options: FormatOptions) => ReportWriter;

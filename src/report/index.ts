@@ -10,7 +10,7 @@ export const FORMATS = {
   html: async () => (await import('./html/page.js')).html,
   csv: async () => (await import('./csv.js')).findingsCsv,
   sarif: async () => (await import('./sarif.js')).sarif,
-  junit: async (): Promise<Format> => (await import('./junit.js')).junit,
+  junit: async () => (await import('./junit.js')).junit,
   markdown: async () => (await import('./markdown.js')).markdown,
 } satisfies Record<string, LazyFormat>;
 

@@ -3,8 +3,8 @@ import type { FailOn } from '../contracts/settings.js';
 import { formatLocation } from '../json/document.js';
 import { plural } from '../text/words.js';
 import { distinctNames } from './distinct-names.js';
-import { evidenceLines } from './evidence.js';
-import type { FormatOptions, ReportWriter } from './format.js';
+import { evidenceLines, observedCalls, observedInBrief } from './evidence.js';
+import type { Format } from './format.js';
 import { type Markup, markup } from './markup.js';
 import { withoutSecretDefaults } from './secret-defaults.js';
 import { citedCall, doubtAbout, hostInWords, tokensInWords } from './standing.js';
@@ -26,7 +26,7 @@ function details(target: TargetReport, finding: Finding): string {
   const lines = [
     `${finding.severity}: ${finding.message}`,
     finding.location && `at ${formatLocation(finding.location)}`,
-    ...(call ? evidenceLines(call) : []),
+    ...evidenceLines(call),
     `Fix: ${finding.advice}`,
     replay && `Replay: ${replay}`,
   ];
@@ -65,6 +65,12 @@ function casesOf(target: TargetReport, failOn: FailOn): TestCase[] {
   ];
 }
 
+const factsOf = (target: TargetReport): string[] => [
+  ...(target.tokens === undefined ? [] : [`listing: ${tokensInWords(target.tokens)}`]),
+  ...(target.hosts ?? []).map(hostInWords),
+  ...observedCalls(target).map((call) => `call ${call.id}: ${observedInBrief(call)}`),
+];
+
 function testCase(suite: string, { name, ending, message, details, file }: TestCase): Markup {
   const body =
     ending === 'failure'
@@ -74,23 +80,23 @@ function testCase(suite: string, { name, ending, message, details, file }: TestC
 }
 
 /** A suite for each target, and a test for each finding. The root has no totals, so that it streams. */
-export function junit({ failOn = 'error' }: FormatOptions & { failOn?: FailOn }): ReportWriter {
+export const junit: Format = ({ failOn = 'error' }) => {
   // CI systems merge the tests that share a name.
   const suiteName = distinctNames();
   return {
     begin: () => '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="firstcall">\n',
-    target(target) {
+    target(given) {
+      const target = withoutSecretDefaults(given);
       const suite = suiteName(target.name);
       const testName = distinctNames();
-      const cases = casesOf(withoutSecretDefaults(target), failOn);
+      const cases = casesOf(target, failOn);
       const count = (ending: TestCase['ending']) => cases.filter((test) => test.ending === ending).length;
       const totals = markup`tests="${cases.length}" failures="${count('failure')}" errors="0" skipped="${count('skipped')}"`;
       const tests = cases.map((test) => testCase(suite, { ...test, name: testName(test.name) }));
-      const facts = (target.hosts ?? []).map(hostInWords);
-      if (target.tokens !== undefined) facts.unshift(`listing: ${tokensInWords(target.tokens)}`);
+      const facts = factsOf(target);
       const output = facts.length > 0 && markup`<system-out>${facts.join('\n')}</system-out>\n`;
       return markup`<testsuite name="${suite}" ${totals}>\n${tests}${output}</testsuite>\n`.text;
     },
     end: () => '</testsuites>\n',
   };
-}
+};

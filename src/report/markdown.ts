@@ -1,6 +1,6 @@
 import { type Finding, SEVERITIES, type Severity, type TargetReport } from '../contracts/report.js';
 import { formatLocation } from '../json/document.js';
-import { evidenceLines } from './evidence.js';
+import { evidenceLines, observedCalls, observedInBrief } from './evidence.js';
 import type { Format } from './format.js';
 import { code, codeCell, prose } from './markdown-text.js';
 import { withoutSecretDefaults } from './secret-defaults.js';
@@ -74,8 +74,9 @@ function tableOf(head: string[], rows: string[][]): string {
 
 function entry(target: TargetReport, finding: Finding): string {
   const { baseline, message, location } = finding;
-  const call = citedCall(target, finding);
-  const evidence = (call ? evidenceLines(call) : []).map((line) => `\n  - ${code(line)}`).join('');
+  const evidence = evidenceLines(citedCall(target, finding))
+    .map((line) => `\n  - ${code(line)}`)
+    .join('');
   const place = location ? ` ${code(formatLocation(location))}` : '';
   return `${baseline ? `**${baseline}** ` : ''}${code(target.name)}: ${prose(message)}${place}${evidence}`;
 }
@@ -87,6 +88,7 @@ export const markdown: Format = ({ verbose }) => {
   const undetermined = new Section('Could not tell');
   const fixed = new Section('Fixed since the baseline');
   const ignored = new Section('Ignored by the config');
+  const made = new Section('Calls made');
   let hostNames: string[] = [];
 
   return {
@@ -109,6 +111,7 @@ export const markdown: Format = ({ verbose }) => {
       for (const { rule, message } of target.fixed ?? []) fixed.add(() => `${code(rule)} in ${about(message)}`);
       for (const { rule, message, reason } of target.ignored ?? [])
         ignored.add(() => `${code(rule)} in ${about(message)} **Reason:** ${prose(reason)}`);
+      for (const call of observedCalls(target)) made.add(() => `${code(call.id)} to ${about(observedInBrief(call))}`);
       return '';
     },
     end(summary) {
@@ -125,6 +128,7 @@ export const markdown: Format = ({ verbose }) => {
         ...SEVERITIES.flatMap((severity) => [...groups[severity].values()].map((group) => group.text)),
         fixed.text,
         ignored.text,
+        made.text,
       ];
       let text = `## firstcall\n\n${totalsInWords(summary).join(' ')}\n`;
       for (const block of blocks) {

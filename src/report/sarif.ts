@@ -5,7 +5,7 @@ import { exitCodeOf } from '../engine/summary.js';
 import { packageVersion } from '../system/package.js';
 import { printable, safeJson } from '../text/escape.js';
 import { distinctNames } from './distinct-names.js';
-import { evidenceLines } from './evidence.js';
+import { evidenceLines, observedCalls, observedInBrief } from './evidence.js';
 import type { Format } from './format.js';
 import { ruleSummary } from './rule-summary.js';
 import { withoutSecretDefaults } from './secret-defaults.js';
@@ -36,7 +36,7 @@ function locations({ name, path }: TargetReport, { location, field }: Partial<Fi
 function result(target: TargetReport, finding: Finding, fingerprint: string) {
   const { rule, severity, field, host, baseline } = finding;
   const call = citedCall(target, finding);
-  const lines = [`${target.name}: ${finding.message}`, ...(call ? evidenceLines(call) : []), `Fix: ${finding.advice}`];
+  const lines = [`${target.name}: ${finding.message}`, ...evidenceLines(call), `Fix: ${finding.advice}`];
   return {
     ruleId: rule,
     level: severity,
@@ -52,7 +52,9 @@ function result(target: TargetReport, finding: Finding, fingerprint: string) {
 function targetFacts(target: TargetReport) {
   const { name, path, tokens, rejectedBy, ignored, fixed } = target;
   const hosts = target.hosts?.map(({ host, verdict, tokens }) => ({ host, verdict, estimatedTokens: tokens }));
-  return { name, path, standing: standingOf(target), estimatedTokens: tokens, hosts, rejectedBy, ignored, fixed };
+  const observed = observedCalls(target).map((call) => ({ call: call.id, outcome: observedInBrief(call) }));
+  const standing = standingOf(target);
+  return { name, path, standing, estimatedTokens: tokens, hosts, rejectedBy, observed, ignored, fixed };
 }
 
 function ruleEntry(id: string) {

@@ -1,24 +1,34 @@
-import { type Finding, SEVERITIES, type Severity, type Summary, type TargetReport } from '../contracts/report.js';
+import {
+  type Finding,
+  type HostView,
+  SEVERITIES,
+  type Severity,
+  type Summary,
+  type TargetReport,
+} from '../contracts/report.js';
 import { formatLocation } from '../json/document.js';
 import { printableLine } from '../text/escape.js';
 import { cell, paragraph } from '../text/layout.js';
 import { plural } from '../text/words.js';
-import { evidenceLines } from './evidence.js';
+import { evidenceLines, observedCalls, observedInBrief } from './evidence.js';
 import { colorsFor, type Format } from './format.js';
-import { endingOf, totalsInWords } from './wording.js';
+import { withoutSecretDefaults } from './secret-defaults.js';
+import { citedCall, HEADLINE_CALLS, headlineEndings, tokensInWords } from './standing.js';
+import { totalsInWords } from './wording.js';
 
-const PROBE_COLUMNS = [
-  { id: 'prefill', heading: 'Daily test' },
-  { id: 'empty', heading: 'Agent {}' },
-  { id: 'minimal', heading: 'Minimal' },
-];
 const PROBE_WIDTH = 12;
 const COUNT_WIDTH = 5;
+const HOST_WIDTH = 15;
 
 /** Findings with one rule and one piece of advice, which is printed once for them all. */
 interface Group extends Pick<Finding, 'severity' | 'rule' | 'advice'> {
   entries: string[];
 }
+
+type HostTotals = Record<HostView['verdict'] | 'tokens', number>;
+
+const hostLine = ([host, { passes, hides, rejects, tokens }]: [string, HostTotals]) =>
+  `  ${host.padEnd(HOST_WIDTH)}passes ${passes}, hides part of ${hides}, rejects ${rejects}; ${tokensInWords(tokens)}\n`;
 
 /** The terminal view: a row for each target, then the findings worst first, then the totals. */
 export const table: Format = (options) => {
@@ -26,15 +36,17 @@ export const table: Format = (options) => {
   const { bold, dim, red, yellow, cyan, green } = colorsFor(options);
   const tones = { good: green, bad: red, neutral: dim };
   const paints: Record<Severity, (text: string) => string> = { error: red, warning: yellow, note: cyan };
-  const nameWidth = Math.min(60, width - PROBE_WIDTH * PROBE_COLUMNS.length - COUNT_WIDTH * 2 - 1);
+  const nameWidth = Math.min(60, width - PROBE_WIDTH * HEADLINE_CALLS.size - COUNT_WIDTH * 2 - 1);
   const groups = new Map<string, Group>();
   const undetermined: string[] = [];
   const fixed: string[] = [];
+  const made: string[] = [];
+  const hosts = new Map<string, HostTotals>();
 
   function row(target: TargetReport): string {
-    const endings = PROBE_COLUMNS.map(({ id }) => {
-      const call = target.calls.find((candidate) => candidate.id === id);
-      const { label, tone } = call ? endingOf(call, target) : { label: '-', tone: 'neutral' as const };
+    const byId = headlineEndings(target);
+    const endings = Array.from(HEADLINE_CALLS.keys(), (id) => {
+      const { label, tone } = byId.get(id) ?? { label: '-', tone: 'neutral' };
       return tones[tone](label.padEnd(PROBE_WIDTH));
     });
     const counts = (['error', 'warning'] as const).map((severity) => {
@@ -44,11 +56,11 @@ export const table: Format = (options) => {
     return `${cell(target.name, nameWidth)} ${endings.join('')}${counts.join('')}\n`;
   }
 
-  function entry(target: TargetReport, { location, message, call: id }: Finding): string {
+  function entry(target: TargetReport, finding: Finding): string {
+    const { location, message } = finding;
     // The place is never wrapped, so that a terminal can still open it.
     const place = location ? `  ${dim(printableLine(formatLocation(location)))}\n` : '';
-    const call = target.calls.find((candidate) => candidate.observed && candidate.id === id);
-    const evidence = (call ? evidenceLines(call) : []).map((line) => dim(paragraph(line, width, '      ')));
+    const evidence = evidenceLines(citedCall(target, finding)).map((line) => dim(paragraph(line, width, '      ')));
     return place + paragraph(`${target.name}: ${message}`, width, place ? '    ' : '  ') + evidence.join('');
   }
 
@@ -71,10 +83,11 @@ export const table: Format = (options) => {
 
   return {
     begin() {
-      const headings = PROBE_COLUMNS.map(({ heading }) => heading.padEnd(PROBE_WIDTH)).join('');
+      const headings = Array.from(HEADLINE_CALLS.values(), (heading) => heading.padEnd(PROBE_WIDTH)).join('');
       return `${bold(`${cell('Target', nameWidth)} ${headings}${'Err'.padStart(COUNT_WIDTH)}${'Warn'.padStart(COUNT_WIDTH)}`)}\n`;
     },
-    target(target) {
+    target(given) {
+      const target = withoutSecretDefaults(given);
       for (const finding of target.findings) {
         const { severity, rule, advice, baseline } = finding;
         if (!verbose && (severity === 'note' || baseline === 'known')) continue;
@@ -86,6 +99,12 @@ export const table: Format = (options) => {
       if (target.undetermined) undetermined.push(paragraph(`${target.name}: ${target.undetermined}`, width, '  '));
       for (const { rule, field } of target.fixed ?? [])
         fixed.push(paragraph(`${target.name}: ${rule}${field ? ` on "${field}"` : ''}`, width, '  '));
+      for (const call of verbose ? observedCalls(target) : [])
+        made.push(paragraph(`${target.name} ${call.id}: ${observedInBrief(call)}`, width, '  '));
+      for (const { host, verdict, tokens = 0 } of target.hosts ?? []) {
+        const sums = hosts.get(host) ?? { passes: 0, hides: 0, rejects: 0, tokens: 0 };
+        hosts.set(host, { ...sums, [verdict]: sums[verdict] + 1, tokens: sums.tokens + tokens });
+      }
       return row(target);
     },
     end(summary) {
@@ -96,6 +115,8 @@ export const table: Format = (options) => {
       );
       return (
         worstFirst.map(groupText).join('') +
+        section('Calls made', made) +
+        section('Agent hosts', Array.from(hosts, hostLine)) +
         section('Could not tell', undetermined) +
         section('Fixed since the baseline', fixed) +
         totals(summary)

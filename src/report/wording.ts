@@ -1,7 +1,7 @@
 import type { Verdict } from '../apify/model.js';
 import type { Outcome } from '../contracts/observation.js';
 import type { Call, Summary, TargetReport } from '../contracts/report.js';
-import { shellWord } from '../text/escape.js';
+import { safeJson, shellWord } from '../text/escape.js';
 import { plural } from '../text/words.js';
 
 /** How a call ended, in a word or two, and whether that is good. */
@@ -48,11 +48,19 @@ export function endingOf(call: Call, target: TargetReport): Ending {
   return { label, tone: isCited || (isInvited && !observed) ? 'bad' : 'neutral' };
 }
 
+/** `firstcall call --id` plans these again by itself. The others need a host, a run or a user's own probe. */
+const PLANNED_ANEW =
+  /^(prefill|empty|no-arguments|minimal|shown|omitted|blank|null|past-limit|near-miss|unlisted-value|special-name|configured)$/;
+
 /** The command that traces an Actor's call offline. */
-export function replayCommand(target: TargetReport, call: Call): string | undefined {
+export function replayCommand(target: TargetReport, { id, probe, route, arguments: args }: Call): string | undefined {
   if (target.kind !== 'actor') return undefined;
   const where = target.path?.replace(/^-/, './-') ?? `apify:${target.name}`;
-  return `firstcall call ${shellWord(where)} --id ${shellWord(call.id)}`;
+  const flags =
+    PLANNED_ANEW.test(probe) || !args
+      ? ['--id', id]
+      : ['--args', safeJson(args), ...(route === 'tool' ? [] : ['--route', route])];
+  return ['firstcall', 'call', where, ...flags].map(shellWord).join(' ');
 }
 
 /** The totals, a sentence each. */

@@ -1,7 +1,7 @@
-import type { Observation } from '../../contracts/observation.js';
 import type { Call, TargetReport } from '../../contracts/report.js';
 import { own } from '../../json/values.js';
 import { clip, plural, quote } from '../../text/words.js';
+import { chargesInWords, observedCalls, outcomeInWords } from '../evidence.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { type Stage, traceStages } from '../trace.js';
 import { endingOf, replayCommand, VERDICT_LABELS } from '../wording.js';
@@ -14,13 +14,12 @@ function stage({ title, ending, value, remarks }: Stage): Markup {
     ${remarks.map((remark) => markup`<p>${textOf(remark)}</p>`)}</li>`;
 }
 
-function observedFacts(observed: Observation): Markup {
-  const { refusedBy, rows, charges, log } = observed;
-  const charged = charges?.map(
-    ({ event, count, priceUsd }) => `${count} × ${event}${priceUsd === undefined ? '' : ` at $${priceUsd}`}`,
-  );
+function observedFacts({ predicted, observed }: Call): Content {
+  if (!observed) return false;
+  const { rows, lastRow, charges, log } = observed;
   const facts: Record<string, Content> = {
-    Outcome: refusedBy ? `${observed.outcome} by the ${refusedBy}` : observed.outcome,
+    Predicted: predicted && VERDICT_LABELS[predicted.verdict],
+    Outcome: outcomeInWords(observed),
     'Error code': observed.code,
     'Exit code': observed.exitCode,
     Run: observed.runId,
@@ -31,7 +30,8 @@ function observedFacts(observed: Observation): Markup {
     Answer: observed.answerOnlyInText && 'Its text holds what its structured part lacks.',
     Rows: observed.rowCount,
     'First rows': rows !== undefined && rows.length > 0 && jsonBlock(rows),
-    Charged: charged?.join(', '),
+    'Last row': lastRow !== undefined && jsonBlock(lastRow),
+    Charged: charges && chargesInWords(charges),
     'Log ends': log && markup`<pre>${log.trimEnd().slice(-LOG_TAIL)}</pre>`,
   };
   const known = Object.entries(facts).filter(([, fact]) => fact || fact === 0);
@@ -45,7 +45,7 @@ export function trace(target: TargetReport, call: Call): Markup {
   // A report keeps the values at the later stages only for the calls that a finding cites.
   const stages = traceStages(call, target.fields);
   return markup`<ol class="stages">${stages.map(stage)}</ol>
-    ${call.observed && observedFacts(call.observed)}
+    ${observedFacts(call)}
     ${command && markup`<p class="replay"><code>${command}</code><button data-copy>Copy</button></p>`}`;
 }
 
@@ -67,18 +67,20 @@ function callRow(target: TargetReport, call: Call, isCited: boolean): Markup {
     <th>${id}${route !== 'tool' && markup`<small>through ${route === 'platform' ? 'the form' : route}</small>`}</th>
     <td><code>${(call.arguments || !undetermined) && sentInBrief(call, target)}</code></td>
     <td>${pill(TONES[tone], label)} ${said && clip(said, 200)}
+      ${observed && predicted && markup`<small>predicted: ${VERDICT_LABELS[predicted.verdict]}</small>`}
       ${expected && markup`<small>expected: ${VERDICT_LABELS[expected]}</small>`}</td></tr>
     ${isTraced && markup`<tr class="more"><td colspan="3"><details><summary>Trace</summary>${trace(target, call)}</details></td></tr>`}`;
 }
 
 export function callsSection(target: TargetReport): Content {
   const { calls, findings } = target;
+  const made = observedCalls(target).length;
   const cited = new Set(findings.map(({ call }) => call));
   return (
     calls.length > 0 &&
     markup`<section data-part="calls"><h3>Every call</h3>
-      <details class="card calls"><summary>${plural(calls.length, 'call')}. Many are meant to be refused.</summary>
+      <details class="card calls"${made > 0 && ' open'}><summary>${plural(calls.length, 'call')}${made > 0 && `, ${made} of them really made`}. Many are meant to be refused.</summary>
       <table><thead><tr><th>Call</th><th>Sends</th><th>Ends</th></tr></thead>
-      <tbody>${calls.map((call) => callRow(target, call, cited.has(call.id)))}</tbody></table></details></section>`
+      <tbody>${calls.toSorted((a, b) => Number(!a.observed) - Number(!b.observed)).map((call) => callRow(target, call, cited.has(call.id)))}</tbody></table></details></section>`
   );
 }

@@ -4,6 +4,7 @@ import { REDACTED } from '../../json/redact.js';
 import type { Schema } from '../../json/schema.js';
 import { isBlank, isObject } from '../../json/values.js';
 import { quote } from '../../text/words.js';
+import type { FieldView } from '../agent-view.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { textOf } from './parts.js';
 
@@ -28,19 +29,28 @@ function control({ declared, secret }: Field): Markup {
   return markup`<p class="control${Array.isArray(declared.enum) && ' select'}">${value !== undefined && text}</p>`;
 }
 
+/** A host may move a keyword into a branch, to allow null beside it. */
+const holds = (schema: Schema, keyword: string): boolean =>
+  [schema, schema.anyOf].flat().some((part) => isObject(part) && Object.hasOwn(part, keyword));
+
 /** A field as a person meets it in the form or, for a tool that is no Actor, as its server declares it. */
-export function formCell(field: Field, listed: Schema | undefined, isActor: boolean): Markup {
-  const { name, declared, required, listedRequired, secret } = field;
-  const tag = (text: string, isLost: boolean) => (isLost ? markup`<mark>${text}</mark>` : markup`<span>${text}</span>`);
+export function formCell(field: Field, views: [view: string, seen: FieldView | undefined][], isActor: boolean): Markup {
+  const { name, declared, required, secret } = field;
+  // The first view's marks are there without a script. The page moves them when a host is chosen.
+  function tag(text: string, isKept: (seen: FieldView) => boolean): Markup {
+    const lostIn = views.flatMap(([view, seen]) => (seen && isKept(seen) ? [] : view));
+    const isMarked = lostIn[0] === views[0]?.[0];
+    return markup`<span${isMarked && markup` class="marked"`}${!isMarked && lostIn.length > 0 && markup` data-lost-in="${lostIn.join(' ')}"`}>${text}</span>`;
+  }
   const tags = Object.entries(declared)
     .filter(([keyword, value]) => !DRAWN.test(keyword) && value !== undefined)
     .map(([keyword, value]) =>
       tag(
         `${keyword}: ${secret && keyword === 'default' && !isBlank(value) ? REDACTED : quote(value)}`,
-        isActor && value !== false && !(isObject(listed) && Object.hasOwn(listed, keyword)),
+        ({ shown }) => value === false || (isObject(shown) && holds(shown, keyword)),
       ),
     );
   return markup`<div class="form"><h4>${textOf(declared.title) || name}</h4>
     ${isActor && control(field)}<p>${description(field, isActor)}</p>
-    <p class="tags">${required && tag('required', !listedRequired)}${tags}</p></div>`;
+    <p class="tags">${required && tag('required', ({ isShownRequired }) => isShownRequired)}${tags}</p></div>`;
 }

@@ -54,7 +54,7 @@ export function grid(rows: GridRow[], summary: Summary): Markup {
       fresh > 0 && markup` <i class="new">${fresh} new</i>`,
       fixed > 0 && markup` <i>${fixed} fixed</i>`,
       isInDoubt && markup` <i>could not tell</i>`,
-      repeated.has(name) && markup`<small>${row.path}</small>`,
+      repeated.has(name) && markup`<small title="${row.path}">${row.path}</small>`,
     ];
     return markup`<tr data-result="${results}" data-rule="${row.rules.join(' ')}">
       <th scope="row">${pill(standing, '')}<a href="#${id}">${name}</a>${changes}</th>

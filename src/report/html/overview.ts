@@ -56,17 +56,25 @@ function chart(byRule: RuleCounts): Content {
   return lines.length > 0 && markup`<section class="card chart"><h2>Findings by rule</h2><ul>${lines}</ul></section>`;
 }
 
+const counted = (count: number, one: string, many: string) => `${figure(count)} ${count === 1 ? one : many}`;
+
 /** How the three headline calls end, over all targets. */
 function firstCalls(rows: GridRow[]): Content {
   const lines = Array.from(HEADLINE_CALLS, ([id, title]) => {
     const tones = rows.flatMap(({ endings }) => endings.get(id)?.tone ?? []);
     const count = (tone: Ending['tone']) => tones.filter((candidate) => candidate === tone).length;
     const [good, bad] = [count('good'), count('bad')];
+    const needy = rows.filter(({ endings }) => endings.get(id)?.label === 'needs input').length;
+    const words = [
+      counted(bad, 'fails', 'fail'),
+      needy > 0 && counted(needy, 'needs input', 'need input'),
+      counted(good, 'passes', 'pass'),
+    ];
     const shares = (['bad', 'neutral', 'good'] as const).map((tone): [string, number] => [TONES[tone], count(tone)]);
     return (
       good + bad > 0 &&
-      markup`<li><span><strong>${title}</strong> <small>${PROBE_NOTES.get(id)}</small></span>
-        <span>${figure(bad)} ${bad === 1 ? 'fails' : 'fail'}, ${figure(good)} ${good === 1 ? 'passes' : 'pass'}</span>${bar(shares, tones.length)}</li>`
+      markup`<li><strong>${title}</strong><small>${PROBE_NOTES.get(id)}</small>
+        <span>${words.filter(Boolean).join(', ')}</span>${bar(shares, tones.length)}</li>`
     );
   });
   return markup`<ul class="first-calls">${lines}</ul>`;

@@ -14,11 +14,18 @@ export const pill = (tone: Tone, label: Content): Markup => markup`<b class="${t
 
 export const figure = (count: number): string => count.toLocaleString('en-US');
 
-/** A value as JSON: on one line if it is short. */
-export function jsonBlock(value: unknown): Markup {
-  const line = JSON.stringify(value);
-  return markup`<pre>${line.length <= LONGEST_LINE ? line : clip(JSON.stringify(value, null, 2), LONGEST_BLOCK)}</pre>`;
+/** JSON in which whatever is short stays on one line. */
+function laidOut(value: unknown, indent = ''): string {
+  const line = JSON.stringify(value) ?? 'null';
+  if (line.length <= LONGEST_LINE || typeof value !== 'object' || value === null) return line;
+  const inner = `${indent}  `;
+  const lines = Object.entries(value).flatMap(([key, item]) =>
+    item === undefined ? [] : inner + (Array.isArray(value) ? '' : `${JSON.stringify(key)}: `) + laidOut(item, inner),
+  );
+  return `${line[0]}\n${lines.join(',\n')}\n${indent}${line.at(-1)}`;
 }
+
+export const jsonBlock = (value: unknown): Markup => markup`<pre>${clip(laidOut(value), LONGEST_BLOCK)}</pre>`;
 
 /** Advice, in which commands stand in backticks. */
 export const withCode = (text: string): Content =>

@@ -1,6 +1,6 @@
 /** What each built-in probe sends, for a reader who has never run firstcall. */
 export const PROBE_NOTES = new Map([
-  ['prefill', "The form's own example, as Apify's daily test sends it"],
+  ['prefill', 'The form’s example, as Apify sends it daily'],
   ['empty', 'An agent’s call with empty arguments'],
   ['minimal', 'Only what the listing requires'],
   ['no-arguments', 'A call with no "arguments" key'],
@@ -12,4 +12,10 @@ export const PROBE_NOTES = new Map([
   ['near-miss', 'A value of nearly the right type'],
   ['unlisted-value', 'A value that the listing does not offer'],
   ['special-name', 'A field whose name the server treats specially'],
+  ['host', 'A good call, as an agent host reshapes it'],
+  ['configured', 'The author’s own calls, from the config'],
+  ['typical', 'A good call, with every example filled in'],
+  ['strictest', 'A good call, with a filter that may let nothing through'],
+  ['blank-filter', 'An empty string for an optional filter'],
+  ['upstream-down', 'A good call, while every connection is refused'],
 ]);

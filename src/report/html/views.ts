@@ -75,7 +75,8 @@ export function viewsSection(target: TargetReport, id: string): Content {
   }));
 
   const rows = [...new Set(views.flatMap(({ byName }) => [...byName.keys()]))].map((name) => {
-    const { field, shown } = views[0]?.byName.get(name) ?? {};
+    const field = views[0]?.byName.get(name)?.field;
+    const seen = views.map(({ view, byName }): [string, FieldView | undefined] => [view, byName.get(name)]);
     const links = findings
       .filter((finding) => field && finding.field === field.name && finding.severity !== 'note' && !finding.host)
       .map(({ rule, severity }) => {
@@ -83,10 +84,10 @@ export function viewsSection(target: TargetReport, id: string): Content {
         return markup`<a href="#${id}?${query.toString()}">${pill(severity, rule)}</a>`;
       });
     const form = field
-      ? formCell(field, shown, isActor)
+      ? formCell(field, seen, isActor)
       : markup`<div class="form"><p class="none">Added on the way to the agent.</p></div>`;
     const footer = field && markup`<footer><small>A ${field.kind}: ${field.because}.</small>${links}</footer>`;
-    return markup`<div class="pair">${form}${variants(views.map(({ view, byName }) => [view, fieldLook(byName.get(name))]))}${footer}</div>`;
+    return markup`<div class="pair">${form}${variants(seen.map(([view, look]) => [view, fieldLook(look)]))}${footer}</div>`;
   });
 
   return markup`<section data-part="views">

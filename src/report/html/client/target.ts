@@ -18,6 +18,8 @@ function showView(article: HTMLElement, wanted: string | null): void {
   for (const button of buttons) button.ariaPressed = String(button === chosen);
   for (const cell of all('[data-views]', article))
     cell.hidden = !hasWord(cell.dataset.views, chosen.dataset.view ?? '');
+  for (const tag of all('[data-lost-in]', article))
+    tag.classList.toggle('marked', hasWord(tag.dataset.lostIn, chosen.dataset.view ?? ''));
 }
 
 /** The first finding, call or section that has everything which the address asks for. */
