@@ -15,3 +15,4 @@ export { renderReport } from './report/render.js';
 export { type RunOptions, runActors } from './run.js';
 export { loadTargets } from './sources/load.js';
 export { Undetermined, UserError } from './system/errors.js';
+export { verify } from './verify.js';

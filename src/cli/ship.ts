@@ -6,11 +6,10 @@ import { planRelease } from '../release/plan.js';
 import { ReleaseProblem } from '../release/problem.js';
 import { planRollback, rollBack } from '../release/rollback.js';
 import { ship } from '../release/ship.js';
-import { planText, problemText, rollbackText } from '../release/wording.js';
+import { outcomeText, planText, problemText, rollbackText } from '../release/wording.js';
 import { UserError } from '../system/errors.js';
 import { displayPath } from '../system/paths.js';
 import { paragraph } from '../text/layout.js';
-import { listOf } from '../text/words.js';
 import { defineCommand, type ExitCode, positiveOption, textOption } from './command.js';
 import { configFrom, withHostOptions, withTargets } from './inputs.js';
 import { ask, interruption, isInteractive, log, print, progress, terminalOptions } from './terminal.js';
@@ -50,28 +49,15 @@ async function release(flags: Flags, context: ShipContext): Promise<ExitCode> {
   await confirm(flags);
 
   await print('\n');
-  const { stop, unsettled } = await ship(plan, context, {
+  const result = await ship(plan, context, {
     timeoutSecs: Math.min(flags.timeout ?? DEFAULT_TIMEOUT_SECS, LONGEST_TIMEOUT_SECS),
     interrupted: interruption(),
     onStep: (name, step) => log(`${name}: ${step}`),
     onShipped: ({ name, tag, build, previous }) =>
       say(`Shipped ${name}: "${tag}" moved from build ${previous.number} to ${build?.number}.`),
   });
-  if (stop) {
-    await print(problemText(`Stopped at ${stop.name}: `, stop.problem, width));
-    const names = plan.steps.map(({ local }) => local.name);
-    const isLive = (name: string) => journal.attempts.findLast((last) => last.name === name)?.state === 'shipped';
-    const rest = names
-      .slice(names.indexOf(stop.name))
-      .filter((name) => name !== stop.name || stop.problem instanceof ReleaseProblem || !isLive(name));
-    if (rest.length > 0) await say(`Not shipped: ${listOf(rest, 8)}. Run the same command to go on.`);
-  }
-  for (const { name, problem } of unsettled) {
-    await print(problemText(`${name} may still have a candidate tag, until ship runs again: `, problem, width));
-  }
-  if (plan.steps[0] && stop?.name !== plan.steps[0].local.name) {
-    await say(`\`firstcall ship --rollback\` restores the builds in ${displayPath(journal.file)}.`);
-  }
+  await print(outcomeText(plan, result, journal.file, width));
+  const { stop, unsettled } = result;
   if (unsettled.length > 0) return 2;
   return stop ? exitCodeFor(stop.problem) : refusalCode;
 }
@@ -82,8 +68,9 @@ async function undo(flags: Flags, context: ShipContext): Promise<ExitCode> {
   if (journal.releases.length === 0) throw new UserError(`There is no release in ${path}, so none to roll back.`);
   const attempts = await planRollback(flags.targets, journal);
   if (attempts.length === 0) {
-    const which = flags.targets.length > 0 ? 'these Actors' : 'the last release';
-    await say(`Nothing to roll back: ${path} has no build of ${which} that is still shipped.`);
+    const which = flags.targets.length > 0 ? "these Actors' last release" : 'the last release';
+    const hint = flags.targets.length > 0 ? '' : ' To undo an earlier one, name its Actors.';
+    await say(`Nothing to roll back: no build of ${which} in ${path} is still shipped.${hint}`);
     return 0;
   }
   await print(rollbackText(attempts, width));

@@ -16,8 +16,9 @@ function logComparisons(targets: Target[]): void {
       comparison && schemaDifferences(comparison.local.actor.schema, actor.schema).length === 0,
   );
   const compared = actors.length - alone.length;
-  if (compared > 0) log(`The local schema is the published one in ${same.length} of ${plural(compared, 'Actor')}.`);
-  if (alone.length > 0) log(`Checked but not compared, for want of a readable copy here: ${listOf(alone)}.`);
+  if (compared > 0)
+    log(`The published schema matches the local one in ${same.length} of ${plural(compared, 'Actor')}.`);
+  if (alone.length > 0) log(`Checked but not compared, since this folder has no readable copy: ${listOf(alone)}.`);
 }
 
 export const command = defineCommand({

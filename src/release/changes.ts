@@ -1,4 +1,6 @@
-import { statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ActorVersion } from 'apify-client';
 import { globSync } from 'tinyglobby';
 import type { Attempt } from './journal.js';
 
@@ -11,5 +13,15 @@ export function isUnchangedSince({ pushedAt }: Attempt, folder: string): boolean
   return [folder, ...paths].every((path) => {
     const stats = statSync(path, { throwIfNoEntry: false });
     return stats !== undefined && Math.floor(stats.ctimeMs) <= Date.parse(pushedAt);
+  });
+}
+
+/** Whether each source file of a version is the folder's, so that nobody has edited one in Apify Console. */
+export function holdsFilesOf(folder: string, version: ActorVersion | undefined): boolean {
+  if (version?.sourceType !== 'SOURCE_FILES' || !version.sourceFiles?.length) return false;
+  return version.sourceFiles.every(({ name, format, content }) => {
+    const file = join(folder, name);
+    if (!existsSync(file)) return false;
+    return statSync(file).isDirectory() || readFileSync(file, format === 'BASE64' ? 'base64' : 'utf8') === content;
   });
 }

@@ -10,7 +10,7 @@ import { publishedTarget } from '../sources/published.js';
 import { isCandidateTag, type Journal } from './journal.js';
 import { ReleaseProblem } from './problem.js';
 import { folderRefusal, linkRefusal, settingsRefusal } from './refusals.js';
-import { RemoteActor, taggedId, versionOf } from './remote-actor.js';
+import { RemoteActor, taggedId, versionNumberOf, versionOf } from './remote-actor.js';
 
 export interface ShipContext {
   client: ApifyClient;
@@ -45,9 +45,17 @@ function tagsOf({ definition }: ActorTarget, actor: Actor, version: string, jour
   const declared = (typeof definition?.buildTag === 'string' && definition.buildTag) || undefined;
   const fallback = declared ?? actor.defaultRunOptions?.build ?? 'latest';
   const current = versionOf(actor, version);
-  const killed = journal.attempts.findLast((attempt) => attempt.actorId === actor.id && attempt.version === version);
+  const killed = journal.attemptWith(current?.buildTag);
   let versionTag = current ? current.buildTag || null : fallback;
-  if (isCandidateTag(current?.buildTag)) versionTag = killed ? killed.versionTag : fallback;
+  if (killed) versionTag = killed.versionTag;
+  else if (isCandidateTag(current?.buildTag)) {
+    if (!declared) {
+      throw new ReleaseProblem(
+        `version ${version} has the candidate tag of a release that is not in this journal. If that release is over, name the real tag as "buildTag" in actor.json.`,
+      );
+    }
+    versionTag = declared;
+  }
   return { tag: declared ?? versionTag ?? fallback, versionTag };
 }
 
@@ -73,7 +81,7 @@ export async function inspect(local: Target, { client, config, journal }: ShipCo
   }
   const refusal =
     linkRefusal(versionOf(actor, version)) ??
-    linkRefusal(versionOf(actor, build.buildNumber.replace(/\.\d+$/, ''))) ??
+    linkRefusal(versionOf(actor, versionNumberOf(build))) ??
     folderRefusal(local, folder, journal) ??
     settingsRefusal(local, actor, versionOf(actor, version));
   const differences = schemaDifferences(local.actor.schema, publishedTarget({ actor, build }).actor.schema);

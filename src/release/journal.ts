@@ -29,8 +29,8 @@ const attemptFormat = z.strictObject({
   candidateTag: z.string().regex(CANDIDATE_TAG),
   pushedAt: z.iso.datetime(),
   build: buildFormat.optional(),
-  /** The Actor's `modifiedAt` as a stopped attempt left it, if its source had been uploaded. */
-  leftAt: z.iso.datetime().optional(),
+  /** Whether the push got as far as replacing the version's source. */
+  isUploaded: z.boolean().optional(),
   state: z.enum(['pushing', 'stopped', 'shipped', 'rolled-back']),
 });
 const releaseFormat = z.strictObject({
@@ -68,6 +68,11 @@ export class Journal {
     return this.attempts.filter(({ state }) => state === 'pushing');
   }
 
+  /** The attempt that a candidate tag belongs to. A release with another journal has none here. */
+  attemptWith(tag: string | undefined): Attempt | undefined {
+    return this.attempts.find(({ candidateTag }) => candidateTag === tag);
+  }
+
   save(): void {
     writeAtomically(this.file, `${JSON.stringify({ formatVersion: 1, releases: this.releases }, null, 2)}\n`);
   }
@@ -83,7 +88,7 @@ export class Journal {
       rmSync(lock, { force: true });
       writeFileSync(lock, String(process.pid), { flag: 'wx' });
     } catch (error) {
-      throw new UserError(`${path}: cannot lock the journal: ${causeOf(error)}`);
+      throw new UserError(`${path}: cannot write the journal: ${causeOf(error)}. --journal chooses another place.`);
     }
     try {
       if (JSON.stringify(readReleases(this.file)) === JSON.stringify(this.releases)) return await work();

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Actor, ActorVersion } from 'apify-client';
 import type { ActorTarget } from '../contracts/target.js';
@@ -6,7 +6,16 @@ import { isObject } from '../json/values.js';
 import { listOf } from '../text/words.js';
 import type { Journal } from './journal.js';
 
-export function isInside(folder: string, path: string): boolean {
+/** As the Apify CLI reads it. */
+function isPlainJson(file: string): boolean {
+  try {
+    return isObject(JSON.parse(readFileSync(file, 'utf8')));
+  } catch {
+    return false;
+  }
+}
+
+function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
@@ -17,7 +26,11 @@ export function folderRefusal(
   folder: string,
   journal: Journal,
 ): string | undefined {
-  if (!existsSync(join(folder, '.actor', 'actor.json'))) return 'it has no .actor/actor.json. `apify init` writes one.';
+  const definitionFile = join(folder, '.actor', 'actor.json');
+  if (!existsSync(definitionFile)) return 'it has no .actor/actor.json. `apify init` writes one.';
+  if (!isPlainJson(definitionFile)) {
+    return 'the Apify CLI cannot read its actor.json. Save it as strict JSON, with no comments and no byte order mark.';
+  }
   if (existsSync(join(folder, 'apify.json'))) return 'the Apify CLI would rename its old apify.json. Delete that file.';
   const { version = '0.0' } = definition ?? {};
   if (typeof version !== 'string' || !/^\d+\.\d+$/.test(version)) {

@@ -7,11 +7,14 @@ import type { BuildRef } from './journal.js';
 
 const POLL_MS = 1000;
 const TAG_WAIT_POLLS = 5;
+const RECENT_BUILDS = 20;
 
-export const hasEnded = ({ status }: Build): boolean =>
+export const hasEnded = ({ status }: Pick<Build, 'status'>): boolean =>
   ['SUCCEEDED', 'FAILED', 'TIMED-OUT', 'ABORTED'].includes(status);
 
 export const refOf = ({ id, buildNumber }: Build): BuildRef => ({ id, number: buildNumber });
+
+export const versionNumberOf = ({ buildNumber }: Build): string => buildNumber.replace(/\.\d+$/, '');
 
 export const taggedId = (actor: Actor, tag: string): string | undefined => own(actor.taggedBuilds ?? {}, tag)?.buildId;
 
@@ -58,9 +61,22 @@ export class RemoteActor {
     return refOf(await answerTo(this.actor.build(version, { tag, useCache: true })));
   }
 
-  async abortIfRunning({ id }: BuildRef): Promise<void> {
+  async abortIfRunning(id: string, ofVersion?: string): Promise<void> {
     const build = await this.build(id);
-    if (build && !hasEnded(build)) await answerTo(this.client.build(id).abort());
+    if (!build || hasEnded(build) || (ofVersion !== undefined && versionNumberOf(build) !== ofVersion)) return;
+    await answerTo(this.client.build(id).abort());
+  }
+
+  async abortBuildsSince(version: string, since: Date): Promise<void> {
+    const { items } = await answerTo(this.actor.builds().list({ desc: true, limit: RECENT_BUILDS }));
+    for (const build of items) {
+      if (!hasEnded(build) && build.startedAt >= since) await this.abortIfRunning(build.id, version);
+    }
+  }
+
+  /** With its source files. */
+  version(number: string): Promise<ActorVersion | undefined> {
+    return answerTo(this.actor.version(number).get());
   }
 
   async logOf({ id }: BuildRef): Promise<string> {
@@ -86,9 +102,8 @@ export class RemoteActor {
 
   // The client's types lack the null that removes a tag, and the partial update of a version. The CLI sends both.
 
-  async removeTags(tags: string[]): Promise<void> {
-    const update = { taggedBuilds: Object.fromEntries(tags.map((tag) => [tag, null])) };
-    if (tags.length > 0) await answerTo(this.actor.update(update as unknown as ActorUpdateOptions));
+  async removeTag(tag: string): Promise<void> {
+    await answerTo(this.actor.update({ taggedBuilds: { [tag]: null } } as unknown as ActorUpdateOptions));
   }
 
   async setVersionTag(version: string, buildTag: string | null): Promise<void> {

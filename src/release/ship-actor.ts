@@ -1,9 +1,9 @@
 import { examineTarget } from '../check.js';
 import { publishedDiffers } from '../rules/published-differs.js';
 import { lastLines, push } from './apify-cli.js';
-import { isUnchangedSince } from './changes.js';
+import { holdsFilesOf, isUnchangedSince } from './changes.js';
 import type { Inspection, ShipContext } from './inspect.js';
-import { type Attempt, type BuildRef, newCandidateTag, type Release } from './journal.js';
+import { type Attempt, type BuildRef, type Journal, newCandidateTag, type Release } from './journal.js';
 import { ReleaseProblem } from './problem.js';
 import { hasEnded, RemoteActor, refOf, taggedId, versionOf } from './remote-actor.js';
 import { settle } from './settle.js';
@@ -16,30 +16,30 @@ export interface Shipping extends ShipContext {
   say(line: string): void;
 }
 
+/** The build that a killed release was waiting for, if it is still the one to ship. */
+async function awaitedBuild(attempt: Attempt, found: Inspection, remote: RemoteActor): Promise<BuildRef | undefined> {
+  const isSameRelease =
+    attempt.tag === found.tag &&
+    attempt.version === found.version &&
+    [attempt.previous.id, attempt.build?.id].includes(found.build.id);
+  if (!attempt.build || !isSameRelease || !isUnchangedSince(attempt, found.folder)) return undefined;
+  const build = await remote.build(attempt.build.id);
+  return build && (build.status === 'SUCCEEDED' || !hasEnded(build)) ? refOf(build) : undefined;
+}
+
 /**
- * Takes up an attempt whose files are on Apify already. They cannot be pushed again: the CLI would take the first
+ * Whether an earlier push left these very files on Apify. They cannot be pushed again: the CLI would take the first
  * upload for someone's newer change, and ask for --force.
  */
-async function resume(attempt: Attempt, found: Inspection, remote: RemoteActor, shipping: Shipping) {
-  const { actor, tag, version, folder } = found;
-  const isSameRelease =
-    attempt.tag === tag &&
-    attempt.version === version &&
-    [attempt.previous.id, attempt.build?.id].includes(found.build.id);
-  if (!isSameRelease || !isUnchangedSince(attempt, folder)) return undefined;
-
-  const build = attempt.state === 'pushing' && attempt.build && (await remote.build(attempt.build.id));
-  if (build && (build.status === 'SUCCEEDED' || !hasEnded(build))) return refOf(build);
-  const isUploaded =
-    versionOf(actor, version)?.buildTag === attempt.candidateTag ||
-    (attempt.leftAt !== undefined && attempt.leftAt === actor.modifiedAt?.toISOString());
-  if (!isUploaded) return undefined;
-
-  attempt.state = 'pushing';
-  shipping.journal.save();
-  const candidateId = taggedId(actor, attempt.candidateTag);
-  const candidate = candidateId && (await remote.build(candidateId));
-  return candidate ? refOf(candidate) : remote.startBuild(version, attempt.candidateTag);
+async function isOnApify({ actor, version, folder }: Inspection, remote: RemoteActor, journal: Journal) {
+  const { buildTag } = versionOf(actor, version) ?? {};
+  const upload = journal.attempts.findLast(
+    (attempt) =>
+      attempt.actorId === actor.id &&
+      attempt.version === version &&
+      (attempt.isUploaded || attempt.candidateTag === buildTag),
+  );
+  return upload && isUnchangedSince(upload, folder) && holdsFilesOf(folder, await remote.version(version));
 }
 
 /** Gets a build of the local files under way. The rollback point is on disk before anything is sent. */
@@ -47,12 +47,8 @@ async function begin(found: Inspection, remote: RemoteActor, shipping: Shipping)
   const { journal, release, signal, say } = shipping;
   const { local, actor, version, tag, versionTag } = found;
   const last = release.attempts.findLast(({ actorId }) => actorId === actor.id);
-  const resumed =
-    last && (last.state === 'pushing' || last.state === 'stopped') && (await resume(last, found, remote, shipping));
-  if (last && resumed) {
-    say('its files are on Apify already');
-    return [last, resumed];
-  }
+  const awaited = last?.state === 'pushing' && (await awaitedBuild(last, found, remote));
+  if (last && awaited) return [last, awaited];
 
   const attempt: Attempt = {
     name: local.name,
@@ -65,10 +61,14 @@ async function begin(found: Inspection, remote: RemoteActor, shipping: Shipping)
     pushedAt: new Date().toISOString(),
     state: 'pushing',
   };
+  const needsPush = !(await isOnApify(found, remote, journal));
   release.attempts.push(attempt);
   journal.save();
-  say(`pushing under the tag ${attempt.candidateTag}`);
-  return [attempt, await push(found.folder, attempt, signal)];
+  say(
+    `${needsPush ? 'pushing' : 'building the files that are on Apify already,'} under the tag ${attempt.candidateTag}`,
+  );
+  const started = needsPush ? push(found.folder, attempt, signal) : remote.startBuild(version, attempt.candidateTag);
+  return [attempt, await started];
 }
 
 /** Builds one Actor, verifies the build, and only then moves the real tag. After a failure, the caller must settle. */
@@ -78,6 +78,7 @@ export async function shipActor(found: Inspection, shipping: Shipping): Promise<
   const remote = new RemoteActor(client, actor.id);
   const [attempt, started] = await begin(found, remote, shipping);
   attempt.build = started;
+  attempt.isUploaded = true;
   journal.save();
 
   say(`waiting for build ${started.number}`);

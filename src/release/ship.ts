@@ -17,6 +17,8 @@ export interface ShipOptions {
 }
 
 export interface ShipResult {
+  /** Those that this run made or took up. */
+  attempts: Attempt[];
   stop?: { name: string; problem: UserError };
   /** Why a version could not be given its own build tag back. */
   unsettled: { name: string; problem: UserError }[];
@@ -46,11 +48,14 @@ export function ship({ steps, resumes }: Plan, context: ShipContext, options: Sh
     for (const { candidateTag } of journal.unsettled) await new CliHome(candidateTag).clearLeftovers();
     const release = resumes ?? { startedAt: new Date().toISOString(), waiting: [], attempts: [] };
     release.waiting = [...new Set([...release.waiting, ...steps.map(({ local }) => local.name)])];
-    const result: ShipResult = { unsettled: [] };
+    const ended = journal.attempts.filter(({ state }) => state !== 'pushing');
+    const result: Omit<ShipResult, 'attempts'> = { unsettled: [] };
 
     for (const step of steps) {
       const { name } = step.local;
-      const signal = AbortSignal.any([interrupted, AbortSignal.timeout(timeoutSecs * 1000)]);
+      // Held by name: Node can collect a timeout that only AbortSignal.any refers to, and it then never fires.
+      const timeLimit = AbortSignal.timeout(timeoutSecs * 1000);
+      const signal = AbortSignal.any([interrupted, timeLimit]);
       try {
         const found = await inspectAgain(step, context);
         signal.throwIfAborted();
@@ -60,7 +65,7 @@ export function ship({ steps, resumes }: Plan, context: ShipContext, options: Sh
       } catch (error) {
         let problem = asProblem(error);
         if (interrupted.aborted) problem = new UserError('the release was interrupted.');
-        else if (signal.aborted && !(error instanceof UserError)) {
+        else if (timeLimit.aborted && !(error instanceof UserError)) {
           problem = new ReleaseProblem(`its push and build took more than ${timeoutSecs} s. --timeout allows more.`);
         }
         result.stop = { name, problem };
@@ -68,12 +73,11 @@ export function ship({ steps, resumes }: Plan, context: ShipContext, options: Sh
       }
     }
 
-    // Newest first: it is the last push whose files are on Apify.
-    for (const attempt of journal.unsettled.reverse()) {
+    for (const attempt of journal.unsettled) {
       await settle(attempt, context).catch((error) =>
         result.unsettled.push({ name: attempt.name, problem: asProblem(error) }),
       );
     }
-    return result;
+    return { ...result, attempts: journal.attempts.filter((attempt) => !ended.includes(attempt)) };
   });
 }

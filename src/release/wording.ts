@@ -1,12 +1,13 @@
-import { fieldOf } from '../apify/differences.js';
+import { type Difference, fieldOf } from '../apify/differences.js';
 import type { UserError } from '../system/errors.js';
 import { displayPath } from '../system/paths.js';
 import { paragraph } from '../text/layout.js';
-import { listOf, plural } from '../text/words.js';
+import { listOf, plural, quote } from '../text/words.js';
 import type { Attempt } from './journal.js';
 import type { Plan } from './plan.js';
 import { ReleaseProblem } from './problem.js';
 import { versionOf } from './remote-actor.js';
+import type { ShipResult } from './ship.js';
 
 export function problemText(lead: string, problem: UserError, width: number, indent = ''): string {
   const details = problem instanceof ReleaseProblem ? problem.details : [];
@@ -14,9 +15,15 @@ export function problemText(lead: string, problem: UserError, width: number, ind
   return paragraph(`${lead}${problem.message}`, width, indent) + lines.join('');
 }
 
+function placeOf(difference: Difference): string {
+  const [field, [keyword]] = [fieldOf(difference), difference.path];
+  if (field !== undefined) return quote(field);
+  return keyword === undefined ? 'that only one side has one' : `its ${keyword}`;
+}
+
 function stepText(step: Plan['steps'][number], width: number): string {
   const { local, folder, actor, build, version, tag, differences, problem } = step;
-  const places = new Set(differences.map((difference) => fieldOf(difference) ?? String(difference.path[0] ?? 'all')));
+  const places = new Set(differences.map(placeOf));
   const variables = Object.keys(local.definition?.environmentVariables ?? {});
   const byDefault = actor.defaultRunOptions?.build ?? tag;
   const lines = [
@@ -49,6 +56,33 @@ export function planText({ steps, refused, upToDate, resumes }: Plan, unsettled:
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+function standingOf({ state, tag, version, build, isUploaded }: Attempt): string | undefined {
+  if (state === 'shipped') return `It was shipped all the same: "${tag}" is on build ${build?.number}.`;
+  if (state !== 'stopped' || !isUploaded) return undefined;
+  return `ship did not move "${tag}". Version ${version} holds the new source, so a build started by hand would release it.`;
+}
+
+/** What is left to say once a release has ended. */
+export function outcomeText({ steps }: Plan, result: ShipResult, journalFile: string, width: number): string {
+  const { stop, attempts, unsettled } = result;
+  const lastOf = (name: string) => attempts.findLast((attempt) => attempt.name === name);
+  const stopped = stop && lastOf(stop.name);
+  const rest = steps.map(({ local }) => local.name).filter((name) => lastOf(name)?.state !== 'shipped');
+  const sentences = [
+    stopped && standingOf(stopped),
+    rest.length > 0 && `Not shipped: ${listOf(rest, 8)}. The same command goes on from here.`,
+    attempts.some(({ state }) => state === 'shipped') &&
+      `\`firstcall ship --rollback\` restores the builds in ${displayPath(journalFile)}.`,
+  ];
+  return [
+    stop ? problemText(`Stopped at ${stop.name}: `, stop.problem, width) : '',
+    ...unsettled.map(({ name, problem }) =>
+      problemText(`${name} may still have a candidate tag, until ship runs again: `, problem, width),
+    ),
+    ...sentences.map((sentence) => (sentence ? paragraph(sentence, width) : '')),
+  ].join('');
 }
 
 export function rollbackText(attempts: Attempt[], width: number): string {

@@ -18,8 +18,9 @@ function parsePattern(pattern: string): { user: string; name: string } {
 
 /** Older builds hold the schema only as JSON text. */
 function schemaOf({ actorDefinition, inputSchema }: Published['build']): unknown {
+  if (isObject(actorDefinition?.input)) return actorDefinition.input;
   try {
-    return actorDefinition?.input ?? (inputSchema ? JSON.parse(inputSchema) : undefined);
+    return inputSchema ? JSON.parse(inputSchema) : undefined;
   } catch {
     throw new UserError('the input schema of its build is not valid JSON.');
   }
