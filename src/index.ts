@@ -10,6 +10,7 @@ export type { LoadOptions, Target } from './contracts/target.js';
 export { applyFix } from './fix/apply.js';
 export { type FixOptions, type FixPlan, planFixes } from './fix/plan.js';
 export type { Schema, Tool } from './json/schema.js';
+export { type LiveOptions, type LiveServer, live } from './live/index.js';
 export type { FormatName } from './report/index.js';
 export { renderReport } from './report/render.js';
 export { type RunOptions, runActors } from './run.js';

@@ -1,6 +1,17 @@
+import type { JsonObject } from '../json/values.js';
+
 export type Outcome =
   /** The arguments were turned down, by a validator or by the tool's own code. */
-  'refused' | 'failed' | 'transport-failed' | 'timed-out' | 'needs-input' | 'still-running' | 'succeeded' | 'empty';
+  | 'refused'
+  /** It passed Apify's checks, and no run of it was followed. */
+  | 'accepted'
+  | 'failed'
+  | 'transport-failed'
+  | 'timed-out'
+  | 'needs-input'
+  | 'still-running'
+  | 'succeeded'
+  | 'empty';
 
 export interface Charge {
   event: string;
@@ -17,6 +28,8 @@ export interface Observation {
   code?: number;
   /** The error, or the start of the answer's text. */
   message?: string;
+  /** What Apify's server sent to the platform, where that is not what was predicted. */
+  forwarded?: JsonObject;
   runId?: string;
   exitCode?: number;
   statusMessage?: string;

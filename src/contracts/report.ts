@@ -36,6 +36,8 @@ export interface Call {
   expected?: Verdict;
   /** Only an Actor's calls are predicted. `forwarded` and `input` are kept for the calls that a finding cites. */
   predicted?: Prediction;
+  /** `live` sent it, or would have with `--call`. */
+  planned?: true;
   observed?: Observation;
   undetermined?: string;
 }

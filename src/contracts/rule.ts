@@ -32,6 +32,8 @@ export interface Examination {
   isMadeUp(call: Call): boolean;
   /** Whether a field takes a value, as far as can be told offline. */
   accepts(field: Field, value: unknown): boolean;
+  /** The running server that lists the tool, and for an Actor, how its listing departs from the predicted one. */
+  server?: { revision: string; isApify: boolean; listingDrift?: string };
   undetermined?: string;
 }
 

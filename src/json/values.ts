@@ -53,3 +53,12 @@ export const valueAt = (root: unknown, path: JsonPath): unknown =>
     (value, key) => (typeof value === 'object' && value !== null ? own(value as JsonObject, String(key)) : undefined),
     root,
   );
+
+/** The value that a text spells in JSON, or undefined if it is no JSON. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

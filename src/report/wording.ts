@@ -18,6 +18,7 @@ export const VERDICT_LABELS: Record<Verdict, string> = {
 
 const OUTCOME_LABELS: Record<Outcome, string> = {
   refused: 'refused',
+  accepted: 'passes',
   failed: 'fails',
   'transport-failed': 'no answer',
   'timed-out': 'times out',
@@ -41,7 +42,9 @@ export function endingOf(call: Call, target: TargetReport): Ending {
     call.probe === 'minimal' ||
     (call.probe === 'empty' && !target.tool?.inputSchema.required?.length);
   const isCited = target.findings.some(({ call: id, severity }) => id === call.id && severity !== 'note');
-  const passes = observed ? observed.outcome === 'succeeded' : predicted?.verdict === 'accepted';
+  const passes = observed
+    ? observed.outcome === 'succeeded' || observed.outcome === 'accepted'
+    : predicted?.verdict === 'accepted';
   const label = observed ? OUTCOME_LABELS[observed.outcome] : passes ? 'passes' : 'refused';
   if (passes) return { label, tone: observed && isCited ? 'bad' : 'good' };
   if (!observed && call.probe === 'empty' && !isInvited) return { label: 'needs input', tone: 'neutral' };

@@ -1,4 +1,5 @@
 import type { Rule } from '../contracts/rule.js';
+import { argumentsKeyRequired } from './arguments-key-required.js';
 import { blankSubject } from './blank-subject.js';
 import { chargedForNothing } from './charged-for-nothing.js';
 import { configMismatch } from './config-mismatch.js';
@@ -11,12 +12,15 @@ import { hostHides } from './host-hides.js';
 import { hostRejects } from './host-rejects.js';
 import { invalidSchema } from './invalid-schema.js';
 import { listedCallFails } from './listed-call-fails.js';
+import { listingOverstates } from './listing-overstates.js';
 import { lostText } from './lost-text.js';
 import { notStrictJson } from './not-strict-json.js';
 import { outputMismatch } from './output-mismatch.js';
 import { ownValueRejected } from './own-value-rejected.js';
+import { predictionDrift } from './prediction-drift.js';
 import { prefillWithoutDefault } from './prefill-without-default.js';
 import { publishedDiffers } from './published-differs.js';
+import { refusalNotShown } from './refusal-not-shown.js';
 import { requiredWithDefault } from './required-with-default.js';
 import { reservedField } from './reserved-field.js';
 import { runawayPattern } from './runaway-pattern.js';
@@ -55,6 +59,10 @@ export const rules = {
   'swallowed-failure': swallowedFailure,
   'charged-for-nothing': chargedForNothing,
   'output-mismatch': outputMismatch,
+  'arguments-key-required': argumentsKeyRequired,
+  'listing-overstates': listingOverstates,
+  'refusal-not-shown': refusalNotShown,
+  'prediction-drift': predictionDrift,
   'unexpected-verdict': unexpectedVerdict,
   'config-mismatch': configMismatch,
   'published-differs': publishedDiffers,

@@ -5,6 +5,7 @@ export const LIMITS = {
   nesting: 64,
   fields: 2000,
   replyBytes: 16 * 2 ** 20,
+  pages: 1000,
 } as const;
 
 export const megabytes = (bytes: number): string => `${bytes / 2 ** 20} MB`;

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { isObject, type JsonObject } from '../../json/values.js';
 import { UserError } from '../../system/errors.js';
 import { packageFile } from '../../system/package.js';
+import { variablesFrom } from '../../system/variables.js';
 import { type Gateway, PROXY_STATUS_PATH } from '../network/gateway.js';
 import { ORDERS_VARIABLE, type PreloadOrders } from '../preload/protocol.js';
 import type { Launch } from './launch.js';
@@ -24,13 +25,7 @@ const isApifyCredential = (name: string, value: string) =>
 
 /** The variables that `--env` names, each as NAME or NAME=value. */
 export function namedVariables(given: readonly string[]): Variables {
-  const entries = given.map((entry) => {
-    const [, name, value = process.env[name ?? '']] = /^([A-Za-z_]\w*)(?:=(.*))?$/s.exec(entry) ?? [];
-    if (name === undefined) throw new UserError('--env takes NAME or NAME=value.');
-    if (value === undefined) throw new UserError(`--env ${name}: there is no such variable here.`);
-    return [name, value];
-  });
-  const variables = Object.fromEntries(entries);
+  const variables = variablesFrom(given);
   refuseUnsafe(variables);
   return variables;
 }

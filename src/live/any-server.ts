@@ -1,0 +1,152 @@
+import { isDeepStrictEqual } from 'node:util';
+import { blankFilter } from '../../probes/blank-filter.js';
+import { strictest } from '../../probes/strictest.js';
+import { typical } from '../../probes/typical.js';
+import { examineTarget } from '../check.js';
+import { namesTarget } from '../config/settings.js';
+import type { Examination } from '../contracts/rule.js';
+import type { Target } from '../contracts/target.js';
+import { handfulOf, type SameCalls } from '../engine/handful.js';
+import type { Tool } from '../json/schema.js';
+import { toolTargets } from '../sources/listing.js';
+import { UserError } from '../system/errors.js';
+import { didYouMean } from '../text/near-miss.js';
+import { listOf, plural } from '../text/words.js';
+import { checkedUrl, describeAddress, type ServerAddress, secretsOf } from './connection/address.js';
+import { connect } from './connection/connect.js';
+import type { Session } from './connection/session.js';
+import { mirrorFault } from './connection/stateless.js';
+import { callTool, listTools } from './connection/tools.js';
+import { NoAnswer } from './connection/wire.js';
+import { observeReply, orNoAnswer } from './observe-reply.js';
+import { DEFAULTS, inTurns, type LiveOptions, limitsOf, type Replay, type Sighting, withinMaxCalls } from './replay.js';
+
+const MOST_SILENCES = 3;
+const APIFY_SERVER = 'apify-mcp-server';
+
+const isHostedByApify = (address: ServerAddress) =>
+  'url' in address && /(^|\.)apify\.com\.?$/.test(checkedUrl(address).url.hostname);
+
+const isReadOnly = (tool: Tool) => tool.annotations?.readOnlyHint === true;
+
+/** The calls that say most come first. Those that the listing forbids are left out, since a server may coerce them. */
+function callsFor(examination: Examination, ownProbes: ReadonlySet<string>): SameCalls[] {
+  const handful = handfulOf(examination);
+  const chosen = new Set(handful.flat());
+  for (const call of examination.calls.values()) {
+    const isAsked = call.probe === 'configured' || ownProbes.has(call.probe);
+    const isInvited = (call.probe === 'shown' || call.probe === 'host') && examination.allows(call);
+    if (chosen.has(call) || call.undetermined || !(isAsked || isInvited)) continue;
+    const same = handful.find(([first]) => isDeepStrictEqual(first.arguments, call.arguments));
+    if (!same?.push(call)) handful.push([call]);
+  }
+  return handful;
+}
+
+function withMirrorFault(target: Target): Target {
+  const fault = target.kind === 'tool' ? mirrorFault(target.tool.inputSchema) : undefined;
+  if (fault !== undefined) {
+    const advice = 'Mend the schema: an HTTP client must leave such a tool out.';
+    target.problems.push({ rule: 'invalid-schema', message: `${fault}.`, advice });
+  }
+  return target;
+}
+
+/** Sends calls one at a time. After one gets no answer the server may be stuck, so the next starts afresh. */
+function caller(first: Session, reconnect: () => Promise<Session>) {
+  let session: Session | undefined = first;
+  let remark: string | undefined;
+  let silences = 0;
+  const stuckTools = new Set<Tool>();
+
+  async function close(): Promise<string | undefined> {
+    remark ??= session?.channel.wire.remark?.();
+    await session?.close();
+    session = undefined;
+    return remark;
+  }
+
+  async function call(tool: Tool, [{ arguments: args }]: SameCalls): Promise<Sighting> {
+    if (stuckTools.has(tool)) return {};
+    if (session?.channel.lost) await close();
+    session ??= await reconnect();
+    const ending = await orNoAnswer(callTool(session, tool, args));
+    const observed = observeReply(ending, tool);
+    silences = ending instanceof NoAnswer ? silences + 1 : 0;
+    if (!(ending instanceof NoAnswer)) return { observed };
+    if (ending.outcome !== 'transport-failed') stuckTools.add(tool);
+    await close();
+    return { observed, halt: silences < MOST_SILENCES ? undefined : `${silences} calls in a row got no answer` };
+  }
+  return { call, close };
+}
+
+function consentTo(examinations: Examination[], named: readonly string[], remarks: string[]): Examination[] {
+  const names = examinations.map(({ target }) => target.name);
+  const unknown = named.find((pattern) => !names.some((name) => namesTarget(pattern, name)));
+  if (unknown !== undefined) throw new UserError(`The server lists no tool "${unknown}".${didYouMean(unknown, names)}`);
+  const isAllowed = ({ tool, target }: Examination) =>
+    tool !== undefined && (isReadOnly(tool) || named.some((pattern) => namesTarget(pattern, target.name)));
+  const spared = examinations.filter((one) => one.tool && !isAllowed(one)).map(({ target }) => target.name);
+  if (spared.length > 0) {
+    remarks.push(
+      `${plural(spared.length, 'tool is', 'tools are')} not declared read-only, and so called only if named with --tool: ${listOf(spared, 8)}.`,
+    );
+  }
+  return examinations.filter(isAllowed);
+}
+
+/** Lists any MCP server. Nothing of Apify's behaviour is assumed of it. */
+export async function planForServer(address: ServerAddress, options: LiveOptions): Promise<Replay> {
+  const { config, probes = [], tools: named = [], maxCalls = DEFAULTS.maxCalls } = options;
+  if (options.call === 'rejected')
+    throw new UserError('--call rejected needs predictions, so it goes with --apify or --local.');
+  if (options.call && named.length > 0 && isHostedByApify(address))
+    throw new UserError('Runs on Apify cost money. Name the Actors as targets, with --apify and --max-usd.');
+
+  const session = await connect(address, limitsOf(options));
+  const { call, close } = caller(session, () => connect(address, limitsOf(options)));
+  try {
+    const { revision, serverName } = session.greeting;
+    const { entries, cutShort } = await listTools(session);
+    if (entries.length === 0)
+      throw new UserError(
+        `Nothing to check at ${describeAddress(address)}: ${cutShort ?? 'the server lists no tools'}.`,
+      );
+    const targets = toolTargets(cutShort ? withoutRepeats(entries) : entries);
+    const allProbes = [typical, blankFilter, strictest, ...probes];
+    const examinations = (session.isStateless && 'url' in address ? targets.map(withMirrorFault) : targets).map(
+      (target): Examination => ({
+        ...examineTarget(target, { config, probes: allProbes }),
+        server: { revision, isApify: serverName === APIFY_SERVER },
+      }),
+    );
+
+    const remarks: string[] = [];
+    const ownProbes = new Set(probes.map(({ name }) => name));
+    const queues = consentTo(examinations, named, remarks).map((examination) =>
+      callsFor(examination, ownProbes).map((calls) => ({
+        examination,
+        calls,
+        take: () => call(examination.tool as Tool, calls),
+      })),
+    );
+    return {
+      about: `${serverName ?? describeAddress(address)}, MCP ${revision}`,
+      examinations,
+      steps: withinMaxCalls(inTurns(queues), maxCalls, remarks),
+      remarks,
+      secrets: secretsOf(address),
+      cutShort,
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+/** A server whose pages never end sends the same tools again and again. */
+const withoutRepeats = (entries: unknown[]) => [
+  ...new Map(entries.map((entry) => [JSON.stringify(entry), entry])).values(),
+];

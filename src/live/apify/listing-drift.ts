@@ -1,0 +1,34 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Examination } from '../../contracts/rule.js';
+import { isObject, own, valueAt } from '../../json/values.js';
+import { UserError } from '../../system/errors.js';
+import { listOf } from '../../text/words.js';
+import type { Session } from '../connection/session.js';
+import { listTools } from '../connection/tools.js';
+
+const keysThatDiffer = (a: unknown, b: unknown): string[] => {
+  const [first, second] = [isObject(a) ? a : {}, isObject(b) ? b : {}];
+  const keys = new Set([...Object.keys(first), ...Object.keys(second)]);
+  return [...keys].filter((key) => !isDeepStrictEqual(own(first, key), own(second, key)));
+};
+
+function driftOf({ tool }: Examination, listed: unknown): string | undefined {
+  if (!tool) return listed === undefined ? undefined : 'lists a tool that it was predicted to drop';
+  if (listed === undefined) return 'does not list the tool';
+  const [expected, real] = [JSON.parse(JSON.stringify(tool.inputSchema)), valueAt(listed, ['inputSchema'])];
+  const fields = keysThatDiffer(expected.properties, valueAt(real, ['properties']));
+  const parts = [...fields, ...keysThatDiffer(expected, real).filter((key) => key !== 'properties')];
+  return parts.length === 0 ? undefined : `lists ${listOf(parts.map((part) => `"${part}"`))} otherwise than predicted`;
+}
+
+/** Compares the server's listing with each prediction, and gives the names that it lists. */
+export async function compareListing(session: Session, examinations: readonly Examination[]): Promise<Set<unknown>> {
+  const { entries, cutShort } = await listTools(session);
+  if (cutShort) throw new UserError(`Cannot read the listing of Apify's MCP server: ${cutShort}.`);
+  const byName = new Map(entries.map((entry) => [valueAt(entry, ['name']), entry]));
+  for (const examination of examinations) {
+    const listingDrift = driftOf(examination, byName.get(examination.model?.listing.tool.name));
+    examination.server = { revision: session.greeting.revision, isApify: true, listingDrift };
+  }
+  return new Set(byName.keys());
+}

@@ -1,0 +1,105 @@
+import type { ActorRun } from 'apify-client';
+import { followRun, readRows } from '../../api/runs.js';
+import type { Charge, Observation } from '../../contracts/observation.js';
+import type { Call } from '../../contracts/report.js';
+import type { Examination } from '../../contracts/rule.js';
+import { handfulOf, type SameCalls } from '../../engine/handful.js';
+import { observeRun } from '../../engine/observe-run.js';
+import { configuredSecrets } from '../../engine/secrets.js';
+import { own } from '../../json/values.js';
+import { rowSchemaOf } from '../../local/runner/declarations.js';
+import { UserError } from '../../system/errors.js';
+import type { Sighting } from '../replay.js';
+import type { capsFor } from './budget.js';
+import { callApify, type Hosted } from './refusals.js';
+
+export const CALL_ACTOR = 'call-actor';
+export const RUNS_PER_ACTOR = 5;
+const ROWS_READ = 100;
+/** The platform's own time limit comes first. This is for a run that it leaves in the queue. */
+const PATIENCE_MS = 1000;
+
+/** The few calls worth paying for. call-actor is sent what the tool's own route would have forwarded. */
+export function paidCalls(examination: Examination): SameCalls[] {
+  const passesCallActor = ({ route, predicted }: Call) =>
+    route === 'tool' && examination.model?.predict(predicted?.forwarded, CALL_ACTOR).verdict === 'accepted';
+  return handfulOf(examination, passesCallActor).slice(0, RUNS_PER_ACTOR);
+}
+
+function chargesOf({ chargedEventCounts = {}, pricingInfo }: ActorRun): Charge[] {
+  const events = pricingInfo?.pricingModel === 'PAY_PER_EVENT' ? pricingInfo.pricingPerEvent?.actorChargeEvents : {};
+  return Object.entries(chargedEventCounts ?? {})
+    .filter(([, count]) => count > 0)
+    .map(([event, count]) => ({ event, count, priceUsd: own(events, event)?.eventPriceUsd }));
+}
+
+async function observe({ client }: Hosted, examination: Examination, run: ActorRun): Promise<Observation> {
+  const { id: runId, status, exitCode, statusMessage } = run;
+  const { target, fields } = examination;
+  const page = await readRows(client, run, ROWS_READ);
+  const needsLog = status !== 'SUCCEEDED' || page.rowCount === 0;
+  const log = needsLog
+    ? await client
+        .run(runId)
+        .log()
+        .get()
+        .catch(() => undefined)
+    : undefined;
+
+  return observeRun(
+    {
+      status,
+      runId,
+      exitCode: exitCode ?? undefined,
+      statusMessage: statusMessage ?? undefined,
+      ...page,
+      charges: chargesOf(run),
+      log,
+    },
+    {
+      rowSchema: target.kind === 'actor' ? rowSchemaOf(target) : undefined,
+      fieldNames: fields.map(({ name }) => name),
+      secrets: [client.token, configuredSecrets(examination)],
+    },
+  );
+}
+
+/** Starts one capped run, follows it to its end and reads its rows. */
+export async function payForRun(
+  hosted: Hosted,
+  examination: Examination,
+  calls: SameCalls,
+  callOptions: ReturnType<typeof capsFor>,
+): Promise<Sighting> {
+  const input = calls[0].predicted?.forwarded;
+  const started = await callApify(hosted, CALL_ACTOR, {
+    actor: examination.target.name,
+    input,
+    waitSecs: 0,
+    callOptions,
+  });
+  for (const call of calls) call.route = CALL_ACTOR;
+  const { runId, outcome, message } = started;
+  if (outcome === 'refused' || outcome === 'failed') return { observed: started };
+  if (runId === undefined) {
+    const cause = outcome === 'accepted' ? 'the answer names no run' : message;
+    return { observed: started, halt: `${cause}. A run may have started, within its caps: see Apify Console` };
+  }
+
+  const { signal } = hosted.session.limits;
+  const timeUp = AbortSignal.timeout(callOptions.timeout * 1000 + PATIENCE_MS);
+  try {
+    const run = await followRun(hosted.client, runId, AbortSignal.any([timeUp, ...(signal ? [signal] : [])]));
+    const observed = await observe(hosted, examination, run);
+    const isCapped = run.status === 'ABORTED' || (run.usageTotalUsd ?? 0) >= callOptions.maxTotalChargeUsd;
+    if (!isCapped || observed.outcome === 'succeeded') return { observed };
+    return { observed: { outcome: 'still-running', runId, message: 'It was stopped early, perhaps by its cap.' } };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const ending = timeUp.aborted ? 'timed-out' : signal?.aborted ? 'still-running' : 'transport-failed';
+    return {
+      observed: { outcome: ending, runId, message: error.message },
+      halt: ending === 'transport-failed' ? error.message : undefined,
+    };
+  }
+}

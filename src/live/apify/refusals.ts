@@ -1,0 +1,74 @@
+import type { ApifyClient } from 'apify-client';
+import { apiFailure, statusOf } from '../../api/errors.js';
+import { abortRun } from '../../api/runs.js';
+import { WAIT_SECS } from '../../apify/names.js';
+import { isRefused } from '../../contracts/calls.js';
+import type { Call } from '../../contracts/report.js';
+import type { Examination } from '../../contracts/rule.js';
+import { judge } from '../../engine/judge.js';
+import { causeOf } from '../../system/errors.js';
+import type { Session } from '../connection/session.js';
+import { orNoAnswer } from '../observe-reply.js';
+import type { Sighting, Step } from '../replay.js';
+import { readApifyReply } from './reply.js';
+
+export interface Hosted {
+  session: Session;
+  client: ApifyClient;
+}
+
+/** Ctrl-C waits for the answer to a call that is out, since only the answer names the run to abort. */
+export const callApify = async ({ session }: Hosted, name: string, args: object) =>
+  readApifyReply(await orNoAnswer(session.request('tools/call', { name, arguments: args }, { signal: undefined })));
+
+async function sendToServer(hosted: Hosted, name: string, call: Call): Promise<Sighting> {
+  const observed = await callApify(hosted, name, { ...call.arguments, [WAIT_SECS]: 0 });
+  if (observed.outcome === 'refused') return { observed };
+  const { runId, outcome, message } = observed;
+  if (runId === undefined) {
+    const cause = outcome === 'accepted' ? 'was accepted, and the answer names no run' : `ended otherwise: ${message}`;
+    return { observed, halt: `a call that should have been refused ${cause}. See Apify Console for a run` };
+  }
+  const fate = (await abortRun(hosted.client, runId)) ? 'It was aborted at once' : 'It could not be aborted';
+  return {
+    observed: { ...observed, message: `It started a run. ${fate}.` },
+    halt: `a call that should have been refused started run ${runId}. ${fate}`,
+  };
+}
+
+async function askPlatform(
+  { client }: Hosted,
+  actorId: string,
+  build: string | undefined,
+  call: Call,
+): Promise<Sighting> {
+  try {
+    await client.actor(actorId).validateInput(call.predicted?.forwarded, { build });
+    return { observed: { outcome: 'accepted' } };
+  } catch (error) {
+    const message = causeOf(error).replace(/^Input is not valid: /, '');
+    if (statusOf(error) === 400) return { observed: { outcome: 'refused', refusedBy: 'platform', message } };
+    return { halt: `validate-input failed: ${apiFailure(error).message}` };
+  }
+}
+
+/** Whether the server should refuse a call even with `waitSecs: 0` in it, which a run's id must not have to wait for. */
+function isRefusedAsSent({ model }: Examination, { arguments: args, route }: Call): boolean {
+  if (route !== 'tool' || args === undefined || Object.hasOwn(args, WAIT_SECS)) return false;
+  return model?.predict({ ...args, [WAIT_SECS]: 0 }).verdict === 'rejected-by-server';
+}
+
+/** A step for each call that should start nothing. Those that a finding cites come first. */
+export function refusalSteps(hosted: Hosted, examination: Examination, build: string | undefined): Step[] {
+  const { tool, target, calls } = examination;
+  const cited = judge(examination).findings.flatMap(({ call }) => calls.get(call ?? '') ?? []);
+  const refused = [...new Set([...cited, ...calls.values()])].filter(isRefused);
+  return refused.flatMap((call): Step[] => {
+    const step = { examination, calls: [call] as [Call] };
+    if (call.predicted?.verdict === 'rejected-by-platform')
+      return [{ ...step, via: 'validate-input', take: () => askPlatform(hosted, target.name, build, call) }];
+    return tool && isRefusedAsSent(examination, call)
+      ? [{ ...step, take: () => sendToServer(hosted, tool.name, call) }]
+      : [];
+  });
+}

@@ -1,0 +1,46 @@
+import { redactor } from '../../json/redact.js';
+import { UserError } from '../../system/errors.js';
+import { clip } from '../../text/words.js';
+import { type CommandAddress, describeAddress, type ServerAddress, secretsOf, type UrlAddress } from './address.js';
+import type { Channel, RequestOptions } from './channel.js';
+import { Session } from './session.js';
+import { stdioWire } from './stdio.js';
+import { NoAnswer } from './wire.js';
+
+/** How a server that speaks only the older SSE answers a POST. */
+const NOT_STREAMABLE = [400, 404, 405];
+
+async function startProgram(address: CommandAddress, limits: RequestOptions): Promise<Session> {
+  let hasEnded = false;
+  const onFailure = ({ lost }: Channel) => {
+    hasEnded = lost !== undefined;
+  };
+  return Session.open(stdioWire(address), limits, { onFailure }).catch((error) => {
+    // Some older servers exit on any request that comes before `initialize`.
+    if (hasEnded) return Session.open(stdioWire(address), limits, { isOlder: true });
+    throw error;
+  });
+}
+
+async function reachUrl(address: UrlAddress, limits: RequestOptions): Promise<Session> {
+  const { httpWire } = await import('./http.js');
+  return Session.open(httpWire(address, 'streamable', limits.timeoutMs), limits).catch((error) => {
+    if (!(error instanceof NoAnswer && NOT_STREAMABLE.includes(error.httpStatus ?? 0))) throw error;
+    return Session.open(httpWire(address, 'sse', limits.timeoutMs), limits, { isOlder: true }).catch((second) => {
+      throw /non-200|content type/i.test(second.message) ? error : second;
+    });
+  });
+}
+
+/** Throws a UserError that says why there is no connection. */
+export async function connect(address: ServerAddress, limits: RequestOptions): Promise<Session> {
+  try {
+    return await ('url' in address ? reachUrl(address, limits) : startProgram(address, limits));
+  } catch (error) {
+    if (!(error instanceof NoAnswer)) throw error;
+    const cause = clip(redactor(secretsOf(address))(error.message), 500).replace(/\.$/, '');
+    const hint =
+      error.httpStatus === 401 || error.httpStatus === 403 ? ' Check the credentials that it was given.' : '';
+    throw new UserError(`Cannot connect to ${describeAddress(address)}: ${cause}.${hint}`);
+  }
+}

@@ -1,0 +1,101 @@
+import { collectReport, examineTarget } from '../check.js';
+import type { Observation } from '../contracts/observation.js';
+import type { Report, TargetReport } from '../contracts/report.js';
+import type { Examination } from '../contracts/rule.js';
+import type { Target } from '../contracts/target.js';
+import { judge } from '../engine/judge.js';
+import { configuredSecrets } from '../engine/secrets.js';
+import { markUnclearCalls } from '../engine/unclear-calls.js';
+import { redactor } from '../json/redact.js';
+import { undeterminedTarget } from '../sources/discover.js';
+import { UserError } from '../system/errors.js';
+import { type ServerAddress, secretsOf, type UrlAddress } from './connection/address.js';
+import { fitForReport } from './observe-reply.js';
+import type { LiveOptions, Replay, Sighting } from './replay.js';
+
+export type { LiveOptions };
+
+/** Any MCP server, or Apify's in front of some Actors: the hosted one, or one on this machine. */
+export type LiveServer =
+  ServerAddress | ({ apify: 'hosted' | 'local'; targets: readonly Target[] } & Partial<UrlAddress>);
+
+async function planFor(server: LiveServer, options: LiveOptions): Promise<Replay> {
+  if (!('apify' in server)) return (await import('./any-server.js')).planForServer(server, options);
+  const listing = server.targets.find(({ kind }) => kind === 'tool');
+  if (listing)
+    throw new UserError(`${listing.path ?? listing.name} is a saved listing, and Apify's server serves Actors.`);
+  return server.apify === 'local'
+    ? (await import('./apify/local.js')).planForLocalServer(server.targets, options)
+    : (await import('./apify/hosted.js')).planForHostedServer(server.targets, server, options);
+}
+
+/** Connects, lists and plans. It calls nothing. */
+export async function planReplay(server: LiveServer, options: LiveOptions): Promise<Replay> {
+  const replay = await planFor(server, options).catch((error) => {
+    // A server's own words are in these, and may repeat what it was sent.
+    const secrets = [process.env.APIFY_TOKEN, 'apify' in server ? [] : secretsOf(server)];
+    throw error instanceof UserError ? new UserError(redactor(secrets)(error.message)) : error;
+  });
+  for (const { calls } of replay.steps) for (const call of calls) call.planned = true;
+  return replay;
+}
+
+/** Takes the plan's steps in order. Gives the reason if it stopped before the end. */
+export async function sendPlan(
+  { steps, secrets }: Replay,
+  signal?: AbortSignal,
+  onProgress?: (done: number, total: number) => void,
+): Promise<string | undefined> {
+  for (const [at, { examination, calls, take }] of steps.entries()) {
+    if (signal?.aborted) break;
+    const { observed, halt } = await take().catch((error): Sighting => {
+      if (error instanceof UserError) return { halt: error.message };
+      throw error;
+    });
+    const shown = observed && fitForReport(observed, [secrets, configuredSecrets(examination)]);
+    for (const call of calls) call.observed = shown;
+    onProgress?.(halt === undefined ? at + 1 : steps.length, steps.length);
+    if (halt !== undefined && !signal?.aborted) return halt.replace(/\.$/, '');
+  }
+  return signal?.aborted ? 'firstcall was interrupted' : undefined;
+}
+
+const hasEnding = ({ outcome }: Observation) => !['transport-failed', 'timed-out', 'still-running'].includes(outcome);
+
+/** A call with no ending, or a tool that fails every call for reasons of its own, must not count as a pass. */
+function doubtAbout({ calls }: Examination): string | undefined {
+  const sent = [...calls.values()].flatMap(({ id, observed, undetermined }) =>
+    observed ? [{ id, observed, undetermined }] : [],
+  );
+  const unended = sent.find(({ observed }) => !hasEnding(observed));
+  if (unended) return `the call "${unended.id}" had no ending: ${unended.observed.message ?? 'it is still running'}`;
+  const mayRun = sent.filter(({ observed }) => observed.outcome !== 'refused');
+  return mayRun.length > 0 && mayRun.every(({ undetermined }) => undetermined) ? mayRun[0]?.undetermined : undefined;
+}
+
+export function* judgeReplay({ examinations, secrets, cutShort }: Replay, halt?: string): Iterable<TargetReport> {
+  const gaps = [
+    ...(cutShort ? [undeterminedTarget('(the rest of the listing)', cutShort)] : []),
+    ...(halt ? [undeterminedTarget('(the rest of the plan)', halt)] : []),
+  ];
+  const redact = redactor(secrets);
+  for (const examination of [...examinations, ...gaps.map((gap) => examineTarget(gap))]) {
+    markUnclearCalls(examination);
+    examination.undetermined ??= doubtAbout(examination);
+    const report = judge(examination, secrets);
+    // The listing is the server's own text too.
+    const { name, tool, fields, hosts } = report;
+    yield secrets.length > 0 ? { ...report, ...redact({ name, tool, fields, hosts }) } : report;
+  }
+}
+
+/** Lists a running server and checks its tools. Only with `call` does it send them anything. */
+export async function live(server: LiveServer, options: LiveOptions = {}): Promise<Report> {
+  const replay = await planReplay(server, options);
+  try {
+    const halt = options.call && (await sendPlan(replay, options.signal));
+    return await collectReport(judgeReplay(replay, halt));
+  } finally {
+    await replay.close();
+  }
+}
