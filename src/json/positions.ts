@@ -1,3 +1,4 @@
+import { evaluate, parse } from '@humanwhocodes/momoa';
 import type { JsonPath } from './values.js';
 
 export interface Position {
@@ -13,8 +14,8 @@ const TOKEN =
   /"[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^'\\]*(?:\\[\s\S][^'\\]*)*'|\/\/.*|\/\*[\s\S]*?\*\/|[{}[\],]|[^\s{}[\],:"'/]+/y;
 
 const keyOf = (token: string): string => {
-  if (token[0] === '"' && token.includes('\\')) return JSON.parse(token.replace(/\\[^"\\/bfnrtu]/g, ''));
-  return token[0] === '"' || token[0] === "'" ? token.slice(1, -1) : token;
+  if (token[0] !== '"' && token[0] !== "'") return token;
+  return token.includes('\\') ? String(evaluate(parse(token, { mode: 'json5' }))) : token.slice(1, -1);
 };
 
 /**
