@@ -73,7 +73,8 @@ function itemsReply(run: LoopbackRun, { query }: ApiRequest): ApiReply {
   const offset = Number(query.get('offset'));
   const limit = Number(query.get('limit')) || rows.length;
   const isDescending = /^(1|true)$/.test(query.get('desc') ?? '');
-  const fields = query.get('fields')?.split(',');
+  // apify-client sends an empty list as `fields=`.
+  const fields = query.get('fields') ? query.get('fields')?.split(',') : undefined;
   const omitted = query.get('omit')?.split(',') ?? [];
   const isWanted = ([key]: [string, unknown]) => (fields?.includes(key) ?? true) && !omitted.includes(key);
   const body = (isDescending ? rows.toReversed() : rows)

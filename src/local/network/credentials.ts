@@ -1,3 +1,4 @@
+import { unescape as unescapeQuery } from 'node:querystring';
 import { looksSecret } from '../../engine/subjects.js';
 import { REDACTED, redactor } from '../../json/redact.js';
 import { spaced } from '../../text/words.js';
@@ -51,7 +52,13 @@ export function credentialsIn(headers: Headers, ...texts: string[]): string[] {
       [...text.matchAll(pattern)].flatMap(([, , name = '', value = '']) => (isCredential(name) ? [value] : [])),
     ),
   );
-  return [...inHeaders, ...inTexts].filter((value) => value.length >= SHORTEST_LEARNED && !value.includes(REDACTED));
+  // An echo may spell a credential plainly, where the request had it escaped.
+  const spellings = [...inHeaders, ...inTexts].flatMap((value) => [
+    value,
+    unescapeQuery(value),
+    value.replaceAll('\\/', '/'),
+  ]);
+  return [...new Set(spellings)].filter((value) => value.length >= SHORTEST_LEARNED && !value.includes(REDACTED));
 }
 
 const formEncoded = (text: string) => new URLSearchParams({ '': text }).toString().slice(1);

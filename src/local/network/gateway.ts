@@ -83,17 +83,19 @@ export async function startPlainGateway(isOpen: boolean, traffic: Traffic): Prom
 
   server.on('connect', ({ url: address = '' }, client, head) => {
     client.on('error', () => {});
+    // axios would wait for ever on a tunnel that closed with no answer.
+    const decline = () => client.end('HTTP/1.1 502 Bad Gateway\r\nconnection: close\r\n\r\n');
     const [, host, targetPort] = /^\[?(.+?)\]?:(\d{1,5})$/.exec(address) ?? [];
     // Some clients tunnel even to the gateway itself, for the proxy's status or the API.
-    if (!host || Number(targetPort) > 65_535 || !(address === `127.0.0.1:${port}` || admits(address)))
-      return client.destroy();
+    if (!host || Number(targetPort) > 65_535 || !(address === `127.0.0.1:${port}` || admits(address))) return decline();
     const upstream = connect(Number(targetPort), host, () => {
+      upstream.off('error', decline);
       client.write('HTTP/1.1 200 Connection established\r\n\r\n');
       upstream.write(head);
       splice(client, upstream);
     });
     client.on('close', () => upstream.destroy());
-    return upstream.on('error', () => client.destroy());
+    return upstream.on('error', decline);
   });
 
   const close = closerOf(server);
