@@ -5,6 +5,7 @@ import type { Format } from './format.js';
 import { code, codeCell, prose } from './markdown-text.js';
 import { withoutSecretDefaults } from './secret-defaults.js';
 import {
+  callDoubts,
   citedCall,
   doubtAbout,
   HEADLINE_CALLS,
@@ -108,6 +109,7 @@ export const markdown: Format = ({ verbose }) => {
       const about = (text: string) => `${code(target.name)}: ${prose(text)}`;
       const doubt = doubtAbout(target);
       if (doubt) undetermined.add(() => about(doubt));
+      for (const text of callDoubts(target)) undetermined.add(() => about(text));
       for (const { rule, message } of target.fixed ?? []) fixed.add(() => `${code(rule)} in ${about(message)}`);
       for (const { rule, message, reason } of target.ignored ?? [])
         ignored.add(() => `${code(rule)} in ${about(message)} **Reason:** ${prose(reason)}`);

@@ -1,4 +1,5 @@
 import type { Call, Finding, HostView, Severity, TargetReport } from '../contracts/report.js';
+import { listOf } from '../text/words.js';
 import { type Ending, endingOf } from './wording.js';
 
 /** Worst first. */
@@ -55,3 +56,11 @@ export const tokensInWords = (tokens: number): string => `about ${tokens} tokens
 
 export const hostInWords = ({ host, verdict, tokens }: HostView): string =>
   `${host}: ${verdict}${tokens === undefined ? '' : ` (${tokensInWords(tokens)})`}`;
+
+/** Why some calls that were really made could not be judged, unless the whole target could not. */
+export function callDoubts({ calls, undetermined }: TargetReport): string[] {
+  const unclear = undetermined ? [] : calls.filter((call) => call.observed && call.undetermined);
+  return [...new Set(unclear.map((call) => call.undetermined))].map(
+    (doubt) => `${listOf(unclear.filter((call) => call.undetermined === doubt).map(({ id }) => id))}: ${doubt}`,
+  );
+}

@@ -13,7 +13,7 @@ import { plural } from '../text/words.js';
 import { evidenceLines, observedCalls, observedInBrief } from './evidence.js';
 import { colorsFor, type Format } from './format.js';
 import { withoutSecretDefaults } from './secret-defaults.js';
-import { citedCall, HEADLINE_CALLS, headlineEndings, tokensInWords } from './standing.js';
+import { callDoubts, citedCall, HEADLINE_CALLS, headlineEndings, tokensInWords } from './standing.js';
 import { totalsInWords } from './wording.js';
 
 const PROBE_WIDTH = 12;
@@ -97,6 +97,7 @@ export const table: Format = (options) => {
         groups.set(key, group);
       }
       if (target.undetermined) undetermined.push(paragraph(`${target.name}: ${target.undetermined}`, width, '  '));
+      for (const doubt of callDoubts(target)) undetermined.push(paragraph(`${target.name} ${doubt}`, width, '  '));
       for (const { rule, field } of target.fixed ?? [])
         fixed.push(paragraph(`${target.name}: ${rule}${field ? ` on "${field}"` : ''}`, width, '  '));
       for (const call of verbose ? observedCalls(target) : [])

@@ -46,6 +46,7 @@ export function endingOf(call: Call, target: TargetReport): Ending {
     ? observed.outcome === 'succeeded' || observed.outcome === 'accepted'
     : predicted?.verdict === 'accepted';
   const label = observed ? OUTCOME_LABELS[observed.outcome] : passes ? 'passes' : 'refused';
+  if (observed && undetermined) return { label: 'unknown', tone: 'neutral' };
   if (passes) return { label, tone: observed && isCited ? 'bad' : 'good' };
   if (!observed && call.probe === 'empty' && !isInvited) return { label: 'needs input', tone: 'neutral' };
   return { label, tone: isCited || (isInvited && !observed) ? 'bad' : 'neutral' };
