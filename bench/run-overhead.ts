@@ -1,0 +1,85 @@
+// What `firstcall run` adds to starting the same runs directly, its own start-up included.
+// Usage, after a build: tsx bench/run-overhead.ts [rounds]
+import { execFile } from 'node:child_process';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { transformSync } from 'esbuild';
+import pLimit from 'p-limit';
+import { loadTargets, type Report, simulateCall } from '../src/index.js';
+
+const ROUNDS = Number(process.argv[2] ?? 7);
+const EXAMPLE = 'examples/lead-scoring';
+const execute = promisify(execFile);
+const scratch = mkdtempSync(join(tmpdir(), 'firstcall-bench-'));
+symlinkSync(resolve('node_modules'), join(scratch, 'node_modules'), 'junction');
+
+/** Copies of an Actor that does next to nothing, as plain JavaScript. Any real work would shrink our share. */
+function fleetOf(size: number): string[] {
+  const { code } = transformSync(readFileSync(join(EXAMPLE, 'src/main.ts'), 'utf8'), { loader: 'ts' });
+  return Array.from({ length: size }, (_, at) => {
+    const folder = join(scratch, `${size}-${at}`);
+    cpSync(join(EXAMPLE, '.actor'), join(folder, '.actor'), { recursive: true });
+    writeFileSync(join(folder, 'main.mjs'), code);
+    return folder;
+  });
+}
+
+async function throughFirstcall(folders: string[]): Promise<Report> {
+  const args = ['dist/cli.js', 'run', ...folders, '--format', 'json'];
+  return JSON.parse((await execute(process.execPath, args, { maxBuffer: 2 ** 28 })).stdout);
+}
+
+/** The distinct inputs that `run` gives the example, as JSON. */
+async function inputsRun(folder: string): Promise<string[]> {
+  const [[target], { targets }] = await Promise.all([loadTargets(folder), throughFirstcall([folder])]);
+  if (target?.kind !== 'actor' || targets[0]?.undetermined) throw new Error('The example did not run.');
+  const made = targets.flatMap(({ calls }) => calls.filter(({ observed }) => observed));
+  return [...new Set(made.map((call) => JSON.stringify(simulateCall(target.actor, call.arguments, call.route).input)))];
+}
+
+async function directly(folders: string[], inputs: string[]): Promise<void> {
+  const limit = pLimit(availableParallelism());
+  async function start(cwd: string, input: string): Promise<void> {
+    const storage = mkdtempSync(join(scratch, 'storage-'));
+    mkdirSync(join(storage, 'key_value_stores/default'), { recursive: true });
+    writeFileSync(join(storage, 'key_value_stores/default/INPUT.json'), input);
+    const env = { PATH: process.env.PATH, CRAWLEE_STORAGE_DIR: storage };
+    // The example rightly fails on a blank.
+    await execute(process.execPath, ['main.mjs'], { cwd, env }).catch(() => {});
+  }
+  await Promise.all(folders.flatMap((folder) => inputs.map((input) => limit(start, folder, input))));
+}
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+const median = (times: number[]) => Math.round(times.toSorted((a, b) => a - b)[times.length >> 1] ?? 0);
+
+try {
+  const rows = [];
+  for (const actors of [1, 4, 12]) {
+    const folders = fleetOf(actors);
+    const inputs = await inputsRun(folders[0] as string);
+    const [direct, ours]: [number[], number[]] = [[], []];
+    for (let round = 0; round < ROUNDS; round++) {
+      direct.push(await timed(() => directly(folders, inputs)));
+      ours.push(await timed(() => throughFirstcall(folders)));
+    }
+    const overhead = `${Math.round((median(ours) / median(direct) - 1) * 100)}%`;
+    rows.push({
+      actors,
+      runs: actors * inputs.length,
+      'direct, ms': median(direct),
+      'run, ms': median(ours),
+      overhead,
+    });
+  }
+  console.table(rows);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
