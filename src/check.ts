@@ -9,6 +9,7 @@ import { type Baseline, baselineMarker } from './engine/baseline.js';
 import { asTarget, examine } from './engine/examine.js';
 import { judge } from './engine/judge.js';
 import { addToSummary, emptySummary } from './engine/summary.js';
+import { causeOf } from './system/errors.js';
 
 export interface CheckOptions {
   config?: Config;
@@ -25,11 +26,22 @@ export function examineTarget(target: Target | Actor, { config, probes = [] }: C
   return examine(asTarget(target), [...builtInProbes, ...probes], config);
 }
 
+/** A fault of ours, or of a user's probe, on one target must not cost the reports of the rest. */
+function reportOn(target: Target, options: CheckOptions): TargetReport {
+  try {
+    return judge(examineTarget(target, options));
+  } catch (error) {
+    const { name, path, problems } = target;
+    const undetermined = `the check itself failed: ${causeOf(error)}`;
+    return judge(examineTarget({ kind: 'unreadable', name, path, problems, undetermined }, options));
+  }
+}
+
 /** Checks one target at a time, so that memory does not grow with their number. */
 export async function* checkEach(targets: Targets, options: CheckOptions = {}): AsyncIterable<TargetReport> {
   const mark = options.baseline && baselineMarker(options.baseline);
   for await (const target of targets) {
-    const report = judge(examineTarget(target, options));
+    const report = reportOn(asTarget(target), options);
     yield mark ? mark(report) : report;
   }
 }
