@@ -4,13 +4,15 @@ import { spaced } from '../text/words.js';
 /** Longer text that opens like an error is more likely a document about one. */
 const LONGEST_ERROR = 1000;
 const ERROR_OPENING =
-  /^\W*(\w*(error|exception)\b( \d+)?\s*[:(\n-]|(an? (\w+ )?)?error (occurred|while|when|[a-z]+ing)\b|failed to\b|(\w+ )?(request|call) failed\b|(unable to|could not|couldn't) (connect|fetch|reach|retrieve|load|authenticate)\b|traceback \(|(HTTP )?[45]\d\d (unauthori|forbidden|bad |internal|service|too many))/i;
+  /^[^\w:]*(\w*(error|exception)\b( \d+)?\s*[:(\n-]|(an? (\w+ )?)?error (occurred|while|when|[a-z]+ing)\b|failed to\b|(\w+ )?(request|call) failed\b|(unable to|could not|couldn't) (connect|fetch|reach|retrieve|load|authenticate)\b|traceback \(|(HTTP )?[45]\d\d (unauthori|forbidden|bad |internal|service|too many))/i;
 const NOTHING_FOUND = /^\W*(no|0|found (no|0)|nothing)\b[^\n]{0,200}$/i;
 /** Keys that say how a call went, and hold none of its answer. */
 const BOOKKEEPING =
   /\b(status|ok|success|count|total|page|limit|offset|cursor|next|more|token|truncated|incomplete results|object|type|took|query|message|note|notice|reason)$/;
 
 const blocksOf = ({ content }: JsonObject): JsonObject[] => (Array.isArray(content) ? content.filter(isObject) : []);
+
+const wordsIn = (text: string) => text.toLowerCase().match(/[\p{L}\d]{2,}/gu) ?? [];
 
 export const textOf = (result: JsonObject): string =>
   blocksOf(result)
@@ -19,8 +21,12 @@ export const textOf = (result: JsonObject): string =>
     .trim();
 
 /** The failure that a result shows, although it does not set `isError`. */
-export function failureIn(result: JsonObject): string | undefined {
+export function failureIn(result: JsonObject, args: JsonObject = {}): string | undefined {
   const text = textOf(result);
+  // A tool that is asked for an "error" message, or to repeat one, has not failed.
+  const opening = wordsIn(text)[0];
+  if (Object.values(args).some((value) => typeof value === 'string' && opening && wordsIn(value)[0] === opening))
+    return undefined;
   const data = result.structuredContent ?? jsonIn(text);
   if (text.length <= LONGEST_ERROR && jsonIn(text) === undefined && ERROR_OPENING.test(text)) return text;
   if (!isObject(data) || JSON.stringify(data).length > LONGEST_ERROR) return undefined;
@@ -47,8 +53,6 @@ export function isEmptyResult(result: JsonObject): boolean {
   const textIsEmpty = data === undefined ? text === '' || NOTHING_FOUND.test(text) : holdsNothing(data);
   return textIsEmpty && (structuredContent === undefined || holdsNothing(structuredContent));
 }
-
-const wordsIn = (text: string) => text.toLowerCase().match(/[\p{L}\d]{2,}/gu) ?? [];
 
 /** Whether a model that is shown the structured part alone would miss the answer. */
 export function isAnswerOnlyInText(result: JsonObject): boolean {

@@ -71,7 +71,7 @@ function caller(first: Session, reconnect: () => Promise<Session>) {
     if (session?.channel.lost) await close();
     session ??= await reconnect();
     const ending = await orNoAnswer(callTool(session, tool, args));
-    const observed = observeReply(ending, tool);
+    const observed = observeReply(ending, tool, args);
     silences = ending instanceof NoAnswer ? silences + 1 : 0;
     if (!(ending instanceof NoAnswer)) return { observed };
     if (ending.outcome !== 'transport-failed') stuckTools.add(tool);

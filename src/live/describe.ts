@@ -52,7 +52,11 @@ function sightingInWords({ observed, predicted, undetermined }: Call): string {
   const seen = outcomeInWords(observed);
   const foreseen = predicted && VERDICT_LABELS[predicted.verdict];
   const beside = foreseen === undefined ? '' : foreseen === seen ? ', as predicted' : ` (predicted: ${foreseen})`;
-  const said = observed.runId ? `run ${observed.runId}` : predicted ? undefined : observed.message;
+  const said = observed.runId
+    ? `run ${observed.runId}`
+    : predicted
+      ? undefined
+      : observed.message?.replace(/\s+/g, ' ');
   return `${seen}${undetermined ? ' (unclear why)' : ''}${beside}${said ? `: ${said}` : ''}`;
 }
 

@@ -9,6 +9,7 @@ import { markUnclearCalls } from '../engine/unclear-calls.js';
 import { redactor } from '../json/redact.js';
 import { undeterminedTarget } from '../sources/discover.js';
 import { UserError } from '../system/errors.js';
+import { clip } from '../text/words.js';
 import { type ServerAddress, secretsOf, type UrlAddress } from './connection/address.js';
 import { fitForReport } from './observe-reply.js';
 import type { LiveOptions, Replay, Sighting } from './replay.js';
@@ -20,6 +21,11 @@ export type LiveServer =
   ServerAddress | ({ apify: 'hosted' | 'local'; targets: readonly Target[] } & Partial<UrlAddress>);
 
 async function planFor(server: LiveServer, options: LiveOptions): Promise<Replay> {
+  // Ignoring either would have the user rely on a limit that is not there.
+  if ('apify' in server ? options.tools?.length : options.maxUsd !== undefined)
+    throw new UserError(
+      "--max-usd goes with --apify, and --tool with other servers. On Apify's, the targets name the tools.",
+    );
   if (!('apify' in server)) return (await import('./any-server.js')).planForServer(server, options);
   const listing = server.targets.find(({ kind }) => kind === 'tool');
   if (listing)
@@ -62,15 +68,17 @@ export async function sendPlan(
 
 const hasEnding = ({ outcome }: Observation) => !['transport-failed', 'timed-out', 'still-running'].includes(outcome);
 
-/** A call with no ending, or a tool that fails every call for reasons of its own, must not count as a pass. */
-function doubtAbout({ calls }: Examination): string | undefined {
-  const sent = [...calls.values()].flatMap(({ id, observed, undetermined }) =>
-    observed ? [{ id, observed, undetermined }] : [],
-  );
-  const unended = sent.find(({ observed }) => !hasEnding(observed));
-  if (unended) return `the call "${unended.id}" had no ending: ${unended.observed.message ?? 'it is still running'}`;
-  const mayRun = sent.filter(({ observed }) => observed.outcome !== 'refused');
-  return mayRun.length > 0 && mayRun.every(({ undetermined }) => undetermined) ? mayRun[0]?.undetermined : undefined;
+/** A call with no ending, or a control that fails for reasons of its own, must not count as a pass. */
+function doubtAbout({ calls, isMadeUp }: Examination): string | undefined {
+  for (const { id, observed } of calls.values()) {
+    if (observed && !hasEnding(observed))
+      return `the call "${id}" had no ending: ${observed.message ?? 'it is still running'}`;
+  }
+  const control = [calls.get('typical'), calls.get('minimal')].find((call) => call?.observed);
+  if (!control?.observed) return undefined;
+  const { outcome, message = 'it gave no reason' } = control.observed;
+  if (!isMadeUp(control) || (outcome !== 'failed' && outcome !== 'refused')) return control.undetermined;
+  return `it did not take a made-up value (${clip(message, 120)}); give a real one under "samples" in the config`;
 }
 
 export function* judgeReplay({ examinations, secrets, cutShort }: Replay, halt?: string): Iterable<TargetReport> {

@@ -4,6 +4,7 @@ import { redactor } from '../json/redact.js';
 import type { Tool } from '../json/schema.js';
 import { compileValidator, SchemaFault } from '../json/validator.js';
 import { isObject, type JsonObject } from '../json/values.js';
+import { isCrash } from '../rules/observed/words.js';
 import { Undetermined } from '../system/errors.js';
 import { clip } from '../text/words.js';
 import { failureIn, isAnswerOnlyInText, isEmptyResult, textOf } from './answer-text.js';
@@ -40,7 +41,7 @@ function failureOf(message: string, code: number | undefined, tool: Tool): Obser
   return { outcome: isRefusal ? 'refused' : 'failed', code, message };
 }
 
-function readReply({ result, error, question }: Reply, tool: Tool): Observation {
+function readReply({ result, error, question }: Reply, tool: Tool, args?: JsonObject): Observation {
   if (question !== undefined) return { outcome: 'needs-input', message: question };
   if (error) return failureOf(error.message, error.code, tool);
   const { resultType = 'complete', isError, structuredContent } = result;
@@ -54,7 +55,7 @@ function readReply({ result, error, question }: Reply, tool: Tool): Observation 
   return {
     outcome: isEmptyResult(result) ? 'empty' : 'succeeded',
     message: message || undefined,
-    hiddenFailure: failureIn(result),
+    hiddenFailure: failureIn(result, args),
     outputFault: outputFaultOf(tool, result),
     answerOnlyInText: isAnswerOnlyInText(result) || undefined,
   };
@@ -68,8 +69,10 @@ export function fitForReport(observed: Observation, secrets: readonly unknown[])
 }
 
 /** The answer to a call, or the lack of one, as the rules read it. */
-export function observeReply(ending: Reply | NoAnswer, tool: Tool): Observation {
-  return ending instanceof NoAnswer ? { outcome: ending.outcome, message: ending.message } : readReply(ending, tool);
+export function observeReply(ending: Reply | NoAnswer, tool: Tool, args?: JsonObject): Observation {
+  if (!(ending instanceof NoAnswer)) return readReply(ending, tool, args);
+  // A server that dies of a value that is not there has failed in the tool's own code.
+  return { outcome: isCrash(ending.message) ? 'failed' : ending.outcome, message: ending.message };
 }
 
 /** Lets a request's lack of an answer stand beside the answers. */

@@ -1,19 +1,23 @@
 import type { Rule } from '../contracts/rule.js';
 import { listOf, quote } from '../text/words.js';
-import { answerOf, observedCalls } from './observed/answers.js';
+import { answerOf, type ObservedCall, observedCalls } from './observed/answers.js';
 import { swallowedIn } from './swallowed-failure.js';
 
 export const emptySuccess: Rule = {
   severity: 'warning',
   summary: 'A call succeeds with no rows, and gives no reason.',
   *find(examination) {
-    const { model, isMadeUp } = examination;
+    const { model, fields, isMadeUp } = examination;
     const observed = observedCalls(examination);
     // Nothing is the right answer about a made-up value, unless another call got results with it.
     const madeUpWorks = observed.some((call) => call.observed.outcome === 'succeeded' && isMadeUp(call));
+    // So is it about a blank that another server's listing demands be filled.
+    const asksForNothing = ({ probe, field }: ObservedCall) =>
+      !model && probe === 'blank' && fields.some(({ name, listedRequired }) => name === field && listedRequired);
     const [call, ...others] = observed.filter(
       (candidate) =>
         candidate.observed.outcome === 'empty' &&
+        !asksForNothing(candidate) &&
         answerOf(examination, candidate.observed) === 'nothing' &&
         swallowedIn(examination, candidate) === undefined &&
         (madeUpWorks || !isMadeUp(candidate)),
