@@ -3,8 +3,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { configFormat } from '../src/config/format.js';
+import { policyFormat } from '../src/guard/policy-format.js';
 
-const FORMATS: Record<string, z.ZodType> = { config: configFormat };
+const FORMATS: Record<string, z.ZodType> = { config: configFormat, policy: policyFormat };
 
 const folder = process.argv[2] ?? 'schemas';
 mkdirSync(folder, { recursive: true });

@@ -21,7 +21,7 @@ export const abortRun = (client: ApifyClient, runId: string): Promise<boolean> =
     );
 
 /** The run is not followed any more: the signal fired, or the API failed. */
-export class RunAbandoned extends UserError {
+class RunAbandoned extends UserError {
   constructor(runId: string, wasAborted: boolean, cause?: string) {
     const fate = wasAborted ? 'was aborted' : 'could not be aborted, and may still be going';
     super(`${cause === undefined ? '' : `${cause} `}Run ${runId} ${fate}.`);

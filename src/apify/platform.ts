@@ -41,6 +41,13 @@ export class Platform {
     }
   }
 
+  /** Why one field's value is refused, if it is and that can be told. */
+  fieldRefusal(name: string, value: unknown): string | undefined {
+    const field = this.fields.get(name);
+    const faults = field && this.accepts(name, value) === false ? this.faultsOf(field, value) : undefined;
+    return faults && [...(faults.schema ?? []), ...faults.editor].join(', ');
+  }
+
   /** The input that the Actor receives. */
   fill(sent: JsonObject): JsonObject {
     const input = { ...sent };

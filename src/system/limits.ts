@@ -6,6 +6,8 @@ export const LIMITS = {
   fields: 2000,
   replyBytes: 16 * 2 ** 20,
   pages: 1000,
+  requestBytes: 4 * 2 ** 20,
+  sessions: 1000,
 } as const;
 
 export const megabytes = (bytes: number): string => `${bytes / 2 ** 20} MB`;

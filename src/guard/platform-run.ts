@@ -1,0 +1,63 @@
+import type { ActorRun } from 'apify-client';
+import { apifyClient, requireToken } from '../api/client.js';
+import { ApiUnusable, apiFailure, statusOf } from '../api/errors.js';
+import { followRun, isFinished, readRows } from '../api/runs.js';
+import { causeOf } from '../system/errors.js';
+import { GuardError } from './errors.js';
+import type { RunFunction } from './run.js';
+
+/** An Actor stops when the next result would not fit under the cap, so a little is left. */
+const NEARLY = 0.9;
+
+function startFailure(error: unknown): GuardError {
+  const status = statusOf(error);
+  const { message } = apiFailure(error);
+  if ((error as { type?: string }).type === 'invalid-input')
+    return new GuardError('arguments', `${message} Ask the user for a value that fits; do not guess.`);
+  if (status === 429)
+    return new GuardError('transport', 'Apify limits the rate of requests. No run was started.', true);
+  if (error instanceof ApiUnusable) return new GuardError('transport', `${message} No run was started.`, true);
+  if (status !== undefined && status < 500 && status !== 408)
+    return new GuardError('transport', `${message} No run was started.`);
+  return new GuardError(
+    'transport',
+    `${message} A run may have started all the same, so a retry could be billed twice.`,
+  );
+}
+
+function chargedUsd({ chargedEventCounts, pricingInfo, usageTotalUsd = 0 }: ActorRun): number {
+  const events = pricingInfo?.pricingModel === 'PAY_PER_EVENT' ? pricingInfo.pricingPerEvent?.actorChargeEvents : {};
+  const forEvents = Object.entries(chargedEventCounts ?? {}).reduce(
+    (sum, [event, count]) => sum + count * (events?.[event]?.eventPriceUsd ?? 0),
+    0,
+  );
+  return Math.max(forEvents, usageTotalUsd);
+}
+
+/** Runs the very build that the policy was checked against: a later one could have a new default subject. */
+export function platformRun(actorId: string, build: string | undefined): RunFunction {
+  requireToken();
+  const [starter, reader] = [apifyClient({ maxRetries: 0, timeoutSecs: 60 }), apifyClient({ timeoutSecs: 60 })];
+  return async ({ input, signal, timeoutSecs, maxUsd, maxRecords }) => {
+    // A cancelled call still waits for this, since only the answer names the run to abort.
+    const started = await starter
+      .actor(actorId)
+      .start(input, { build, timeout: timeoutSecs, maxTotalChargeUsd: maxUsd })
+      .catch((error) => {
+        throw startFailure(error);
+      });
+    try {
+      const run = isFinished(started) ? started : await followRun(reader, started.id, signal);
+      return {
+        status: run.status,
+        statusMessage: run.statusMessage ?? undefined,
+        runId: run.id,
+        records: run.status === 'SUCCEEDED' ? (await readRows(reader, run, maxRecords)).rows : [],
+        reachedSpendCap: maxUsd !== undefined && chargedUsd(run) >= maxUsd * NEARLY,
+      };
+    } catch (error) {
+      const advice = signal.aborted ? '' : ' A retry starts a new run.';
+      throw new GuardError('transport', causeOf(error) + advice, true, started.id);
+    }
+  };
+}

@@ -1,0 +1,95 @@
+import type { Schema } from '../json/schema.js';
+import type { JsonObject } from '../json/values.js';
+import { explains, isOutage } from '../rules/observed/words.js';
+import { clip, listOf, plural, spaced } from '../text/words.js';
+import { GuardError } from './errors.js';
+import type { ToolPolicy } from './policy.js';
+import { mismatchOf, narrowed } from './records.js';
+import type { RunResult } from './run.js';
+
+export interface GuardReply extends JsonObject {
+  requested: JsonObject;
+  records: JsonObject[];
+  mayBeCut: boolean;
+  notes: string[];
+  runId?: string;
+}
+
+export const REPLY_SCHEMA: Schema = {
+  type: 'object',
+  properties: {
+    requested: { type: 'object', description: 'The arguments that the run was given.' },
+    records: {
+      type: 'array',
+      items: { type: 'object' },
+      description: 'One batch for the whole request, in no particular order.',
+    },
+    mayBeCut: { type: 'boolean', description: 'Whether a cap may have cut the list short.' },
+    notes: { type: 'array', items: { type: 'string' }, description: 'What to know before using the records.' },
+    runId: { type: 'string' },
+  },
+  required: ['requested', 'records', 'mayBeCut', 'notes'],
+};
+
+const AS_A_BATCH =
+  'The records are one batch for the whole request. Match each to a subject by its own fields, never by position. A requested subject may have no record.';
+const LONGEST_STATUS = 300;
+const CAP = /\b(max|maximum|limit|top|num|count)\b/;
+const NO_CAP_ON_RECORDS =
+  /\b(min|concurren\w+|parallel\w*|retry|retries|attempts|errors|timeout|wait|delay|ms|secs?|seconds|memory|price|cost|salary|age|rating|score|distance|radius|length|chars|characters|tokens|width|height)\b/;
+
+/** The caps in the Actor's input that so many records have reached. */
+function capsReached(input: JsonObject, count: number): string[] {
+  const isReached = ([name, limit]: [string, unknown]) =>
+    typeof limit === 'number' &&
+    limit > 0 &&
+    count >= limit &&
+    CAP.test(spaced(name)) &&
+    !NO_CAP_ON_RECORDS.test(spaced(name));
+  return Object.entries(input)
+    .filter(isReached)
+    .map(([name, limit]) => `${name} of ${limit}`);
+}
+
+function runFailure({ status, statusMessage, runId }: RunResult): GuardError {
+  const words = statusMessage ? `: ${clip(statusMessage, LONGEST_STATUS).replace(/\.$/, '')}` : '';
+  const advice = status === 'TIMED-OUT' ? ' A narrower request may end in time.' : '';
+  const message = `The run ended as ${status}${words}. None of its records is passed on.${advice}`;
+  return new GuardError('run', message, status === 'FAILED' && isOutage(statusMessage), runId);
+}
+
+/** The reply to a finished run. `input` is all that the Actor got, defaults included. Throws a GuardError. */
+export function replyTo(requested: JsonObject, input: JsonObject, run: RunResult, policy: ToolPolicy): GuardReply {
+  const { status, records: rows = [], statusMessage, runId } = run;
+  if (status !== 'SUCCEEDED') throw runFailure(run);
+  const withheld = new Map<string[], number>();
+  const records = rows.map((row, at) => {
+    const mismatch = mismatchOf(row, policy);
+    if (mismatch === undefined) return narrowed(row as JsonObject, policy, withheld);
+    const message = `The Actor answered another question than this tool asks: record ${at + 1} ${mismatch}. No record is passed on.`;
+    throw new GuardError('result', message, false, runId);
+  });
+
+  const caps = [
+    ...capsReached(input, records.length),
+    ...(run.reachedSpendCap ? [`spending of $${policy.maxUsd}`] : []),
+  ];
+  const said =
+    statusMessage &&
+    (records.length === 0 || explains(statusMessage)) &&
+    `The Actor said: ${clip(statusMessage, LONGEST_STATUS)}`;
+  const unexplained = 'The Actor gave no reason, so this does not show that there is nothing to find.';
+  const notes = [
+    records.length > 0 ? AS_A_BATCH : 'The run succeeded with no records.',
+    said,
+    records.length === 0 && !explains(statusMessage) && unexplained,
+    caps.length > 0 &&
+      `The list may be cut short by the cap on ${listOf(caps)}. Ask for less at a time to see the rest.`,
+    ...Array.from(
+      withheld,
+      ([[first, ...rest], count]) =>
+        `"${first}" was withheld from ${plural(count, 'record')}, since it is passed on only with ${listOf(rest.map((key) => `"${key}"`))}.`,
+    ),
+  ].filter((note): note is string => typeof note === 'string' && note !== '');
+  return { requested, records, mayBeCut: caps.length > 0, notes, ...(runId === undefined ? {} : { runId }) };
+}

@@ -1,0 +1,177 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { actorFromSchema } from '../../src/index.js';
+import { inputSchema } from '../support/fixtures.js';
+import { benchmark, errorIn, fakeGuard, nurse } from './support.js';
+
+const PINS = { mode: 'salaryBenchmarks', includeRoleDetails: false, maxItems: 10 };
+const replyTo = async (ending, changes = {}) => (await (await fakeGuard(ending, changes)).call()).structuredContent;
+
+test('the listing has only the asked fields, required, closed and without defaults', async () => {
+  const { guard } = await fakeGuard();
+  const { inputSchema: listed } = guard.tools[0];
+  expect(listed).toMatchObject({
+    properties: { roles: { type: 'string', minLength: 1, pattern: '\\S' }, country: { enum: ['GB', 'US', 'DE'] } },
+    required: ['roles', 'country'],
+    additionalProperties: false,
+  });
+  expect(Object.keys(listed.properties)).toEqual(['roles', 'country']);
+  expect(JSON.stringify(listed)).not.toMatch(/default|accountant|prefill/);
+});
+
+describe('before any run', () => {
+  test.each([
+    [{ country: 'GB' }, '"roles" is missing'],
+    [{ ...nurse, roles: null }, '"roles" is null'],
+    [{ ...nurse, roles: '' }, '"roles" is blank'],
+    [{ ...nurse, roles: ' \r\n\t\u00a0' }, '"roles" is blank'],
+    [{ ...nurse, roles: ['nurse'] }, '"roles" must be string'],
+    [{ ...nurse, country: 'FR' }, 'takes only "GB", "US" and "DE"'],
+    [{ ...nurse, mode: 'jobs' }, '"mode" is fixed'],
+    [{ ...nurse, contry: 'US' }, 'Did you mean "country"?'],
+    [JSON.parse('{"roles":"a","country":"GB","__proto__":{"mode":"jobs"}}'), 'no argument "__proto__"'],
+    [[], 'must be an object'],
+  ])('%j is refused', async (args, words) => {
+    const { call, inputs } = await fakeGuard();
+    const result = await call(args);
+    expect(errorIn(result)).toMatchObject({
+      kind: 'arguments',
+      retryable: false,
+      message: expect.stringContaining(words),
+    });
+    expect(errorIn(result).message).toMatch(/Ask the user.*do not guess/);
+    expect([inputs, result.structuredContent]).toEqual([[], undefined]);
+  });
+
+  test('lines are tidied, and the Actor gets the asked and the pinned fields alone', async () => {
+    const { call, inputs } = await fakeGuard();
+    const { structuredContent } = await call({ roles: '  nurse \r\n\n teacher\n', country: 'US' });
+    expect(inputs).toEqual([{ roles: 'nurse\nteacher', country: 'US', ...PINS }]);
+    expect(structuredContent.requested).toEqual({ roles: 'nurse\nteacher', country: 'US' });
+  });
+
+  test('the listed schema is the enforced one', async () => {
+    const fields = {
+      code: { pattern: '^[a-z ]*$', maxLength: 3, default: 'a' },
+      n: { type: 'integer', minimum: 2, maximum: 5, nullable: true },
+      tags: { type: 'array', editor: 'stringList', maxItems: 2 },
+      pages: { type: 'array', editor: 'requestListSources' },
+    };
+    const optional = { optional: true };
+    const policy = { ask: { code: {}, n: optional, tags: optional, pages: optional }, pin: {} };
+    const { guard, call } = await fakeGuard({}, policy, actorFromSchema(inputSchema(fields), { name: 'user/jobs' }));
+    const allows = new Ajv2020({ strict: false }).compile(guard.tools[0].inputSchema);
+    const anyArguments = fc.record(
+      {
+        code: fc.constantFrom('ab', 'c', 'a b', '', ' ', 'abcd', 'A', null, 1),
+        n: fc.constantFrom(2, 5, 3, 1, 2.5, '3', null),
+        tags: fc.constantFrom(['a'], ['a', 'b'], [], [' '], ['a', ''], ['a', 'b', 'c'], 'a'),
+        pages: fc.constantFrom([{ url: 'https://example.com/' }], [{}], [{ requestsFromUrl: 'https://example.com/' }]),
+      },
+      { requiredKeys: [] },
+    );
+    const verdicts = new Set();
+    await fc.assert(
+      fc.asyncProperty(anyArguments, async (args) => {
+        verdicts.add(allows(args));
+        expect(!(await call(args)).isError).toBe(allows(args));
+      }),
+      { numRuns: 500 },
+    );
+    expect(verdicts.size).toBe(2);
+  });
+});
+
+describe('after the run', () => {
+  test('the reply is the request beside the selected fields, in both parts', async () => {
+    const { call } = await fakeGuard({ records: [benchmark('nurse'), benchmark('aide', { salaryMedian: undefined })] });
+    const { content, structuredContent } = await call();
+    expect(JSON.parse(content[0].text)).toEqual(structuredContent);
+    expect(structuredContent).toStrictEqual({
+      requested: nurse,
+      records: [
+        { title: 'nurse', salaryMedian: 40_000, salaryCurrency: 'GBP', salaryPeriod: 'year' },
+        { title: 'aide', salaryCurrency: 'GBP', salaryPeriod: 'year' },
+      ],
+      mayBeCut: false,
+      notes: [expect.stringContaining('never by position')],
+    });
+  });
+
+  test.each([undefined, null, ' '])('an amount does not travel with %j as its currency', async (salaryCurrency) => {
+    const { records, notes } = await replyTo({
+      records: [benchmark('a', { salaryCurrency }), benchmark('b', { salaryMedian: 0 })],
+    });
+    expect(records.map(({ salaryMedian }) => salaryMedian)).toEqual([undefined, 0]);
+    expect(notes.join()).toContain('"salaryMedian" was withheld from 1 record');
+  });
+
+  test('what is withheld is no companion to another field', async () => {
+    const together = [
+      ['bonus', 'salaryMedian'],
+      ['salaryMedian', 'salaryPeriod'],
+    ];
+    const { records } = await replyTo(
+      { records: [{ bonus: 1, salaryMedian: 2, title: 'a' }] },
+      { together, select: undefined, expect: {} },
+    );
+    expect(records).toEqual([{ title: 'a' }]);
+  });
+
+  test("a cap may have cut the list: a pinned one, the Actor's default, or the spending", async () => {
+    const many = (length) => ({ records: Array.from({ length }, () => benchmark('a')) });
+    const unpinned = { pin: { mode: 'jobs' } };
+    const replies = [
+      await replyTo(many(9)),
+      await replyTo(many(10)),
+      await replyTo(many(19), unpinned),
+      await replyTo(many(20), unpinned),
+      await replyTo({ reachedSpendCap: true }, { maxUsd: 1 }),
+    ];
+    expect(replies.map(({ mayBeCut }) => mayBeCut)).toEqual([false, true, false, true, true]);
+    expect(replies[1].notes.join()).toContain('maxItems of 10');
+  });
+
+  test('an empty reply says why, or that nobody said', async () => {
+    expect((await replyTo({ records: [], statusMessage: 'No role matched.' })).notes.join()).toContain(
+      'No role matched.',
+    );
+    expect((await replyTo({ records: [], statusMessage: 'Done' })).notes.join()).toContain('gave no reason');
+  });
+
+  test.each([
+    [{ status: 'FAILED', statusMessage: 'Bad role' }, 'run', false, 'FAILED: Bad role'],
+    [{ status: 'FAILED', statusMessage: 'Upstream: service unavailable' }, 'run', true, 'FAILED'],
+    [{ status: 'TIMED-OUT' }, 'run', false, 'narrower'],
+    [{ status: 'RUNNING' }, 'run', false, 'RUNNING'],
+    [{ records: [benchmark('a'), { recordType: 'job' }] }, 'result', false, 'record 2 has "job"'],
+    [{ records: [null] }, 'result', false, 'no object'],
+    [{ records: [benchmark('a'.repeat(12_000))] }, 'result', false, 'Narrow the request'],
+    [() => Promise.reject(new Error('socket hang up')), 'transport', false, 'socket hang up'],
+  ])('%# is an error, after one run', async (ending, kind, retryable, words) => {
+    const { call, inputs } = await fakeGuard(ending);
+    expect(errorIn(await call())).toMatchObject({ kind, retryable, message: expect.stringContaining(words) });
+    expect(inputs).toHaveLength(1);
+  });
+
+  test('a pinned secret reaches the Actor and not the agent, and a coin stays a coin', async () => {
+    const actor = actorFromSchema(inputSchema({ key: { isSecret: true }, token: {} }), { name: 'user/jobs' });
+    const policy = { ask: { token: {} }, pin: { key: 'hunter2' }, expect: {}, select: undefined };
+    const { call } = await fakeGuard(
+      ({ input }) => ({ records: [input], statusMessage: `No quota for ${input.key}` }),
+      policy,
+      actor,
+    );
+    const result = await call({ token: 'USDC' });
+    expect(result.structuredContent.records).toEqual([{ token: 'USDC', key: '[secret]' }]);
+    expect(JSON.stringify(result)).not.toContain('hunter2');
+  });
+});
+
+test('the time limit stops a run', async () => {
+  const untilStopped = ({ signal }) => sleep(60_000, {}, { signal });
+  const { call } = await fakeGuard(untilStopped, { timeoutSecs: 1 });
+  expect(errorIn(await call())).toMatchObject({ kind: 'run', message: expect.stringContaining('within 1 s') });
+});

@@ -1,0 +1,94 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { examineTarget } from '../../src/check.js';
+import { draftPolicy } from '../../src/guard/draft.js';
+import { actorFromSchema, check, createGuard, loadTargets } from '../../src/index.js';
+import { firstcall } from '../support/cli.js';
+import { CORPUS, folderWith, hasCorpus, inputSchema } from '../support/fixtures.js';
+import { fakeGuard, jobs, policyWith } from './support.js';
+
+const run = () => ({ status: 'SUCCEEDED' });
+
+describe('a policy that does not fit its Actor', () => {
+  test.each([
+    [{ ask: { role: {}, roles: {} } }, 'has no field "role". Did you mean "roles"?'],
+    [{ pin: { mode: 'salary' } }, 'would refuse "salary"'],
+    [{ pin: { mode: 'jobs', maxItems: 999 } }, 'must be <= 200'],
+    [{ pin: {} }, 'requires "mode", which is neither asked nor pinned'],
+    [{ ask: { country: {} } }, 'could be answered about "accountant"'],
+    [{ ask: { roles: { optional: true } } }, '"roles" is asked as optional'],
+    [{ ask: { roles: {}, mode: {} } }, 'both asked and pinned'],
+    [{ ask: { roles: {}, maxItems: { lines: true } }, pin: { mode: 'jobs' } }, 'has no lines'],
+    [{ select: ['salaryMedian'] }, 'lacks "salaryCurrency" and "salaryPeriod"'],
+    [{ budgett: 1 }, 'Did you mean "budget"?'],
+    [{ actor: './nowhere' }, 'no such file or folder'],
+    [{ actor: 'jobs' }, 'write user/actor'],
+  ])('%j', async (changes, words) => {
+    await expect(fakeGuard({}, changes)).rejects.toThrow(words);
+  });
+
+  test('a default is taken only where the policy allows it', async () => {
+    const { call, inputs } = await fakeGuard({}, { ask: { country: {} }, allowDefault: ['roles'] });
+    await call({ country: 'US' });
+    expect(inputs[0]).not.toHaveProperty('roles');
+  });
+
+  test('an invalid pinned secret is not repeated', async () => {
+    const actor = actorFromSchema(inputSchema({ key: { isSecret: true, pattern: '^k-' } }), { name: 'user/jobs' });
+    const failure = await fakeGuard({}, { ask: {}, pin: { key: 'hunter2hunter2' } }, actor).catch((error) => error);
+    expect(failure.message).toContain('must match pattern');
+    expect(failure.message).not.toContain('hunter2');
+  });
+
+  test('the command names the file and the line, and serves nothing', async () => {
+    const policy = policyWith({
+      actor: join(process.cwd(), 'examples/salary-search'),
+      pin: { mode: 'jobs', maxItem: 1 },
+    });
+    const cwd = folderWith({ 'p.json': `\ufeff${JSON.stringify(policy, null, 2).replaceAll('\n', '\r\n')}` });
+    const { code, stdout, stderr } = await firstcall(['guard', 'p.json'], { cwd });
+    expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
+    expect(stderr).toMatch(/p\.json:16:\d+: .* has no field "maxItem"/);
+  });
+
+  test('a later format version asks for an upgrade', async () => {
+    await expect(createGuard({ ...policyWith(), formatVersion: 2 }, { run, actors: [jobs] })).rejects.toThrow(
+      'upgrade',
+    );
+  });
+});
+
+describe('guard init', () => {
+  test('drafts a policy that starts as it is', async () => {
+    const { stdout, stderr } = await firstcall(['guard', 'init', 'examples/salary-search']);
+    const policy = JSON.parse(stdout);
+    expect(policy.tools).toMatchObject([
+      {
+        name: 'salary_search',
+        actor: './examples/salary-search',
+        ask: { roles: { lines: true } },
+        pin: { mode: 'salaryBenchmarks' },
+      },
+    ]);
+    expect(stderr).toContain('"mode" is pinned');
+    expect((await createGuard(policy, { run })).tools[0].inputSchema.required).toEqual(['roles']);
+  });
+
+  test.skipIf(!hasCorpus)('for every Actor of the corpus, and its listing has no error or warning', async () => {
+    const examinations = (await loadTargets(join(CORPUS, 'actors')))
+      .map((target) => examineTarget(target))
+      .filter(({ tool }) => tool);
+    const listed = [];
+    for (const examination of examinations) {
+      const { actor } = examination.model;
+      const { tools } = await createGuard(draftPolicy(examination, actor.name).policy, { run, actors: [actor] });
+      listed.push({ kind: 'tool', name: actor.name, tool: tools[0], problems: [] });
+    }
+    const { targets } = await check(listed, { config: { hosts: ['vscode'] } });
+    expect(targets.length).toBeGreaterThan(190);
+    const serious = targets.flatMap(({ name, findings }) =>
+      findings.filter(({ severity }) => severity !== 'note').map(({ message }) => `${name}: ${message}`),
+    );
+    expect(serious).toEqual([]);
+  });
+});
