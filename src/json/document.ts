@@ -96,12 +96,27 @@ function parseLoosely(file: string, text: string, noun: string): Pick<JsonDocume
   }
 }
 
+/** The lenient parser needs seconds and gigabytes for a large file, such as a report that was cut short. */
+function largeFileError(file: string, text: string, { message }: Error): FileError {
+  const offset = message.includes('end of JSON') ? text.length : Number(/at position (\d+)/.exec(message)?.[1] ?? 0);
+  const lines = text.slice(0, offset).split('\n');
+  const hint =
+    offset < text.length
+      ? `comments are read only in files up to ${megabytes(LIMITS.looseFileBytes)}`
+      : 'it ends too early';
+  return new FileError(file, `the file is not valid JSON; ${hint}`, {
+    line: lines.length,
+    column: (lines.at(-1)?.length ?? 0) + 1,
+  });
+}
+
 /** Parses JSON, or JSON5 as Apify's builder does. Throws a FileError. */
 export function parseDocument(file: string, text: string, noun = 'the file'): JsonDocument {
   let document: JsonDocument;
   try {
     document = { file, text, value: JSON.parse(text) };
-  } catch {
+  } catch (error) {
+    if (text.length > LIMITS.looseFileBytes) throw largeFileError(file, text, error as Error);
     document = { file, text, ...parseLoosely(file, text, noun) };
   }
   if (nestsDeeperThan(document.value, LIMITS.nesting)) throw new FileError(file, TOO_DEEP);

@@ -34,7 +34,7 @@ export function conform<Shape extends z.ZodType>(document: JsonDocument, shape: 
 
   const version = isObject(document.value) ? document.value.formatVersion : undefined;
   const { issues } = result.error;
-  if (typeof version === 'number' && issues.some(({ path }) => path[0] === 'formatVersion')) {
+  if (Number.isInteger(version) && issues.some(({ path }) => path[0] === 'formatVersion')) {
     throw errorAt(document, ['formatVersion'], `this release cannot read format version ${version}; upgrade firstcall`);
   }
   // A misspelled key also makes the right one look missing, so it goes first.
@@ -47,7 +47,7 @@ export function conform<Shape extends z.ZodType>(document: JsonDocument, shape: 
   }
   const subject = path.length > 0 ? `"${path.join('.')}"` : 'the file';
   const value = valueAt(document.value, path);
-  const choices = issue?.code === 'invalid_value' ? issue.values.map(String) : [];
+  const choices = issue?.code === 'invalid_value' ? issue.values.filter((choice) => typeof choice === 'string') : [];
   const hint = typeof value === 'string' ? didYouMean(value, choices) : '';
   if (hint) throw errorAt(document, path, `${subject} cannot be ${quote(value)}.${hint}`);
   const cause =

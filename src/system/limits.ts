@@ -2,6 +2,7 @@
 export const LIMITS = {
   schemaFileBytes: 8 * 2 ** 20,
   reportFileBytes: 500 * 2 ** 20,
+  looseFileBytes: 2 ** 20,
   nesting: 64,
   fields: 2000,
   replyBytes: 16 * 2 ** 20,

@@ -39,6 +39,7 @@ const MISTAKES = [
   [{ ignore: [{ rule: 'lost-text' }] }, '"ignore.0.reason" is missing'],
   [{ ignore: [{ rule: 'lost-text', reason: ' ' }] }, 'it must say why'],
   [{ tokenBudget: '900' }, '"tokenBudget" is wrong: expected number'],
+  [{ formatVersion: '1' }, '"formatVersion" is wrong: expected 1'],
   [{ formatVersion: 2 }, 'cannot read format version 2'],
   [[], ':1:1: the file is wrong: expected object'],
 ];

@@ -106,6 +106,12 @@ describe('limits', () => {
     expect(await onlyError(actorFiles('bad', ' '.repeat(LIMITS.schemaFileBytes + 1)))).toContain('limit of 8 MB');
   });
 
+  test('of the size up to which comments are read', async () => {
+    const padding = ' '.repeat(LIMITS.looseFileBytes);
+    expect(await onlyError(actorFiles('bad', `{\n// why\n}${padding}`))).toMatch(/:2:1: .* up to 1 MB/);
+    expect(await onlyError(actorFiles('bad', `{${padding}\n"a": [`))).toMatch(/:2:7: .* ends too early/);
+  });
+
   test("of Apify's own on a schema's size", async () => {
     const padded = (bytes) => actorFiles('bad', JSON.stringify(sound).padEnd(bytes));
     expect(await onlyError(padded(512_001))).toContain('at most 512000');
