@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Options, stringify } from 'csv-stringify/sync';
-import type { Finding, TargetReport } from '../contracts/report.js';
+import type { Call, Finding, TargetReport } from '../contracts/report.js';
 import { REDACTED } from '../json/redact.js';
 import { isBlank } from '../json/values.js';
 import { printable } from '../text/escape.js';
 import { clip } from '../text/words.js';
 import { agentView } from './agent-view.js';
+import { evidenceLines } from './evidence.js';
 import type { Format } from './format.js';
 import { withoutSecretDefaults } from './secret-defaults.js';
 import { citedCall, hostInWords } from './standing.js';
@@ -46,12 +47,17 @@ function sheet<Row>(rowsOf: (target: TargetReport) => Row[], columns: Columns<Ro
   });
 }
 
-function findingRows(target: TargetReport): (Finding & { status: string; reason?: string })[] {
-  const { findings, ignored = [], fixed = [] } = withoutSecretDefaults(target);
+function findingRows(target: TargetReport): (Finding & { status: string; reason?: string; cited?: Call })[] {
+  const shown = withoutSecretDefaults(target);
+  const { findings, ignored = [], fixed = [] } = shown;
   return [
-    ...findings.map((finding) => ({ ...finding, status: finding.baseline ?? 'open' })),
-    ...ignored.map((finding) => ({ ...finding, status: 'ignored' })),
-    ...fixed.map((finding) => ({ ...finding, status: 'fixed' })),
+    ...findings.map((finding) => ({
+      ...finding,
+      status: finding.baseline ?? 'open',
+      cited: citedCall(shown, finding),
+    })),
+    ...ignored.map((finding) => ({ ...finding, status: 'ignored', cited: citedCall(shown, finding) })),
+    ...fixed.map((finding) => ({ ...finding, status: 'fixed', cited: citedCall(shown, finding) })),
   ];
 }
 
@@ -68,10 +74,8 @@ export const findingsCsv = sheet(findingRows, {
   line: ({ location }) => location?.line,
   column: ({ location }) => location?.column,
   call: ({ call }) => call,
-  replay(finding, target) {
-    const call = citedCall(target, finding);
-    return call && replayCommand(target, call);
-  },
+  replay: ({ cited }, target) => cited && replayCommand(target, cited),
+  evidence: ({ cited }) => evidenceLines(cited).join('\n'),
 });
 
 export const callsCsv = sheet((target) => withoutSecretDefaults(target).calls, {

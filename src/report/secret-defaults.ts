@@ -7,6 +7,12 @@ import { quote } from '../text/words.js';
 const ownValues = ({ secret, declared }: Field): unknown[] =>
   secret ? [declared.default, declared.prefill, declared.example, declared.examples].filter((v) => !isBlank(v)) : [];
 
+const QUOTE_LENGTHS = Array.from({ length: 190 }, (_, at) => at + 11);
+
+/** A message quotes only the start of a long value. */
+const clippedQuotes = (value: unknown): string[] =>
+  QUOTE_LENGTHS.map((length) => quote(value, length)).filter((text) => text.endsWith('…'));
+
 /**
  * Hides the defaults and prefills of secret fields, which also turn up in listings, calls and messages.
  * Names and ids are left alone: a prefill such as "password" would blot them out.
@@ -14,8 +20,8 @@ const ownValues = ({ secret, declared }: Field): unknown[] =>
 export function withoutSecretDefaults(target: TargetReport): TargetReport {
   const values = target.fields.flatMap(ownValues);
   if (values.length === 0) return target;
-  // A message quotes only the start of a long value.
-  const redact = redactor([values, values.map((value) => quote(value)).filter((text) => text.endsWith('…'))]);
+  const redact = redactor(values);
+  const redactQuoted = redactor([values, values.flatMap(clippedQuotes)]);
   const secretNames = new Set(target.fields.flatMap(({ secret, listedName }) => (secret ? listedName : [])));
 
   function inTool(tool: Tool | undefined): Tool | undefined {
@@ -24,7 +30,7 @@ export function withoutSecretDefaults(target: TargetReport): TargetReport {
     const properties = mapValues(listed, (schema, name) => (secretNames.has(name) ? redact(schema) : schema));
     return { ...tool, inputSchema: { ...tool.inputSchema, properties } };
   }
-  const inFinding = <T extends Finding>(finding: T): T => ({ ...finding, message: redact(finding.message) });
+  const inFinding = <T extends Finding>(finding: T): T => ({ ...finding, message: redactQuoted(finding.message) });
   const inCall = ({ predicted, observed, ...call }: Call): Call => ({
     ...call,
     arguments: redact(call.arguments),
@@ -38,7 +44,7 @@ export function withoutSecretDefaults(target: TargetReport): TargetReport {
     hosts: target.hosts?.map((view) => ({
       ...view,
       tool: inTool(view.tool),
-      losses: view.losses.map((loss) => ({ ...loss, what: redact(loss.what) })),
+      losses: view.losses.map((loss) => ({ ...loss, what: redactQuoted(loss.what) })),
     })),
     fields: target.fields.map((field) => (field.secret ? { ...field, declared: redact(field.declared) } : field)),
     calls: target.calls.map(inCall),

@@ -1,13 +1,13 @@
 import { all, hasWord, onClick, one } from './dom.js';
 import { amendRoute } from './route.js';
+import { unpack } from './unpack.js';
 
-async function unpack(article: HTMLElement): Promise<void> {
+async function fill(article: HTMLElement): Promise<void> {
   const holder = article.querySelector<HTMLElement>('[data-packed]');
   if (!holder) return;
   const [pack, place] = (holder.dataset.packed ?? '').split(' ');
-  const bytes = Uint8Array.from(atob(one(`#${pack}`).textContent ?? ''), (character) => character.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'));
-  holder.innerHTML = (await new Response(stream).text()).split('\0')[Number(place)] ?? '';
+  const bodies = await unpack(one(`#${pack}`).textContent ?? '');
+  holder.innerHTML = bodies[Number(place)] ?? '';
   delete holder.dataset.packed;
 }
 
@@ -32,7 +32,7 @@ function soughtIn(article: HTMLElement, query: URLSearchParams): HTMLElement | u
 }
 
 export async function showTarget(article: HTMLElement, query: URLSearchParams): Promise<void> {
-  await unpack(article);
+  await fill(article);
   if (!article.classList.contains('open')) return;
   showView(article, query.get('host'));
   const sought = soughtIn(article, query);
