@@ -1,0 +1,85 @@
+import { describe, expect, test } from 'vitest';
+import { portfolio } from '../../bench/report-portfolio.js';
+import { check } from '../../src/index.js';
+import { unpack } from '../../src/report/html/client/unpack.js';
+import { csvRecords, examplesReport, FORMAT_NAMES, observedReport, render } from './support.js';
+
+test.each(['table', 'json', 'html', 'calls.csv', 'sarif', 'junit', 'markdown'])(
+  '%s gives the evidence of observed calls, beside the prediction',
+  async (name) => {
+    const text = await render(await observedReport(), name);
+    const facts = ['accountant', 'run7Qx', 'Finished with one page', 'first-row', 'last-row', 'result-item', '0.002'];
+    for (const fact of [...facts, 'the last words', 'runUncited']) expect(text).toContain(fact);
+    expect(text).toMatch(/exit.?code\D{0,12}91|runUncited,91/i);
+    expect(text).toMatch(/predicted.{0,400}accepted/is);
+  },
+);
+
+test('a finding in the CSV carries the evidence of its call', async () => {
+  const rows = csvRecords(await render(await observedReport(), 'csv'));
+  expect(rows.find(({ rule }) => rule === 'silent-subject').evidence).toContain(
+    'outcome: succeeded, exit code 0, 7 rows, run run7Qx (predicted: accepted)',
+  );
+});
+
+describe('agent hosts', async () => {
+  const tool = { name: 'tag', inputSchema: { type: 'object', properties: { tags: { type: 'array' } } } };
+  const report = await check([{ kind: 'tool', name: 'tag', tool, problems: [] }], {
+    config: { hosts: ['codex', 'vscode'] },
+  });
+  const { tokens } = report.targets[0].hosts[0];
+
+  test.each([
+    ['table', /vscode +passes 0, hides part of 0, rejects 1/, `about ${tokens} tokens, estimated`],
+    ['html', /vscode rejects/, `about ${tokens} tokens, estimated`],
+    ['fields.csv', /vscode: rejects/, `about ${tokens} tokens, estimated`],
+    ['junit', /vscode: rejects/, `about ${tokens} tokens, estimated`],
+    ['sarif', /"host":"vscode","verdict":"rejects"/, `"estimatedTokens":${tokens}`],
+    ['markdown', /`vscode` \|\n.*\n.*\*\*rejects\*\* \|\n/, `~${tokens}`],
+  ])("%s gives each host's verdict and cost", async (name, verdict, cost) => {
+    const text = await render(report, name);
+    expect(text).toMatch(verdict);
+    expect(text).toContain(cost);
+  });
+
+  test('a finding in the CSV names its host', async () => {
+    expect(csvRecords(await render(report, 'csv'))).toContainEqual(
+      expect.objectContaining({ rule: 'host-rejects', host: 'vscode' }),
+    );
+  });
+});
+
+test.each(['table', 'json', 'html', 'csv', 'sarif', 'junit', 'markdown'])(
+  '%s lists what is fixed since the baseline',
+  async (name) => {
+    const baseline = await examplesReport();
+    baseline.targets[0].findings.push({ rule: 'dotted-field', severity: 'error', message: 'Gone.', advice: 'None.' });
+    const text = await render(await examplesReport({ baseline }), name);
+    expect(text).toMatch(/fixed.{0,200}dotted-field|dotted-field.{0,200}fixed/is);
+  },
+);
+
+test.each(FORMAT_NAMES)('%s is the same from run to run', async (name) => {
+  expect(await render(await examplesReport(), name)).toBe(await render(await examplesReport(), name));
+});
+
+describe('1,000 Actors with every host', () => {
+  let checking;
+  const large = () => {
+    checking ??= check(portfolio(1000), { config: { hosts: ['all'] } });
+    return checking;
+  };
+
+  test('make a page of under 10 MB that leaves none out', async () => {
+    const html = await render(await large(), 'html');
+    expect(Buffer.byteLength(html)).toBeLessThan(10e6);
+    const packs = await Promise.all(Array.from(html.matchAll(/id="pack-\d+">([^<]*)/g), ([, pack]) => unpack(pack)));
+    expect([html, ...packs.flat()].join('').match(/<section data-part="views">/g)).toHaveLength(1000);
+  });
+
+  test('make Markdown that fits a comment on GitHub, and says what it leaves out', async () => {
+    const markdown = await render(await large(), 'markdown');
+    expect(markdown.length).toBeLessThan(65_536);
+    expect(markdown).toContain('And 970 more');
+  });
+});
