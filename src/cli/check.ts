@@ -2,7 +2,7 @@ import { checkEach } from '../check.js';
 import type { Target } from '../contracts/target.js';
 import type { TargetStream } from '../sources/load.js';
 import { defineCommand } from './command.js';
-import { configFrom, pathsIn, targetsFrom, withHostOptions, withTargets } from './inputs.js';
+import { configFrom, targetsFrom, withHostOptions, withTargets } from './inputs.js';
 import { prepareOutput, withReportOptions } from './output.js';
 import { progress } from './terminal.js';
 
@@ -19,7 +19,7 @@ export const command = defineCommand({
   options: (parser) => withHostOptions(withReportOptions(withTargets(parser))),
   async run(flags) {
     const config = await configFrom(flags);
-    const targets = await targetsFrom(pathsIn(flags), config);
+    const targets = await targetsFrom(flags.targets, config);
     const emit = await prepareOutput(flags, config);
     return emit(checkEach(counted(targets), { config }));
   },

@@ -8,7 +8,7 @@ import { paragraph } from '../text/layout.js';
 import { plural, quote } from '../text/words.js';
 import { choiceOption, defineCommand, repeatedOption } from './command.js';
 import { ruleNamed } from './explain.js';
-import { configFrom, pathsIn, targetsFrom, withTargets } from './inputs.js';
+import { configFrom, targetsFrom, withTargets } from './inputs.js';
 import { ask, isInteractive, log, print, progress, terminalOptions } from './terminal.js';
 
 async function askAbout({ name, declared }: Field, target: string): Promise<SubjectPolicy | undefined> {
@@ -34,7 +34,7 @@ export const command = defineCommand({
     const config = await configFrom(flags);
     const rules = flags.rule?.flatMap((list) => list.split(',')).map(ruleNamed);
     const subjects = flags.subjects ?? (isInteractive() ? askAbout : undefined);
-    const targets = await targetsFrom(pathsIn(flags), config);
+    const targets = await targetsFrom(flags.targets, config);
     const options = terminalOptions();
     const report = progress('Repairing');
     const totals = { targets: 0, unread: 0, repairs: 0, files: 0, undecided: 0, failed: 0 };

@@ -69,12 +69,6 @@ export async function configFrom(flags: ConfigFlags): Promise<Config> {
   };
 }
 
-/** The paths of a command that takes nothing else after `--`. Dropping those would leave the default, `.`. */
-export const pathsIn = (flags: { targets: string[]; '--'?: unknown }): string[] => [
-  ...flags.targets,
-  ...((flags['--'] as string[] | undefined) ?? []),
-];
-
 export const targetsFrom = (paths: readonly string[], { owner }: Config): Promise<TargetStream> =>
   findTargets(paths, { owner, onProgress: progress('Reading from Apify') });
 

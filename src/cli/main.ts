@@ -64,6 +64,9 @@ for (const [usage, summary, load] of COMMANDS) {
     summary,
     async (inner) => (await load()).command.options(inner),
     async (flags) => {
+      // Only `live` takes a command after `--`. Elsewhere those are targets: without them, all of `.` would be meant.
+      if (Array.isArray(flags.targets) && flags._[0] !== 'live')
+        flags.targets = flags.targets.concat(flags['--'] ?? []);
       const exitCode = await (await load()).command.run(flags);
       process.exitCode ||= exitCode;
     },
