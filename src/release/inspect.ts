@@ -9,7 +9,7 @@ import { formatLocation } from '../json/document.js';
 import { publishedTarget } from '../sources/published.js';
 import { isCandidateTag, type Journal } from './journal.js';
 import { ReleaseProblem } from './problem.js';
-import { folderRefusal, linkRefusal, settingsRefusal } from './refusals.js';
+import { folderRefusal, linkRefusal, settingsRefusal, takeoverRefusal } from './refusals.js';
 import { RemoteActor, taggedId, versionNumberOf, versionOf } from './remote-actor.js';
 
 export interface ShipContext {
@@ -56,7 +56,7 @@ function tagsOf({ definition }: ActorTarget, actor: Actor, version: string, jour
     }
     versionTag = declared;
   }
-  return { tag: declared ?? versionTag ?? fallback, versionTag };
+  return { tag: declared ?? versionTag ?? fallback, versionTag, isGuess: !declared && !(current && versionTag) };
 }
 
 /** Reads all that decides whether and how an Actor can be shipped. Changes nothing. */
@@ -71,7 +71,7 @@ export async function inspect(local: Target, { client, config, journal }: ShipCo
   });
   const { folder } = local;
   const version = String(local.definition?.version ?? '0.0');
-  const { tag, versionTag } = tagsOf(local, actor, version, journal);
+  const { tag, versionTag, isGuess } = tagsOf(local, actor, version, journal);
   const id = taggedId(actor, tag);
   const build = id === defaultBuild.id ? defaultBuild : id && (await new RemoteActor(client, actor.id).build(id));
   if (!build) {
@@ -83,6 +83,7 @@ export async function inspect(local: Target, { client, config, journal }: ShipCo
     linkRefusal(versionOf(actor, version)) ??
     linkRefusal(versionOf(actor, versionNumberOf(build))) ??
     folderRefusal(local, folder, journal) ??
+    (isGuess ? takeoverRefusal(version, tag, versionNumberOf(build)) : undefined) ??
     settingsRefusal(local, actor, versionOf(actor, version));
   const differences = schemaDifferences(local.actor.schema, publishedTarget({ actor, build }).actor.schema);
   return { local, folder, actor, build, version, tag, versionTag, differences, refusal };

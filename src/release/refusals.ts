@@ -3,7 +3,7 @@ import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Actor, ActorVersion } from 'apify-client';
 import type { ActorTarget } from '../contracts/target.js';
 import { isObject } from '../json/values.js';
-import { listOf } from '../text/words.js';
+import { listOf, quote } from '../text/words.js';
 import type { Journal } from './journal.js';
 
 /** As the Apify CLI reads it. */
@@ -34,7 +34,7 @@ export function folderRefusal(
   if (existsSync(join(folder, 'apify.json'))) return 'the Apify CLI would rename its old apify.json. Delete that file.';
   const { version = '0.0' } = definition ?? {};
   if (typeof version !== 'string' || !/^\d+\.\d+$/.test(version)) {
-    return 'the "version" in its actor.json must be text such as "0.1".';
+    return `the "version" in its actor.json is ${quote(version)}, and must be text with two numbers, such as "0.1".`;
   }
   if (source && !isInside(folder, source.document.file)) {
     return 'its input schema is outside its folder, and `apify push` uploads only the folder.';
@@ -55,6 +55,12 @@ export function linkRefusal(version: ActorVersion | undefined): string | undefin
     return `${subject} is built from a ZIP file at an address of its own, which a push would replace.`;
   }
   return undefined;
+}
+
+/** A version with no tag may be a draft, or a stale copy. Only its author can say that callers should get it. */
+export function takeoverRefusal(version: string, tag: string, liveVersion: string): string | undefined {
+  if (version === liveVersion) return undefined;
+  return `its actor.json has version ${version} and no "buildTag", and "${tag}" is on version ${liveVersion}. Correct the version, or add "buildTag": "${tag}" to replace it.`;
 }
 
 /** What a push changes at once, before any build is verified, and no rollback could bring back. */

@@ -52,6 +52,7 @@ describe('refuses', () => {
       'linked to Git',
     ],
     ["the author's own ZIP file", {}, { sourceType: 'TARBALL', tarballUrl: 'https://example.com/a.zip' }, 'ZIP file'],
+    ['another version, with no tag of its own', definition({ version: '0.0' }), {}, '"latest" is on version 0.1'],
     ['a tag with no build', definition({ buildTag: 'beta' }), {}, 'none to roll back to'],
     ['a change of Standby', definition({ usesStandbyMode: true }), {}, 'turn Standby on'],
     ['the loss of a variable', definition({ environmentVariables: {} }), { envVars: [{ name: 'KEY' }] }, 'delete KEY'],
