@@ -16,25 +16,26 @@ export const newCandidateTag = (): string => `firstcall-${randomBytes(4).toStrin
 export const isCandidateTag = (tag: string | undefined): boolean => CANDIDATE_TAG.test(tag ?? '');
 
 const id = z.string().regex(/^\w[\w.~-]*$/);
+const time = z.iso.datetime({ offset: true });
 const buildFormat = z.strictObject({ id, number: z.string() });
 const attemptFormat = z.strictObject({
   name: z.string(),
   actorId: id,
   version: id,
   /** The real tag, and the build that it pointed to. */
-  tag: z.string(),
+  tag: z.string().min(1),
   previous: buildFormat,
   /** The version's own build tag, which the push overwrites with the candidate tag. */
   versionTag: z.string().nullable(),
   candidateTag: z.string().regex(CANDIDATE_TAG),
-  pushedAt: z.iso.datetime(),
+  pushedAt: time,
   build: buildFormat.optional(),
   /** Whether the push got as far as replacing the version's source. */
   isUploaded: z.boolean().optional(),
   state: z.enum(['pushing', 'stopped', 'shipped', 'rolled-back']),
 });
 const releaseFormat = z.strictObject({
-  startedAt: z.iso.datetime(),
+  startedAt: time,
   waiting: z.array(z.string()),
   attempts: z.array(attemptFormat),
 });

@@ -4,7 +4,7 @@ import { portfolio, snapshot } from './portfolio.js';
 /** Moments in the release of the second Actor, by the request that is on its way. */
 const MOMENTS = {
   'the upload': ({ body }) => body.includes('sourceFiles'),
-  'the start of the build': ({ method, path }) => method === 'POST' && path.endsWith('/builds'),
+  'the start of the build': ({ path }) => path.includes('/logs/'),
   'the wait for the build': ({ path }, attempt) => attempt.build && path.includes('actor-builds'),
   'the move of the real tag': ({ body }) => body.includes('"latest":{'),
   'the removal of the candidate tag': ({ body }) => body.includes('taggedBuilds') && body.includes('null'),
@@ -21,7 +21,8 @@ async function cutOffAt(moment, signal: NodeJS.Signals = 'SIGKILL') {
     if (attempt?.name !== 'ada/beta' || !MOMENTS[moment](request, attempt)) return;
     platform.intercept = () => undefined;
     child.kill(signal);
-    if (signal === 'SIGKILL') await done;
+    // An interrupted release waits for its own requests, but ends the Apify CLI.
+    if (signal === 'SIGKILL' || !attempt.build) await done;
   };
   return { ...actors, result: await done };
 }
