@@ -9,7 +9,7 @@ import { hasEnded, RemoteActor, refOf, taggedId, versionOf } from './remote-acto
 import { settle } from './settle.js';
 import { comparedWith } from './verify.js';
 
-export interface Shipping extends ShipContext {
+interface Shipping extends ShipContext {
   release: Release;
   /** Fires at the time limit, or when the user interrupts. */
   signal: AbortSignal;

@@ -8,7 +8,7 @@ import { ReleaseProblem } from './problem.js';
 import { settle } from './settle.js';
 import { shipActor } from './ship-actor.js';
 
-export interface ShipOptions {
+interface ShipOptions {
   /** For each Actor's push and build together. */
   timeoutSecs: number;
   interrupted: AbortSignal;
