@@ -36,7 +36,7 @@ export interface RunContext {
 const KEPT = { rows: 5, items: 20, text: 500, log: 2000 };
 const ERROR_LINE = /^\s*(?:ERROR\s+)?((?:[\w.]*(?:Error|Exception))(?: \[\w+\])?: .+)$/;
 /** Apify's logger prints an error's message, and then its stack, without the name of its class. */
-const STACK_FRAME = /^\s+at .+:\d+/;
+const STACK_FRAME = /^\s+at .+(:\d+|\((<anonymous>|index \d+)\))/;
 
 /** The last error that a log shows with its class or its stack. Warnings, such as those of a retry, do not count. */
 function lastErrorIn(log: string): string | undefined {

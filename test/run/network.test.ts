@@ -1,7 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { findLaunch } from '../../src/local/runner/launch.js';
 import { actor, callOf, faultsOf, project, QUERY, recordingOf, run, upstream } from './actors.js';
 
 const PROXY = 'const proxyConfiguration = await Actor.createProxyConfiguration({ useApifyProxy: true });';
@@ -144,6 +145,15 @@ test('recording does not make an untrusted certificate trusted', async () => {
   expect(seen.requests).toEqual([]);
 });
 
+test.each([
+  ['node a.js 2>&1 && npm run b;', undefined],
+  ['node a.js & curl a', 'curl'],
+  ['node a.js\npython3 b.py', 'python3'],
+  ['node a.js $(curl a)', 'curl'],
+])('in %j, the program that is not Node is %s', (command, program) => {
+  expect(findLaunch(project(), command).unwatchable).toBe(program);
+});
+
 test('an Actor that calls the Apify API is "could not tell"', async () => {
   const { targets } = await run(project(actor('web', "await Actor.call('user/other'); await Actor.exit();")));
   expect(targets.web.undetermined).toMatch(/calls the Apify API \(POST \/v2\/act\w+\/user~other\/runs\)/);
@@ -153,7 +163,8 @@ test('where the kernel cannot cut the network off, Node is still cut off and any
   const { http, seen } = await upstream();
   const browser = { 'package.json': { main: 'main.mjs', dependencies: { playwright: '1' } } };
   const folder = project(actor('web', getting(CLIENTS.fetch, [http])), actor('browser', '', { files: browser }));
-  const { targets } = await run(folder, [], { PATH: join(folder, 'no-programs') });
+  writeFileSync(join(folder, 'unshare'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+  const { targets } = await run(folder, [], { PATH: folder + delimiter + process.env.PATH });
   expect(targets.web.undetermined).toContain('needs the network');
   expect(targets.browser.undetermined).toMatch(/not run.*cannot be cut off from playwright/);
   expect(seen.connections).toBe(0);

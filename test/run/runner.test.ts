@@ -105,7 +105,10 @@ test('the command is found for JavaScript, TypeScript and a monorepo, and what i
     bare('unbuilt', { 'package.json': scripts({ start: 'node dist/main.js' }), 'src/main.ts': typed }),
     bare('uninstalled', { 'main.mjs': "import 'a-package-that-is-absent';" }),
     bare('no-program', { 'package.json': scripts({ start: 'ts-node-esm src/main.ts' }) }),
-    bare('no-code', {}),
+    bare('no-code', { 'package.json': scripts({ start: '' }) }),
+    bare('unstartable', { 'package.json': scripts({ start: 'node \0' }) }),
+    bare('commented', { 'package.json': '{ // a comment\n}', 'main.js': '' }),
+    bare('bad-price', { 'main.js': '', '.actor/pay_per_event.json': { row: { eventPriceUsd: '0.01' } } }),
     bare('bad-manifest', { 'package.json': '{ "main": ' }),
   );
   const { targets } = await run(folder);
@@ -118,6 +121,9 @@ test('the command is found for JavaScript, TypeScript and a monorepo, and what i
   expect(targets.uninstalled.undetermined).toMatch(/"a-package-that-is-absent" is not installed; run `npm install`/);
   expect(targets['no-program'].undetermined).toMatch(/"ts-node-esm" is not installed/);
   expect(targets['no-code'].undetermined).toContain('--command');
+  expect(targets.unstartable.undetermined).toContain('cannot be started');
+  expect(targets.commented.undetermined).toMatch(/Error.*package\.json/);
+  expect(targets['bad-price'].undetermined).toMatch(/pay_per_event.json:3:\d+: the price of "row" must be a number/);
   expect(targets['bad-manifest'].undetermined).toMatch(/^bad-manifest\/package\.json:1:\d+: /);
 
   const overridden = await run(folder, ['unbuilt', '--command', 'tsx src/main.ts']);

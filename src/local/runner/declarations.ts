@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { ActorTarget } from '../../contracts/target.js';
-import { readDocument } from '../../json/document.js';
+import { FileError, locator, readDocument } from '../../json/document.js';
 import type { Schema } from '../../json/schema.js';
 import { isObject, valueAt } from '../../json/values.js';
 
@@ -18,11 +18,19 @@ export function rowSchemaOf({ definition, folder }: ActorTarget): Schema | undef
 /** Prices by event. The real ones are set in Apify Console, so this file is only a hint. Throws a FileError. */
 export function pricesIn(folder: string): Map<string, number> {
   const file = join(folder, '.actor', 'pay_per_event.json');
-  const events = existsSync(file) ? readDocument(file).value : {};
   const prices = new Map<string, number>();
+  if (!existsSync(file)) return prices;
+  const document = readDocument(file);
+  const events = document.value;
   for (const [event, terms] of Object.entries(isObject(events) ? events : {})) {
     const price = valueAt(terms, ['eventPriceUsd']);
-    if (typeof price === 'number') prices.set(event, price);
+    if (Number.isFinite(price)) prices.set(event, price as number);
+    else if (price !== undefined)
+      throw new FileError(
+        file,
+        `the price of "${event}" must be a number`,
+        locator(document)([event, 'eventPriceUsd']),
+      );
   }
   return prices;
 }

@@ -2,7 +2,7 @@ import type { Charge } from '../../contracts/observation.js';
 import type { ActorTarget } from '../../contracts/target.js';
 import { redactor } from '../../json/redact.js';
 import type { JsonObject } from '../../json/values.js';
-import { Undetermined } from '../../system/errors.js';
+import { causeOf, Undetermined } from '../../system/errors.js';
 import { relay, type Traffic } from '../network/gateway.js';
 import { type Network, type NetworkMode, networkFor, networkOff } from '../network/index.js';
 import { triedToConnect } from '../network/isolation.js';
@@ -98,6 +98,10 @@ export async function prepareRunner(target: ActorTarget, options: RunnerOptions 
         workspace,
         timeoutSecs,
         signal,
+      }).catch((error) => {
+        throw new Undetermined(
+          `its command cannot be started: ${error.code === 'ERR_INVALID_ARG_VALUE' ? 'it, or a variable, holds a null character' : causeOf(error)}`,
+        );
       });
 
       const rows = exit.excess ? [] : readItems(workspace);

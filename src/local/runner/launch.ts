@@ -27,12 +27,13 @@ const NODE_ENTRIES = ['index', 'main'].flatMap((name) =>
 const NODE_PROGRAM = /^(\w+=\S* )*(\S*\/)?(node|npm|npx|yarn|pnpm|tsx|ts-node(-esm)?|tsc|cross-env)( |$)/;
 const NATIVE_CLIENT = /playwright|puppeteer|selenium|camoufox|impit|libcurl|cycletls|tls-client/;
 const EXIT_IN_FINALLY = /\bfinally\b[\s\S]{0,400}?\bexit\(/;
+const COMMAND_NOT_FOUND = 127;
 const CATCH = /\b(catch|allSettled|any)\s*[({]|\.then\(/;
 
 /** A script's command, followed through those that only call another, which saves starting npm. */
 function scriptOf(manifest: unknown, name: string, hops = 5): string | undefined {
   const script = valueAt(manifest, ['scripts', name]);
-  if (typeof script !== 'string') return undefined;
+  if (typeof script !== 'string' || script.trim() === '') return undefined;
   const next = /^(?:npm run|pnpm(?: run)?|yarn(?: run)?) ([\w:-]+)$/.exec(script.trim())?.[1];
   return (next && hops > 0 && scriptOf(manifest, next, hops - 1)) || script;
 }
@@ -71,7 +72,10 @@ export function findLaunch(folder: string, override?: string): Launch {
       'it has no start script, main file or Python package to run; name its command with --command',
     );
 
-  const steps = command.split(/&&|\|\||[;|]/).map((step) => step.trim());
+  const steps = command
+    .split(/(?<!>)&|[;|`\n]|\$\(/)
+    .map((step) => step.trim())
+    .filter(Boolean);
   const foreign = steps.find((step) => !NODE_PROGRAM.test(step))?.split(' ')[0];
   const dependencies = isObject(manifest?.dependencies) ? Object.keys(manifest.dependencies) : [];
   const sources = foreign ? [] : sourcesIn(folder);
@@ -91,13 +95,15 @@ export function findLaunch(folder: string, override?: string): Launch {
 }
 
 /** What a failed run's log shows to be missing from the Actor's folder. */
-export function missingPart(log: string): string | undefined {
+export function missingPart(log: string, exitCode?: number): string | undefined {
   const node = /Cannot find (?:module|package) '([^']+)'/.exec(log)?.[1];
   if (node && /^[./\\]|^\w:/.test(node))
     return `${node} does not exist; build the Actor first, as with \`npm run build\``;
   if (node) return `its dependency "${node}" is not installed; run \`npm install\` in its folder`;
   const python = /No module named '?([\w.]+)/.exec(log)?.[1];
   if (python) return `its dependency "${python}" is not installed; install its requirements into .venv`;
+  // A library may look for a program, and do without it.
+  if (exitCode !== COMMAND_NOT_FOUND) return undefined;
   const program = /^\S*sh: (?:line )?(?:\d+: )?(\S+): (?:command )?not found/m.exec(log)?.[1];
   return program && `"${program}" is not installed; install the Actor's dependencies, or name a command with --command`;
 }

@@ -8,13 +8,13 @@ import type { Exit } from './process.js';
 
 /** What kept a run from going as it would on the platform, and what to do about it. */
 export function obstacleTo(
-  { status, excess }: Exit,
+  { status, exitCode, excess }: Exit,
   log: string,
   traffic: Traffic,
   mode: NetworkMode | 'down',
 ): string | undefined {
   if (excess) return `it was stopped at the cap of ${excess}`;
-  const missing = status === 'FAILED' ? missingPart(log) : undefined;
+  const missing = status === 'FAILED' ? missingPart(log, exitCode) : undefined;
   if (missing) return missing;
   if (traffic.apiRequest) return `it calls the Apify API (${traffic.apiRequest}), which a local run does not have`;
   if (traffic.refused.size === 0 || mode === 'down') return undefined;
