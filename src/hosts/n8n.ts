@@ -34,7 +34,7 @@ function mayBeAbsent(field: unknown): boolean {
   const schema = asSchema(field);
   if (schema.default !== undefined || isUntyped(schema)) return true;
   if (schema.type === 'object' || schema.type === 'array') return false;
-  const { anyOf, allOf, oneOf } = schema;
+  const [anyOf, oneOf, allOf] = UNIONS.map((keyword) => (Array.isArray(schema[keyword]) ? schema[keyword] : undefined));
   return anyOf?.some(mayBeAbsent) ?? allOf?.every(mayBeAbsent) ?? oneOf?.filter(mayBeAbsent).length === 1;
 }
 

@@ -93,4 +93,9 @@ export const keep = (schema: Schema, isKept: (keyword: string, value: unknown) =
 export const propertiesOf = ({ properties }: Schema): Record<string, Schema> =>
   isObject(properties) ? properties : {};
 
-export const requiredOf = ({ required }: Schema): string[] => (Array.isArray(required) ? required : []);
+export const requiredOf = ({ required }: Schema): string[] =>
+  Array.isArray(required) ? required.filter((name) => typeof name === 'string') : [];
+
+/** Whether a union has a branch for null. */
+export const hasNullBranch = ({ anyOf }: Schema): boolean =>
+  Array.isArray(anyOf) && anyOf.some((branch) => branch?.type === 'null');

@@ -4,13 +4,13 @@ import { isObject, mapValues, without } from '../json/values.js';
 import { flatten } from '../synthesis/flatten.js';
 import type { Host } from './host.js';
 import { placesOf } from './losses.js';
-import { fieldOf, propertiesOf, requiredOf, rewrite } from './nodes.js';
+import { fieldOf, hasNullBranch, propertiesOf, requiredOf, rewrite } from './nodes.js';
 import { filledWith, idleValue } from './strict-calls.js';
 import { isObjectSchema, strictRefusals } from './strict-refusals.js';
 
 /** How the guide says to write an optional field. */
 export function orNull(field: Schema): Schema {
-  if (field.anyOf?.some((branch) => branch.type === 'null')) return field;
+  if (hasNullBranch(field)) return field;
   if (field.type === undefined || 'const' in field || field.anyOf) return { anyOf: [field, { type: 'null' }] };
   const choices = Array.isArray(field.enum) && { enum: [...new Set([...field.enum, null])] };
   return { ...field, type: hasType(field, 'null') ? field.type : [field.type, 'null'].flat(), ...choices };
@@ -57,8 +57,11 @@ export const openaiStrict: Host = {
       message: `closes every object, so the model can put nothing in ${placesOf(authors)}.`,
       advice: 'Declare the keys in "properties", or the type of a list\'s "items", or take a list of keys and values.',
     };
-    // Past this depth an "allOf" refers to itself, and merging it would never end.
-    const inputSchema = rewrite(root, (schema, depth) => (depth > 24 ? schema : strict(schema, root)));
+    // An "allOf" can refer to itself, and merging it would then never end.
+    let merges = 0;
+    const inputSchema = rewrite(root, (schema, depth) =>
+      schema.allOf && (depth > 24 || ++merges > 200) ? schema : strict(schema, root),
+    );
     return {
       tool: { name, description, inputSchema },
       losses: keyless.map((node) => ({ field: fieldOf(node), what: `any key in ${placesOf([node])}` })),

@@ -69,7 +69,7 @@ function undeclared(node: Node, { tool }: Listing): string | undefined {
   const { schema, keyword } = node;
   if (!Array.isArray(schema.required) || keyword === 'allOf' || !isObjectSchema(schema)) return undefined;
   const properties = propertiesOf(flatten(schema, tool.inputSchema));
-  const name = schema.required.find((required) => !Object.hasOwn(properties, required));
+  const name = requiredOf(schema).find((required) => !Object.hasOwn(properties, required));
   return name === undefined ? undefined : `requires "${name}" and does not declare it`;
 }
 

@@ -13,7 +13,10 @@ import { colorsFor, type FormatOptions } from './format.js';
 
 const SAID_ELSEWHERE = ['title', 'description', 'type', 'examples', 'required', '$id', '$schema'];
 
-const typeOf = ({ type }: Schema) => [type ?? 'any'].flat().join(' or ');
+/** A malformed schema can hold any JSON where text belongs. */
+const asText = (value: unknown = '') => (typeof value === 'string' ? value : quote(value));
+
+const typeOf = ({ type }: Schema) => [type ?? 'any'].flat().map(asText).join(' or ');
 
 const keywordsOf = (schema: Schema) =>
   Object.entries(schema)
@@ -25,14 +28,14 @@ const keywordsOf = (schema: Schema) =>
 function innerLine(node: Node): string {
   const { schema, parent, keyword, key } = node;
   const isRequired = keyword === 'properties' && parent && requiredOf(parent.schema).includes(String(key));
-  const about = [schema.description, ...keywordsOf(schema)].filter(Boolean).join(' ');
+  const about = [asText(schema.description), ...keywordsOf(schema)].filter(Boolean).join(' ');
   return `> ${placeOf(node).slice(1, -1)} (${typeOf(schema)}${isRequired ? ', required' : ''}) ${about}`.trimEnd();
 }
 
 /** A schema's own words and keywords, then a line for each schema inside it. */
 function outline(schema: Schema): string[] {
   const inside = nodesOf(schema).filter(({ parent, literal }) => parent && !literal);
-  return [String(schema.description ?? ''), ...keywordsOf(schema), ...inside.map(innerLine)].filter(Boolean);
+  return [asText(schema.description), ...keywordsOf(schema), ...inside.map(innerLine)].filter(Boolean);
 }
 
 function row({ name, field, shown, isShownRequired, losses }: FieldView): string[] {
@@ -65,8 +68,11 @@ export function showTool(target: TargetReport, host: HostView | undefined, optio
   const findings = target.findings.filter(isShown);
   const fix = (advice: string) => green(lines([`Fix: ${advice}`]));
   if (!tool) {
-    const remedies = new Set(findings.flatMap(({ rule, advice }) => (rule === 'host-rejects' ? advice : [])));
-    return heading + red(lines((host?.losses ?? []).map(({ what }) => `${what}.`))) + [...remedies].map(fix).join('');
+    const reasons = (host?.losses ?? []).map(({ what }) => {
+      const advice = findings.find(({ message }) => message === `${what}.`)?.advice;
+      return red(lines([`${what}.`])) + (advice ? fix(advice) : '');
+    });
+    return heading + reasons.join('');
   }
 
   const lost = (host?.losses ?? []).flatMap(({ field, what }) => (field === undefined ? `Lost: ${what}` : []));
@@ -74,7 +80,7 @@ export function showTool(target: TargetReport, host: HostView | undefined, optio
   const rows = agentView(target, host).map(row);
   return [
     heading,
-    lines(String(tool.description ?? '').split('\n')),
+    lines(asText(tool.description ?? '').split('\n')),
     lines(root.map((line, at) => (at === 0 ? `The schema as a whole: ${line}` : line))),
     red(lines(lost)),
     rows.length > 0

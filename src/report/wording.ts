@@ -78,6 +78,6 @@ export function totalsInWords(summary: Summary): string[] {
     undetermined > 0 && `Could not tell for ${undetermined}.`,
     ignored > 0 && `The config ignores ${plural(ignored, 'finding')}.`,
     baseline && `Against the baseline: ${fresh} new, ${baseline.known} known, ${baseline.fixed} fixed.`,
-    rejectedByHosts > 0 && `${plural(rejectedByHosts, 'tool')} would be rejected by some agent host.`,
+    rejectedByHosts > 0 && `${plural(rejectedByHosts, 'tool')} would be rejected by some agent host (see --host).`,
   ].filter((sentence) => typeof sentence === 'string');
 }

@@ -17,6 +17,8 @@ export const emptySuccess: Rule = {
     const [call, ...others] = observed.filter(
       (candidate) =>
         candidate.observed.outcome === 'empty' &&
+        // host-call-fails reports these.
+        candidate.probe !== 'host' &&
         !asksForNothing(candidate) &&
         answerOf(examination, candidate.observed) === 'nothing' &&
         swallowedIn(examination, candidate) === undefined &&

@@ -20,7 +20,8 @@ function covers(value: unknown, part: unknown): boolean {
 
 function refusal(examination: Examination, call: Call): Ending | undefined {
   const { model, fields, allows, accepts } = examination;
-  if (call.observed?.outcome === 'succeeded' || (model ? !isRefused(call) : allows(call))) return undefined;
+  if ((call.observed && call.observed.outcome !== 'refused') || (model ? !isRefused(call) : allows(call)))
+    return undefined;
   const sent = ({ listedName }: Field) => own(call.arguments, listedName);
   const blamed = fields.filter((field) => sent(field) !== undefined && !accepts(field, sent(field)));
   const missing = fields.filter((field) => field.required && sent(field) === undefined);

@@ -7,7 +7,7 @@ import { listOf } from '../text/words.js';
 export const tokenBudget: Rule = {
   severity: 'error',
   summary: 'The tool costs more tokens than the budget allows, as estimated.',
-  *find({ tool, fields, config: { tokenBudget: budget } }) {
+  *find({ tool, model, fields, config: { tokenBudget: budget } }) {
     if (!tool || budget === undefined) return;
     const tokens = estimateTokens(tool);
     if (tokens <= budget) return;
@@ -18,8 +18,8 @@ export const tokenBudget: Rule = {
     parts.push({ name: 'its description', cost: tokensIn(tool.description ?? '') });
     const dearest = parts.sort((a, b) => b.cost - a.cost).slice(0, 3);
     yield {
-      message: `The tool costs an estimated ${tokens} tokens, ${tokens - budget} over the budget of ${budget}. The most go to ${listOf(dearest.map(({ name, cost }) => `${name} (${cost})`))}.`,
-      advice: "Shorten descriptions, enums and examples. An Actor's prefill is listed three times over.",
+      message: `As listed, the tool costs an estimated ${tokens} tokens, ${tokens - budget} over the budget of ${budget}. The most go to ${listOf(dearest.map(({ name, cost }) => `${name} (${cost})`))}.`,
+      advice: `Shorten descriptions, enums and ${model ? 'prefills, each of which is listed three times over' : 'examples'}.`,
     };
   },
 };

@@ -8,7 +8,8 @@ export const asSchema = (value: unknown): Schema => (isObject(value) ? value : {
 /** One schema with the keywords of both. Where they clash the second wins, so check whatever is built from it. */
 export function merge(first: Schema, second: Schema): Schema {
   const merged = { ...first, ...second };
-  if (first.required && second.required) merged.required = [...new Set([...first.required, ...second.required])];
+  if (Array.isArray(first.required) && Array.isArray(second.required))
+    merged.required = [...new Set([...first.required, ...second.required])];
   if (first.properties && second.properties) {
     const shared = Object.entries(second.properties).map(([name, field]) => {
       const earlier = own(first.properties, name);

@@ -1,14 +1,13 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { loadTargets } from '../../../src/index.ts';
-import { toolTarget } from '../../../src/sources/listing.ts';
 import { anyJsonSchema } from '../../hosts/generators.ts';
-import { checked } from '../../hosts/support.ts';
+import { asTarget, checked } from '../../hosts/support.ts';
 import { CORPUS, hasCorpus } from '../../support/fixtures.ts';
 import { anySchema } from '../../support/generators.ts';
 
 export const asTargets = (schemas) =>
-  schemas.map((inputSchema, n) => toolTarget({ name: `tool-${n}.v1`, description: 'A tool.', inputSchema }, n));
+  schemas.map((inputSchema, n) => asTarget({ name: `tool-${n}.v1`, description: 'A tool.', inputSchema }));
 
 /** By name, the targets that each host is tried on. */
 export const SAMPLES = Object.entries({
