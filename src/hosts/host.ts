@@ -41,6 +41,8 @@ export interface Concern {
   message: string;
   advice: string;
   field?: string;
+  /** The first of the places that the message names. */
+  node?: Node;
   /** Worth knowing, but no call goes wrong for it. */
   isMinor?: boolean;
 }

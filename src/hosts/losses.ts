@@ -54,7 +54,7 @@ export const placesOf = (nodes: readonly Node[]): string => listOf(nodes.map(pla
 
 /** The bounds, patterns and defaults that a host drops and no description makes up for. */
 export function unstatedKeywords({ nodes, isFixed }: Listing, shownRoot: Schema): Concern[] {
-  const limits: string[] = [];
+  const limits: { node: Node; words: string }[] = [];
   const emptied: Node[] = [];
   const defaults: Node[] = [];
   for (const node of nodes) {
@@ -66,21 +66,28 @@ export function unstatedKeywords({ nodes, isFixed }: Listing, shownRoot: Schema)
     const text = [shown, valueAt(shownRoot, path.slice(0, 2))].map((part) => asSchema(part).description).join('\n');
     // As the title, the text is searched whole: only the Apify server cuts descriptions.
     for (const limit of unstatedLimits({ ...schema, title: text, description: '' }, shown, false)) {
-      if (shown[limit.keyword] === undefined) limits.push(`${placeOf(node)} must be ${clip(limitInWords(limit), 70)}`);
+      if (shown[limit.keyword] === undefined)
+        limits.push({ node, words: `${placeOf(node)} must be ${clip(limitInWords(limit), 70)}` });
     }
     const isTelling = !isBlank(schema.default) && schema.default !== false && shown.default === undefined;
     if (isTelling && !text.includes(JSON.stringify(schema.default).replace(/^"|"$/g, ''))) defaults.push(node);
   }
   const concerns: (Concern | false)[] = [
     emptied.length > 0 && {
+      node: emptied[0],
       message: `shows ${placesOf(emptied)} as {}, with no description, for want of a type.`,
       advice: 'Give each field a "type".',
     },
     limits.length > 0 && {
-      message: `drops bounds and patterns, and no description says that ${listOf(limits, 4)}.`,
+      node: limits[0]?.node,
+      message: `drops bounds and patterns, and no description says that ${listOf(
+        limits.map(({ words }) => words),
+        4,
+      )}.`,
       advice: 'State the constraints in the descriptions.',
     },
     defaults.length > 0 && {
+      node: defaults[0],
       message: `drops defaults, and no description gives that of ${placesOf(defaults)}.`,
       advice: 'State the defaults in the descriptions.',
       isMinor: true,

@@ -113,6 +113,7 @@ export const n8n: Host = {
         isMinor: !takesFields,
       },
       references.length > 0 && {
+        node: references[0],
         message: `does not follow "$ref", so it shows ${placesOf(references)} with no type, and as optional.`,
         advice: 'Write the definitions out in place.',
       },

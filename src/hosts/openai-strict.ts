@@ -54,6 +54,7 @@ export const openaiStrict: Host = {
     );
     const authors = keyless.filter((node) => !isFixed(fieldOf(node) ?? ''));
     const closed = {
+      node: authors[0],
       message: `closes every object, so the model can put nothing in ${placesOf(authors)}.`,
       advice: 'Declare the keys in "properties", or the type of a list\'s "items", or take a list of keys and values.',
     };

@@ -1,14 +1,17 @@
 import type { Rule } from '../contracts/rule.js';
-import { assessHosts, unseenAnswer } from '../hosts/assess.js';
+import { assessHosts, declaredName, unseenAnswer } from '../hosts/assess.js';
+import { fieldOf } from '../hosts/nodes.js';
 
 export const hostHides: Rule = {
   severity: 'warning',
   summary: 'A chosen agent host removes something that the agent needs.',
   *find(examination) {
     for (const { host, view, concerns } of assessHosts(examination)) {
-      for (const { message, advice, field, isMinor } of concerns) {
+      for (const { message, advice, field, node, isMinor } of concerns) {
         const severity = isMinor ? 'note' : undefined;
-        yield { severity, host: view.host, field, message: `${host.title} ${message}`, advice };
+        const place = node && declaredName(examination, fieldOf(node));
+        const at = place === undefined ? undefined : ['properties', place];
+        yield { severity, host: view.host, field, message: `${host.title} ${message}`, advice, at };
       }
       const call = view.tool && unseenAnswer(examination, host);
       if (!call) continue;

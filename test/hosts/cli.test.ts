@@ -29,6 +29,14 @@ describe('check', () => {
     });
   });
 
+  test('a loss is placed at the first field that it names', async () => {
+    const { report } = await firstcallJson(
+      ['check', '--host', 'openai-strict'],
+      withActor({ data: { type: 'object' } }),
+    );
+    expect(report.targets[0].findings[0]).toMatchObject({ rule: 'host-hides', location: { line: 6 } });
+  });
+
   test('the config chooses hosts, and the flag overrides it', async () => {
     const options = withActor(ITEMLESS, { 'firstcall.config.json': { hosts: ['vscode'] } });
     expect((await firstcall(['check'], options)).code).toBe(1);
