@@ -34,7 +34,7 @@ function mayBeAbsent(field: unknown): boolean {
   const schema = asSchema(field);
   if (schema.default !== undefined || isUntyped(schema)) return true;
   if (schema.type === 'object' || schema.type === 'array') return false;
-  const { anyOf, allOf, oneOf } = schema;
+  const [anyOf, oneOf, allOf] = UNIONS.map((keyword) => (Array.isArray(schema[keyword]) ? schema[keyword] : undefined));
   return anyOf?.some(mayBeAbsent) ?? allOf?.every(mayBeAbsent) ?? oneOf?.filter(mayBeAbsent).length === 1;
 }
 
@@ -113,6 +113,7 @@ export const n8n: Host = {
         isMinor: !takesFields,
       },
       references.length > 0 && {
+        node: references[0],
         message: `does not follow "$ref", so it shows ${placesOf(references)} with no type, and as optional.`,
         advice: 'Write the definitions out in place.',
       },
