@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Charge, Observation } from '../contracts/observation.js';
 import type { Call, TargetReport } from '../contracts/report.js';
 import { clip, plural, quote } from '../text/words.js';
@@ -32,21 +33,21 @@ export function observedInBrief({ predicted, observed }: ObservedCall): string {
 }
 
 /** What was sent and what came of it, a short line for each fact. Nothing for a call that was only predicted. */
-export function evidenceLines(call: Call | undefined): string[] {
+export function evidenceLines(call: Call | undefined, longestData = LONGEST_FACT): string[] {
   if (!call?.observed) return [];
   const { id, arguments: args, predicted, observed } = call;
   const { statusMessage, message, rows, lastRow, charges, log } = observed;
-  const json = (value: unknown) => (value === undefined ? undefined : quote(value, LONGEST_FACT));
+  const json = (value: unknown) => (value === undefined ? undefined : quote(value, longestData));
   const facts = [
-    [`call ${id}`, json(args) ?? 'no arguments'],
-    ['input', json(predicted?.input) !== json(args) && json(predicted?.input)],
+    [`call ${id}`, args ? quote(args, LONGEST_FACT) : 'no arguments'],
+    ['input', !isDeepStrictEqual(predicted?.input, args) && json(predicted?.input)],
     ['outcome', observedInBrief({ ...call, observed })],
     ['status', statusMessage],
     ['said', message !== statusMessage && message],
     ['first row', json(rows?.[0])],
     ['last row', json(lastRow)],
     ['charged', charges && chargesInWords(charges)],
-    ['log ends', log?.trimEnd().split('\n').at(-1)],
+    ['log ends', clip(log?.trimEnd().split('\n').at(-1) ?? '', longestData)],
   ] as const;
   return facts.flatMap(([name, fact]) => (fact ? `${name}: ${clip(fact, LONGEST_FACT)}` : []));
 }

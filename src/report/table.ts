@@ -19,6 +19,8 @@ import { totalsInWords } from './wording.js';
 const PROBE_WIDTH = 12;
 const COUNT_WIDTH = 5;
 const HOST_WIDTH = 15;
+/** The indent and the longest label, so that an input, a row or a log takes one line. */
+const EVIDENCE_MARGIN = 18;
 
 /** Findings with one rule and one piece of advice, which is printed once for them all. */
 interface Group extends Pick<Finding, 'severity' | 'rule' | 'advice'> {
@@ -60,7 +62,9 @@ export const table: Format = (options) => {
     const { location, message } = finding;
     // The place is never wrapped, so that a terminal can still open it.
     const place = location ? `  ${dim(printableLine(formatLocation(location)))}\n` : '';
-    const evidence = evidenceLines(citedCall(target, finding)).map((line) => dim(paragraph(line, width, '      ')));
+    const evidence = evidenceLines(citedCall(target, finding), verbose ? undefined : width - EVIDENCE_MARGIN).map(
+      (line) => dim(paragraph(line, width, '      ')),
+    );
     return place + paragraph(`${target.name}: ${message}`, width, place ? '    ' : '  ') + evidence.join('');
   }
 
@@ -100,8 +104,10 @@ export const table: Format = (options) => {
       for (const doubt of callDoubts(target)) undetermined.push(paragraph(`${target.name} ${doubt}`, width, '  '));
       for (const { rule, field } of target.fixed ?? [])
         fixed.push(paragraph(`${target.name}: ${rule}${field ? ` on "${field}"` : ''}`, width, '  '));
-      for (const call of verbose ? observedCalls(target) : [])
-        made.push(paragraph(`${target.name} ${call.id}: ${observedInBrief(call)}`, width, '  '));
+      const calls = (verbose ? observedCalls(target) : []).map((call) =>
+        paragraph(`${call.id}: ${observedInBrief(call)}`, width, '    '),
+      );
+      if (calls.length > 0) made.push(paragraph(target.name, width, '  '), ...calls);
       for (const { host, verdict, tokens = 0 } of target.hosts ?? []) {
         const sums = hosts.get(host) ?? { passes: 0, hides: 0, rejects: 0, tokens: 0 };
         hosts.set(host, { ...sums, [verdict]: sums[verdict] + 1, tokens: sums.tokens + tokens });

@@ -22,6 +22,17 @@ test('a finding in the CSV carries the evidence of its call', async () => {
   );
 });
 
+test.each([
+  ['warning', 'works'],
+  ['error', 'misleads'],
+])('a success that is cited by a finding of severity %s is called "%s"', async (severity, label) => {
+  const report = await observedReport();
+  const [{ calls, findings }] = report.targets;
+  calls.find(({ id }) => id === 'minimal').observed = { outcome: 'succeeded' };
+  Object.assign(findings[0], { severity, call: 'minimal' });
+  expect(await render(report, 'table')).toMatch(new RegExp(`needs input ${label} `));
+});
+
 describe('agent hosts', async () => {
   const tool = { name: 'tag', inputSchema: { type: 'object', properties: { tags: { type: 'array' } } } };
   const report = await check([{ kind: 'tool', name: 'tag', tool, problems: [] }], {

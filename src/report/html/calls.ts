@@ -43,7 +43,9 @@ function observedFacts({ predicted, observed }: Call): Content {
 export function trace(target: TargetReport, call: Call): Markup {
   const command = replayCommand(target, call);
   // A report keeps the values at the later stages only for the calls that a finding cites.
-  const stages = traceStages(call, target.fields);
+  const stages = traceStages(call, target.fields).filter(
+    ({ ending, value, remarks }) => ending !== 'passed' || value || remarks.length > 0,
+  );
   return markup`<ol class="stages">${stages.map(stage)}</ol>
     ${observedFacts(call)}
     ${command && markup`<p class="replay"><code>${command}</code><button data-copy>Copy</button></p>`}`;

@@ -22,7 +22,9 @@ function description({ declared, required }: Field, isActor: boolean): Content {
 }
 
 function control({ declared, secret }: Field): Markup {
-  const value = declared.prefill ?? declared.default;
+  const filled = declared.prefill ?? declared.default;
+  const choice = Array.isArray(declared.enum) ? declared.enum.indexOf(filled) : -1;
+  const value = (Array.isArray(declared.enumTitles) && declared.enumTitles[choice]) || filled;
   if (declared.type === 'boolean')
     return markup`<p class="switch ${value === true && 'on'}">${value === true ? 'on' : 'off'}</p>`;
   const text = secret && !isBlank(value) ? REDACTED : typeof value === 'string' ? textOf(value) : quote(value, 300);

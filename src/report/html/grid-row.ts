@@ -1,7 +1,7 @@
 import { type Call, SEVERITIES, type TargetReport } from '../../contracts/report.js';
 import { type Markup, markup } from '../markup.js';
 import { doubtAbout, headlineEndings, type Tally, tallyOf } from '../standing.js';
-import type { Ending } from '../wording.js';
+import { type Ending, isPredicted } from '../wording.js';
 import { figure, HOST_TONES, pill, TONES, type Tone } from './parts.js';
 
 /** All that the overview keeps of a target until the columns are known. */
@@ -19,8 +19,8 @@ export interface GridRow extends Tally {
   hosts: Map<string, Markup>;
 }
 
-const isAnswered = ({ observed, predicted }: Call) =>
-  observed ? ['succeeded', 'empty', 'refused', 'failed'].includes(observed.outcome) : predicted !== undefined;
+const isAnswered = (call: Call) =>
+  call.observed ? ['succeeded', 'empty', 'refused', 'failed'].includes(call.observed.outcome) : isPredicted(call);
 
 /** The worst of a probe's calls. A refusal that no finding cites is how a wrong call should end. */
 function probeTone(target: TargetReport, calls: Call[]): Tone {

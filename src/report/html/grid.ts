@@ -22,6 +22,14 @@ function controls(summary: Summary, hasHosts: boolean): Markup {
     ${hasHosts && columns}</div>`;
 }
 
+/** The part of a path that is most likely to tell namesakes apart. */
+const folderEnd = (path = '') =>
+  path
+    .replace(/\/\.actor\/[^/]*$/, '')
+    .split('/')
+    .slice(-2)
+    .join('/');
+
 const heading = (key: string, label: string, kind: string) =>
   markup`<th scope="col" class="${kind}" data-key="${key}"><button title="${PROBE_NOTES.get(key.replace('probe:', ''))}">${label}</button></th>`;
 
@@ -54,7 +62,7 @@ export function grid(rows: GridRow[], summary: Summary): Markup {
       fresh > 0 && markup` <i class="new">${fresh} new</i>`,
       fixed > 0 && markup` <i>${fixed} fixed</i>`,
       isInDoubt && markup` <i>could not tell</i>`,
-      repeated.has(name) && markup`<small title="${row.path}">${row.path}</small>`,
+      repeated.has(name) && markup`<small title="${row.path}">${folderEnd(row.path)}</small>`,
     ];
     return markup`<tr data-result="${results}" data-rule="${row.rules.join(' ')}">
       <th scope="row">${pill(standing, '')}<a href="#${id}">${name}</a>${changes}</th>

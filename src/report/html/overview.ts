@@ -72,7 +72,7 @@ function firstCalls(rows: GridRow[]): Content {
     ];
     const shares = (['bad', 'neutral', 'good'] as const).map((tone): [string, number] => [TONES[tone], count(tone)]);
     return (
-      good + bad > 0 &&
+      good + bad + needy > 0 &&
       markup`<li><strong>${title}</strong><small>${PROBE_NOTES.get(id)}</small>
         <span>${words.filter(Boolean).join(', ')}</span>${bar(shares, tones.length)}</li>`
     );
