@@ -1,3 +1,4 @@
+import { unescape as percentDecoded } from 'node:querystring';
 import type { Schema } from '../json/schema.js';
 import { fromPointer, isObject, own, valueAt } from '../json/values.js';
 
@@ -33,7 +34,7 @@ function findMarked(within: unknown, keyword: string, mark: string): unknown {
 function referent(reference: string, root: Schema): unknown {
   const [base = '', fragment = ''] = reference.split('#');
   const document = base === '' ? root : findMarked(root, '$id', base);
-  if (fragment === '' || fragment.startsWith('/')) return valueAt(document, fromPointer(decodeURIComponent(fragment)));
+  if (fragment === '' || fragment.startsWith('/')) return valueAt(document, fromPointer(percentDecoded(fragment)));
   return findMarked(document, '$anchor', fragment) ?? findMarked(document, '$id', `#${fragment}`);
 }
 

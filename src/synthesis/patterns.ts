@@ -16,7 +16,9 @@ export function textFromPattern(pattern: string, variant = 0): string | undefine
       state = (state * 48_271) % 2_147_483_647;
       return from + (state % (to - from + 1));
     };
-    generator.defaultRange.subtract(32, 47).subtract(58, 96).subtract(123, 126);
+    // Every class is cut down to this range. Small letters and digits read best, but `[A-Z]` and `[а-я]` need more.
+    if (variant % 2 === 0) generator.defaultRange.subtract(32, 47).subtract(58, 96).subtract(123, 126);
+    else if (variant % 4 === 3) generator.defaultRange.add(0xc0, 0xd7ff);
     return generator.gen();
   } catch {
     return undefined;
@@ -63,7 +65,7 @@ export const runsAway = remembered((pattern) => {
   const texts = [
     ...stretched,
     matching.repeat(30).slice(0, 200),
-    ...['a', '1', ' '].map((filler) => matching + filler.repeat(60)),
+    ...['a', 'A', '1', ' '].map((filler) => matching + filler.repeat(60)),
   ];
   return !matchEach(
     pattern,

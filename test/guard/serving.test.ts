@@ -188,7 +188,7 @@ describe('the example policy, on stdio and the local runner', () => {
       ...args,
     ]);
     const outcomes = new Set(report.targets[0].calls.map(({ observed }) => observed?.outcome));
-    expect(outcomes).toEqual(new Set(['refused', 'empty', undefined]));
+    expect(outcomes).toEqual(new Set(['refused', 'succeeded', undefined]));
     expect(report.summary).toMatchObject({ errors: 0, warnings: 0, undetermined: 0 });
   });
 });

@@ -96,6 +96,7 @@ const CASES = {
   ],
   'runaway-pattern': [
     ['nested repeats', { a: { pattern: '^(a+)+$' } }, {}, ['warning a']],
+    ['nested repeats of capitals', { a: { pattern: '^([A-Z]+)+$' } }, {}, ['warning a']],
     ['a repeated group with one reading', { a: { pattern: '^(\\w+,)*\\w+$' } }, {}, []],
   ],
   'silent-subject': [
