@@ -16,8 +16,13 @@ function* counted(targets: TargetStream): Iterable<Target> {
 }
 
 export const command = defineCommand({
-  options: (parser) => withHostOptions(withReportOptions(withTargets(parser))),
+  options: (parser) =>
+    withHostOptions(withReportOptions(withTargets(parser))).option('watch', {
+      describe: 'Check again whenever a file is saved',
+      type: 'boolean',
+    }),
   async run(flags) {
+    if (flags.watch) return (await import('./watch.js')).watchAndCheck(flags);
     const config = await configFrom(flags);
     const targets = await targetsFrom(flags.targets, config);
     const emit = await prepareOutput(flags, config);

@@ -55,13 +55,15 @@ class Outlet {
  * Reads the baseline and opens the output files, so that a bad one stops a command before it has done anything.
  * The function that it returns streams the report out, once, and gives the exit code.
  */
-export async function prepareOutput(flags: ReportFlags, config: Config): Promise<Emit> {
+export async function prepareOutput(flags: ReportFlags, config: Config, prints = true): Promise<Emit> {
   const { out, baseline, format = 'table', verbose, failOn = config.failOn } = flags;
   const mark =
     baseline === undefined
       ? undefined
       : baselineMarker((await import('../config/saved-report.js')).loadReport(baseline));
-  const outlets = [new Outlet((await FORMATS[format]())({ ...terminalOptions(), verbose, failOn }), print)];
+  const outlets = prints
+    ? [new Outlet((await FORMATS[format]())({ ...terminalOptions(), verbose, failOn }), print)]
+    : [];
   const files: AtomicFile[] = [];
   for (const [name, load] of out === undefined ? [] : Object.entries(FILES)) {
     const file = new AtomicFile(join(out ?? '', name));

@@ -48,7 +48,7 @@ export function conform<Shape extends z.ZodType>(document: JsonDocument, shape: 
   const subject = path.length > 0 ? `"${path.join('.')}"` : 'the file';
   const value = valueAt(document.value, path);
   const choices = issue?.code === 'invalid_value' ? issue.values.filter((choice) => typeof choice === 'string') : [];
-  const hint = typeof value === 'string' ? didYouMean(value, choices) : '';
+  const hint = typeof value === 'string' && !choices.includes(value) ? didYouMean(value, choices) : '';
   if (hint) throw errorAt(document, path, `${subject} cannot be ${quote(value)}.${hint}`);
   const cause =
     value === undefined ? 'is missing' : `is wrong: ${issue?.message.replace(/^Invalid (input|option): /, '')}`;

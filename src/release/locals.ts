@@ -2,10 +2,8 @@ import type { ApifyClient } from 'apify-client';
 import { tokenOwner } from '../api/actors.js';
 import { GET_A_TOKEN } from '../api/errors.js';
 import type { Target } from '../contracts/target.js';
-import { loadTargets, PUBLISHED_PREFIX } from '../sources/load.js';
+import { loadTargets } from '../sources/load.js';
 import { UserError } from '../system/errors.js';
-
-export const isPublishedName = (path: string): boolean => path.startsWith(PUBLISHED_PREFIX);
 
 /** The user under whose name local Actors are published. */
 export async function ownerFor(client: ApifyClient, given: string | undefined): Promise<string> {

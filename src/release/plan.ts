@@ -2,12 +2,12 @@ import { dirname, join, resolve } from 'node:path';
 import { isSameName, readEach } from '../api/actors.js';
 import { namesTarget } from '../config/settings.js';
 import type { LoadOptions, Target } from '../contracts/target.js';
-import { loadTargets, PUBLISHED_PREFIX } from '../sources/load.js';
+import { isPublishedName, loadTargets, PUBLISHED_PREFIX } from '../sources/load.js';
 import { UserError } from '../system/errors.js';
 import { isUnchangedSince } from './changes.js';
 import { checkProblem, type Inspection, inspect, type ShipContext } from './inspect.js';
 import type { Release } from './journal.js';
-import { isPublishedName, ownerFor, targetsHere } from './locals.js';
+import { ownerFor, targetsHere } from './locals.js';
 import { ReleaseProblem } from './problem.js';
 
 export interface Plan {

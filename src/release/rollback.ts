@@ -1,9 +1,8 @@
 import { namesTarget } from '../config/settings.js';
-import { loadTargets, PUBLISHED_PREFIX } from '../sources/load.js';
+import { isPublishedName, loadTargets, PUBLISHED_PREFIX } from '../sources/load.js';
 import { UserError } from '../system/errors.js';
 import type { ShipContext } from './inspect.js';
 import type { Attempt, Journal } from './journal.js';
-import { isPublishedName } from './locals.js';
 import { ReleaseProblem } from './problem.js';
 import { RemoteActor, taggedId } from './remote-actor.js';
 import { settle } from './settle.js';

@@ -1,10 +1,10 @@
 import { isSameName, type Published, readEach, readingClient, readPublished } from '../api/actors.js';
 import type { ActorTarget, LoadOptions, Target } from '../contracts/target.js';
 import { undeterminedTarget } from '../sources/discover.js';
-import { loadTargets } from '../sources/load.js';
+import { isPublishedName, loadTargets } from '../sources/load.js';
 import { loadPublished, publishedTarget } from '../sources/published.js';
 import { UserError } from '../system/errors.js';
-import { isPublishedName, ownerFor, targetsHere } from './locals.js';
+import { ownerFor, targetsHere } from './locals.js';
 
 /** A build as a target whose check includes how it differs from the local Actor. */
 export const comparedWith = (local: ActorTarget, published: Published): ActorTarget => ({

@@ -1,6 +1,6 @@
 import Table from 'cli-table3';
 import { printable } from '../text/escape.js';
-import { paragraph } from '../text/layout.js';
+import { cell, paragraph } from '../text/layout.js';
 import { colorsFor, type FormatOptions } from './format.js';
 
 const PADDING = 2;
@@ -9,19 +9,18 @@ const PADDING = 2;
 export function boxedTable(head: string[], rows: string[][], shares: number[], options: FormatOptions): string {
   const room = (options.width ?? 80) - head.length - 1;
   const total = shares.reduce((sum, share) => sum + share);
-  const colWidths = shares.map((share) => Math.max(2 + PADDING, Math.floor((room * share) / total)));
-  // The table's own wrapping takes seconds for one long description.
+  const widths = shares.map((share) => Math.max(2, Math.floor((room * share) / total) - PADDING));
+  // The table is given no widths: its own wrapping takes seconds for a long text, and its cutting can loop for ever.
   const wrapped = (row: string[]) =>
-    colWidths.map((width, at) =>
+    widths.map((width, at) =>
       printable(row[at] ?? '')
         .split('\n')
-        .map((line) => paragraph(line, width - PADDING))
+        .map((line) => paragraph(line, width))
         .join('')
         .trimEnd(),
     );
   const table = new Table({
-    head: wrapped(head).map((text) => colorsFor(options).bold(text)),
-    colWidths,
+    head: widths.map((width, at) => colorsFor(options).bold(cell(head[at] ?? '', width))),
     style: { head: [], border: [] },
   });
   table.push(...rows.map(wrapped));

@@ -17,9 +17,11 @@ export const undeterminedTarget = (name: string, undetermined: string): Target =
   problems: [],
 });
 
+const WILDCARD = /[*?[{]/;
+
 const isSettingsFolder = (path: string) => basename(path).toLowerCase() === '.actor';
 
-function kindOf(path: string): 'folder' | 'file' | undefined {
+export function kindOf(path: string): 'folder' | 'file' | undefined {
   try {
     return statSync(path).isDirectory() ? 'folder' : 'file';
   } catch {
@@ -63,20 +65,26 @@ function fromPath(path: string, isNamed: boolean, visited: Set<string>): Found[]
   return [...folders.map(locateActor), ...refused];
 }
 
-/** What one path or glob holds. Throws nothing: where there is nothing, the answer says why. */
-export async function discover(pattern: string): Promise<Found[] | string> {
+/** The folder that a glob's matches are all in. */
+export const globStart = (pattern: string): string =>
+  pattern.slice(0, pattern.lastIndexOf('/', pattern.search(WILDCARD)) + 1);
+
+/**
+ * What one path or glob holds. Throws nothing: where there is nothing, the answer says why.
+ * `visited` gets the folders that were searched.
+ */
+export async function discover(pattern: string, visited: Set<string>): Promise<Found[] | string> {
   if (kindOf(pattern)) {
-    const found = fromPath(resolve(pattern), true, new Set());
+    const found = fromPath(resolve(pattern), true, visited);
     return found.length > 0
       ? found
       : kindOf(pattern) === 'file'
         ? 'it lists no tools'
         : 'it holds no Actor (no .actor/actor.json and no INPUT_SCHEMA.json)';
   }
-  const firstWildcard = pattern.search(/[*?[{]/);
-  if (firstWildcard < 0) return 'there is no such file or folder';
+  if (!WILDCARD.test(pattern)) return 'there is no such file or folder';
   // The search starts in the glob's own folder, since nothing above the start can be ignored.
-  const start = pattern.slice(0, pattern.lastIndexOf('/', firstWildcard) + 1);
+  const start = globStart(pattern);
   const { glob } = await import('tinyglobby');
   const ignore = SKIPPED_FOLDERS.map((name) => `**/${name}/**`);
   const matches = await glob(pattern.slice(start.length), {
@@ -88,7 +96,6 @@ export async function discover(pattern: string): Promise<Found[] | string> {
     caseSensitiveMatch: false,
     absolute: true,
   });
-  const visited = new Set<string>();
   const found = matches
     .sort()
     .map((match) => resolve(match))

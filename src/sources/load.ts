@@ -10,25 +10,49 @@ export interface TargetStream extends Iterable<Target> {
   length: number;
 }
 
+export interface LocalSearch {
+  found: Found[];
+  /** The folders that were looked in, for each path. */
+  searched: Set<string>[];
+  /** For each path that holds nothing, why. Each is in `found` too, as an undetermined target. */
+  misses: string[];
+}
+
+export const wantedPaths = (paths: readonly string[]): string[] => [...new Set(paths.length > 0 ? paths : ['.'])];
+
+export const isPublishedName = (path: string): boolean => path.startsWith(PUBLISHED_PREFIX);
+
+export const noTarget = (misses: string[]) => new UserError(`No target found. ${misses.join('; ')}`);
+
+export const readFound = (entry: Found, owner?: string): Target => ('kind' in entry ? entry : readActor(entry, owner));
+
+export async function searchLocally(paths: readonly string[]): Promise<LocalSearch> {
+  const lists: Found[][] = [];
+  const searched: Set<string>[] = [];
+  const misses: string[] = [];
+  for (const path of paths) {
+    const visited = new Set<string>();
+    const found = await discover(path, visited);
+    if (typeof found === 'string') misses.push(`${path}: ${found}`);
+    lists.push(typeof found === 'string' ? [undeterminedTarget(path, found)] : found);
+    searched.push(visited);
+  }
+  return { found: withoutRepeats(lists.flat()), searched, misses };
+}
+
 /** Finds the targets. A path that holds none becomes an undetermined target; if all do, that is a UserError. */
 export async function findTargets(paths: readonly string[], options: LoadOptions = {}): Promise<TargetStream> {
-  const wanted = [...new Set(paths.length > 0 ? paths : ['.'])];
-  const published = wanted.filter((path) => path.startsWith(PUBLISHED_PREFIX));
-  const local: Found[][] = [];
-  const misses: string[] = [];
-  for (const path of wanted.filter((path) => !path.startsWith(PUBLISHED_PREFIX))) {
-    const found = await discover(path);
-    if (typeof found === 'string') misses.push(`${path}: ${found}`);
-    local.push(typeof found === 'string' ? [undeterminedTarget(path, found)] : found);
-  }
-  if (misses.length === wanted.length) throw new UserError(`No target found. ${misses.join('; ')}`);
+  const wanted = wantedPaths(paths);
+  const published = wanted.filter(isPublishedName);
+  const local = await searchLocally(wanted.filter((path) => !isPublishedName(path)));
+  if (local.misses.length === wanted.length) throw noTarget(local.misses);
 
   const remote = published.length > 0 ? await (await import('./published.js')).loadPublished(published, options) : [];
-  const found = [...withoutRepeats(local.flat()), ...remote];
+  const found = [...local.found, ...remote];
   return {
     length: found.length,
     *[Symbol.iterator]() {
-      for (const entry of found) yield 'kind' in entry ? entry : readActor(entry, options.owner);
+      for (const entry of found) yield readFound(entry, options.owner);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { portfolio } from '../../bench/report-portfolio.js';
+import { portfolio } from '../../bench/portfolio.js';
 import { check } from '../../src/index.js';
 import { unpack } from '../../src/report/html/client/unpack.js';
 import { csvRecords, examplesReport, FORMAT_NAMES, observedReport, render } from './support.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { portfolio } from '../../bench/report-portfolio.js';
+import { portfolio } from '../../bench/portfolio.js';
 import { chromiumPath, launchChromium } from '../../scripts/chromium.js';
 import { check } from '../../src/index.js';
 import { folderWith } from '../support/fixtures.js';

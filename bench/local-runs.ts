@@ -1,18 +1,17 @@
 // What `firstcall run` adds to starting the same runs directly, its own start-up included.
-// Usage, after a build: tsx bench/run-overhead.ts [rounds]
 import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { transformSync } from 'esbuild';
 import pLimit from 'p-limit';
 import { loadTargets, type Report, simulateCall } from '../src/index.js';
+import { CLI, scratch, sideBySide } from './timing.js';
 
-const ROUNDS = Number(process.argv[2] ?? 7);
+const ROUNDS = 7;
 const EXAMPLE = 'examples/lead-scoring';
 const execute = promisify(execFile);
-const scratch = mkdtempSync(join(tmpdir(), 'firstcall-bench-'));
 symlinkSync(resolve('node_modules'), join(scratch, 'node_modules'), 'junction');
 
 /** Copies of an Actor that does next to nothing, as plain JavaScript. Any real work would shrink our share. */
@@ -27,7 +26,7 @@ function fleetOf(size: number): string[] {
 }
 
 async function throughFirstcall(folders: string[]): Promise<Report> {
-  const args = ['dist/cli.js', 'run', ...folders, '--format', 'json'];
+  const args = [CLI, 'run', ...folders, '--format', 'json'];
   return JSON.parse((await execute(process.execPath, args, { maxBuffer: 2 ** 28 })).stdout);
 }
 
@@ -52,34 +51,15 @@ async function directly(folders: string[], inputs: string[]): Promise<void> {
   await Promise.all(folders.flatMap((folder) => inputs.map((input) => limit(start, folder, input))));
 }
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
+const rows = [];
+for (const actors of [1, 4, 12]) {
+  const folders = fleetOf(actors);
+  const inputs = await inputsRun(folders[0] as string);
+  const { direct, run } = await sideBySide(ROUNDS, {
+    direct: () => directly(folders, inputs),
+    run: () => throughFirstcall(folders),
+  });
+  const overhead = `${Math.round((run / direct - 1) * 100)}%`;
+  rows.push({ actors, runs: actors * inputs.length, 'direct, ms': direct, 'run, ms': run, overhead });
 }
-
-const median = (times: number[]) => Math.round(times.toSorted((a, b) => a - b)[times.length >> 1] ?? 0);
-
-try {
-  const rows = [];
-  for (const actors of [1, 4, 12]) {
-    const folders = fleetOf(actors);
-    const inputs = await inputsRun(folders[0] as string);
-    const [direct, ours]: [number[], number[]] = [[], []];
-    for (let round = 0; round < ROUNDS; round++) {
-      direct.push(await timed(() => directly(folders, inputs)));
-      ours.push(await timed(() => throughFirstcall(folders)));
-    }
-    const overhead = `${Math.round((median(ours) / median(direct) - 1) * 100)}%`;
-    rows.push({
-      actors,
-      runs: actors * inputs.length,
-      'direct, ms': median(direct),
-      'run, ms': median(ours),
-      overhead,
-    });
-  }
-  console.table(rows);
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
-}
+console.table(rows);

@@ -1,23 +1,17 @@
-// The HTML report of 1,000 Actors in Chromium. Given folders, it repeats their Actors in place of generated ones.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+// The HTML report of 1,000 Actors in Chromium.
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser } from 'playwright-core';
 import { launchChromium } from '../scripts/chromium.js';
-import { check, loadTargets, renderReport, type Target } from '../src/index.js';
-import { portfolio } from './report-portfolio.js';
+import { check, renderReport } from '../src/index.js';
+import { manyActors, ORIGIN } from './folders.js';
+import { median, scratch } from './timing.js';
 
 const ACTORS = 1000;
 const ROUNDS = 5;
 /** Resolves once the frame that follows has been painted. */
 const PAINTED = 'new Promise((done) => requestAnimationFrame(() => setTimeout(done)))';
-
-const repeated = (targets: Target[]): Target[] =>
-  Array.from({ length: ACTORS }, (_, at) => targets[at % targets.length] as Target).map((target, at) => ({
-    ...target,
-    name: `${target.name}-${at}`,
-  }));
 
 async function visit(browser: Browser, url: string) {
   const page = await browser.newPage();
@@ -44,31 +38,27 @@ async function visit(browser: Browser, url: string) {
   return { firstScreen, keystroke: Math.max(...keystrokes), sort, open };
 }
 
-const paths = process.argv.slice(2);
-const targets = paths.length > 0 ? repeated(await loadTargets(paths)) : [...portfolio(ACTORS)];
-const folder = mkdtempSync(join(tmpdir(), 'firstcall-bench-'));
+const targets = [...manyActors(ACTORS)];
 const browser = await launchChromium();
 try {
   const rows: Record<string, object> = {};
   for (const hosts of [[], ['all']]) {
     const html = await renderReport(await check(targets, { config: { hosts } }), 'html');
-    const file = join(folder, 'report.html');
+    const file = join(scratch, 'report.html');
     writeFileSync(file, html);
     const visits: Awaited<ReturnType<typeof visit>>[] = [];
     while (visits.length < ROUNDS) visits.push(await visit(browser, pathToFileURL(file).href));
-    const median = (key: keyof (typeof visits)[number]) =>
-      visits.map((times) => Math.round(times[key])).sort((a, b) => a - b)[ROUNDS >> 1];
+    const usual = (key: keyof (typeof visits)[number]) => Math.round(median(visits.map((times) => times[key])));
     rows[hosts.length > 0 ? '--host all' : 'no host'] = {
       MB: Number((Buffer.byteLength(html) / 1e6).toFixed(1)),
-      'first screen, ms': median('firstScreen'),
-      'slowest keystroke, ms': median('keystroke'),
-      'sort, ms': median('sort'),
-      'open an Actor, ms': median('open'),
+      'first screen, ms': usual('firstScreen'),
+      'slowest keystroke, ms': usual('keystroke'),
+      'sort, ms': usual('sort'),
+      'open an Actor, ms': usual('open'),
     };
   }
-  console.log(`HTML report of ${ACTORS} Actors, median of ${ROUNDS} visits`);
+  console.log(`HTML report of ${ACTORS} Actors (${ORIGIN}), median of ${ROUNDS} visits`);
   console.table(rows);
 } finally {
   await browser.close();
-  rmSync(folder, { recursive: true });
 }

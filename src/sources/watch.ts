@@ -1,0 +1,94 @@
+import { realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { UserError } from '../system/errors.js';
+import { FolderWatcher } from '../system/folder-watcher.js';
+import { type Found, globStart, kindOf } from './discover.js';
+import { isPublishedName, noTarget, searchLocally, wantedPaths } from './load.js';
+import { schemaFileOf } from './schema-location.js';
+
+/** The targets, in order. A key changes whenever a file of its target does. */
+export type Snapshot = Map<string, Found>;
+
+const filesOf = (entry: Found): string[] =>
+  ('kind' in entry ? [entry.source?.document.file] : [entry.definitionFile, schemaFileOf(entry)]).filter(
+    (file) => file !== undefined,
+  );
+
+/** Changes whenever the file does. */
+export function stampOf(file: string): string {
+  try {
+    const { ino, size, ctimeMs } = statSync(file);
+    return `${file} ${ino} ${size} ${ctimeMs}`;
+  } catch {
+    return '';
+  }
+}
+
+function keyOf(entry: Found): string {
+  const place = 'kind' in entry ? [entry.source?.at, entry.kind === 'unreadable' && entry.undetermined] : entry.folder;
+  return JSON.stringify([entry.name, place, filesOf(entry).map(stampOf)]);
+}
+
+/** A change is reported under the file's real path, wherever a link to it is. */
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}
+
+/** Gives the targets at once, and again after each change that may bear on them or on `alsoWatched`. */
+export async function* watchTargets(
+  paths: readonly string[],
+  alsoWatched: readonly string[],
+  signal: AbortSignal,
+): AsyncIterable<Snapshot> {
+  const wanted = wantedPaths(paths);
+  if (wanted.some(isPublishedName)) throw new UserError('--watch follows local files, and an apify: target has none.');
+  const watcher = new FolderWatcher();
+  const starts = wanted.map((path) => (kindOf(path) ? dirname(resolve(path)) : resolve(globStart(path))));
+  let [keys, found]: [string[], Found[]] = [[], []];
+  /** By file, the Actors that have it as their schema and no more: saving it changes nothing that a search finds. */
+  let readers = new Map<string, number[]>();
+  let known = new Set<string>();
+
+  async function search(isFirst = false): Promise<void> {
+    const local = await searchLocally(wanted);
+    if (isFirst && local.misses.length === wanted.length) throw noTarget(local.misses);
+    ({ found } = local);
+    keys = found.map(keyOf);
+    readers = new Map();
+    const folders = local.searched.flatMap((visited) => [...visited]);
+    const files = alsoWatched.map((file) => realPath(resolve(file)));
+    for (const [at, entry] of found.entries()) {
+      for (const file of filesOf(entry)) {
+        const real = realPath(file);
+        files.push(real);
+        if (!('kind' in entry) && entry.folder && file !== entry.definitionFile)
+          readers.set(real, [...(readers.get(real) ?? []), at]);
+      }
+    }
+    // The .actor folder of an Actor to be holds no file of a target yet.
+    const settings = folders.map((folder) => join(folder, '.actor'));
+    const watched = [...starts.map(realPath), ...folders, ...settings, ...files.map(dirname)];
+    known = new Set([...files, ...watched]);
+    if (watcher.add(new Set(watched))) await search();
+  }
+
+  const matters = (path: string) => known.has(path) || /\.json5?$/i.test(path) || kindOf(path) === 'folder';
+  try {
+    await search(true);
+    for (let changed = wanted; !signal.aborted; changed = (await watcher.changes(signal)).filter(matters)) {
+      if (changed.length === 0) continue;
+      if (changed.every((path) => readers.has(path) && kindOf(path) === 'file')) {
+        for (const at of changed.flatMap((path) => readers.get(path) ?? [])) keys[at] = keyOf(found[at] as Found);
+      } else if (changed !== wanted) {
+        await search();
+      }
+      yield new Map(found.map((entry, at) => [keys[at] as string, entry]));
+    }
+  } finally {
+    watcher.close();
+  }
+}
