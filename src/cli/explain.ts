@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { ruleTable } from '../report/rule-table.js';
 import { RULE_IDS, type RuleId, rules } from '../rules/index.js';
 import { UserError } from '../system/errors.js';
 import { packageFile } from '../system/package.js';
-import { paragraph } from '../text/layout.js';
 import { didYouMean } from '../text/near-miss.js';
 import { defineCommand } from './command.js';
 import { print, terminalOptions } from './terminal.js';
@@ -18,10 +18,7 @@ export const command = defineCommand({
     parser.positional('rule', { describe: "A rule's id. Without one, lists the rules", type: 'string' }),
   async run({ rule }) {
     if (rule === undefined) {
-      const { width } = terminalOptions();
-      await print(
-        RULE_IDS.map((id) => `${id} (${rules[id].severity})\n${paragraph(rules[id].summary, width, '  ')}`).join(''),
-      );
+      await print(ruleTable(terminalOptions().width));
       return 0;
     }
     await print(readFileSync(packageFile('docs', 'rules', `${ruleNamed(rule)}.md`), 'utf8'));

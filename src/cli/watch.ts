@@ -9,7 +9,7 @@ import { plural } from '../text/words.js';
 import type { ExitCode } from './command.js';
 import { type ConfigFlags, configFrom } from './inputs.js';
 import { prepareOutput, type ReportFlags } from './output.js';
-import { interruption, log, print, progress } from './terminal.js';
+import { interruption, log, progress } from './terminal.js';
 
 type WatchFlags = ConfigFlags & ReportFlags & { targets: string[] };
 type Reports = Map<string, TargetReport>;
@@ -37,8 +37,7 @@ async function answer(
   if (isTable && fresh.length > 0) await (await prepareOutput({ ...flags, out: undefined }, config))(fresh);
   const exitCode = await (await prepareOutput(flags, config, !isTable))(all);
   const failing = all.filter(({ findings }) => findings.some(({ severity }) => severity === 'error')).length;
-  log(`Watching ${plural(all.length, 'target')}, ${failing} with an error. Ctrl-C ends.`);
-  if (isTable) await print('\n');
+  log(`Watching ${plural(all.length, 'target')}, ${failing} with an error. Ctrl-C ends.\n`);
   return exitCode;
 }
 

@@ -1,7 +1,7 @@
-import { Ajv, type ErrorObject, type Options } from 'ajv';
+import { Ajv, type ErrorObject, type Options, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
-import { causeOf } from '../system/errors.js';
+import { causeOf, Undetermined } from '../system/errors.js';
 import { withinTime } from '../system/time-limit.js';
 import type { Schema } from './schema.js';
 import { fromPointer, type JsonPath, without } from './values.js';
@@ -53,6 +53,14 @@ function describe({ instancePath, message, params }: ErrorObject): string {
   return `${instancePath || 'root'}: ${message}${extra === undefined ? '' : ` ('${extra}')`}`;
 }
 
+function passes(validate: ValidateFunction, value: unknown): boolean {
+  try {
+    return validate(value);
+  } catch (error) {
+    throw error instanceof RangeError ? new Undetermined('the schema refers to itself without end') : error;
+  }
+}
+
 /** How a schema breaks its dialect's meta-schema, if it does. */
 export function metaFault(schema: Schema, dialect: Dialect): SchemaFault | undefined {
   metaCheckers[dialect] ??= newAjv(dialect);
@@ -69,12 +77,14 @@ export function compileValidator(schema: Schema, dialect: Dialect = dialectOf(sc
   const ajv = newAjv(dialect, { meta: false });
   formats.default(ajv);
   try {
-    const validate = ajv.compile(without(without(schema, '$schema'), '$async'));
+    // Ajv gets a copy, because it edits the type list of a nullable schema.
+    const text = JSON.stringify(without(without(schema, '$schema'), '$async'));
+    const validate = ajv.compile(JSON.parse(text));
     const check: Validator = (value) => {
-      const error = validate(value) ? undefined : validate.errors?.at(-1);
+      const error = passes(validate, value) ? undefined : validate.errors?.at(-1);
       return error && describe(error);
     };
-    return /"pattern(Properties)?":/.test(JSON.stringify(schema)) ? (value) => withinTime(() => check(value)) : check;
+    return /"pattern(Properties)?":/.test(text) ? (value) => withinTime(() => check(value)) : check;
   } catch (error) {
     throw new SchemaFault(causeOf(error));
   }

@@ -23,8 +23,7 @@ async function watching(files, args = [], prepare = (_cwd) => {}) {
       writeFileSync(join(cwd, path), typeof value === 'string' ? value : JSON.stringify(value));
     },
     async after(change, words) {
-      await vi.waitFor(() => expect(output.stdout).toMatch(/(^|\n\n|}\n)$/));
-      Object.assign(output, { stdout: '', stderr: '' });
+      output.stderr = '';
       change();
       await until(words);
     },
@@ -35,9 +34,8 @@ async function watching(files, args = [], prepare = (_cwd) => {}) {
 test('a saved schema is checked again, alone, and the exit code is that of the last check', async () => {
   const { after, save, output, stop } = await watching({ ...actorFiles('one', SOUND), ...actorFiles('two', SOUND) });
   await after(() => save(`one/${SCHEMA}`, FAULTY), '2 targets, 1 with an error');
-  await vi.waitFor(() => expect(output.stdout).toContain('required-with-default'));
-  expect(output.stdout).not.toContain('user/two');
   expect((await stop()).code).toBe(1);
+  expect(output.stdout.match(/^user\/\w+/gm)).toEqual(['user/one', 'user/two', 'user/one']);
 });
 
 test('it follows a save by renaming, a broken file and its repair', async () => {
