@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { ruleTable } from '../report/rule-table.js';
-import { RULE_IDS, type RuleId, rules } from '../rules/index.js';
+import { RULE_IDS, type RuleId } from '../rules/index.js';
 import { UserError } from '../system/errors.js';
 import { packageFile } from '../system/package.js';
 import { didYouMean } from '../text/near-miss.js';

@@ -131,12 +131,14 @@ describe.skipIf(!chromiumPath)('the HTML report in Chromium', () => {
   test('without JavaScript, every finding and its fix can be read, packed or not', async () => {
     for (const report of [examples, large]) {
       const page = await visit(report, '', { javaScriptEnabled: false });
-      const text = (await page.locator('main > :visible').allTextContents()).join();
       const words = report.targets.flatMap(({ findings }) =>
         findings.flatMap((f) => [f.message, f.advice.replaceAll('`', '')]),
       );
-      expect(words.filter((sentence) => !text.includes(sentence))).toEqual([]);
-      expect(await page.locator('.message:visible').count()).toBe(words.length / 2);
+      await eventually(async () => {
+        const text = (await page.locator('main > :visible').allTextContents()).join();
+        return words.filter((sentence) => !text.includes(sentence));
+      }).toEqual([]);
+      await eventually(() => page.locator('.message:visible').count()).toBe(words.length / 2);
       expect(await page.locator('input:visible').count()).toBe(0);
     }
   });
