@@ -1,29 +1,16 @@
 // Bundles the CLI and the library. What package.json lists as a dependency stays outside; the rest is bundled,
 // because loading those packages file by file takes longer than a whole check.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { build, type Plugin } from 'esbuild';
+import { build } from 'esbuild';
+import { startUpPlugins } from './bundle-plugins.js';
 import { licenceNotices } from './notices.js';
 
 const outdir = process.argv[2] ?? 'dist';
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-/** @apify/input_schema imports these for functions that firstcall never calls. Marked pure, they are left out. */
-const dropUnusedImports: Plugin = {
-  name: 'drop-unused-imports',
-  setup(bundler) {
-    bundler.onResolve(
-      { filter: /^(acorn-loose|@apify\/(utilities|log|consts))$/ },
-      async ({ path, resolveDir, kind, pluginData }) => {
-        if (pluginData) return undefined;
-        return { ...(await bundler.resolve(path, { resolveDir, kind, pluginData: true })), sideEffects: false };
-      },
-    );
-  },
-};
-
 rmSync(outdir, { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', 'check-worker': 'src/cli/check-worker.ts' },
   outdir,
   bundle: true,
   splitting: true,
@@ -38,7 +25,7 @@ const { metafile } = await build({
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
-  plugins: [dropUnusedImports],
+  plugins: startUpPlugins,
   metafile: true,
   logLevel: 'warning',
 });

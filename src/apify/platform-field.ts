@@ -3,7 +3,7 @@ import type { ErrorObject } from 'ajv';
 import type { Schema } from '../json/schema.js';
 import { type JsonObject, toPointerToken } from '../json/values.js';
 import { causeOf, Undetermined } from '../system/errors.js';
-import { withinTime } from '../system/time-limit.js';
+import { quickLengthIn, withinTime } from '../system/time-limit.js';
 import { valueWhenAbsent } from './defaults.js';
 import { type FieldValidator, fieldCompiler } from './field-validator.js';
 
@@ -33,7 +33,8 @@ export class PlatformField {
   readonly mustBeSent: boolean;
   private readonly validator: FieldValidator;
   private readonly hasEditorCheck: boolean;
-  private readonly appliesPattern: boolean;
+  /** A value that is longer than this, as JSON, is judged under a time limit. */
+  private readonly quickLength: number;
   private readonly seen = new Map<unknown, Faults | undefined>();
   private isRunaway = false;
 
@@ -48,7 +49,7 @@ export class PlatformField {
     const needsItem = this.mustBeSent && schema.type === 'array';
     this.validator = compile(needsItem ? { ...schema, minItems: Math.max(1, schema.minItems ?? 0) } : schema);
     const hasOldPattern = Boolean(schema.patternKey || schema.patternValue);
-    this.appliesPattern = this.validator.hasPattern || hasOldPattern;
+    this.quickLength = this.validator.hasPattern || hasOldPattern ? quickLengthIn(schema) : Infinity;
     this.hasEditorCheck =
       hasOldPattern || schema.type === 'object' || schema.type === 'array' || Boolean(schema.isSecret);
   }
@@ -56,7 +57,9 @@ export class PlatformField {
   /** Throws Undetermined when a pattern runs away. */
   faultsOf(value: unknown): Faults | undefined {
     if (this.seen.has(value)) return this.seen.get(value);
-    const faults = this.appliesPattern && value !== undefined ? this.judgeInTime(value) : this.judge(value);
+    const isQuick =
+      this.quickLength === Infinity || value === undefined || JSON.stringify(value).length <= this.quickLength;
+    const faults = isQuick ? this.judge(value) : this.judgeInTime(value);
     // Probes repeat the values of one base call; the bound is for a library user who never repeats one.
     if (this.seen.size < 16) this.seen.set(value, faults);
     return faults;

@@ -6,12 +6,15 @@ import { configFrom, targetsFrom, withHostOptions, withTargets } from './inputs.
 import { prepareOutput, withReportOptions } from './output.js';
 import { progress } from './terminal.js';
 
+/** With fewer, starting the threads and warming each up takes longer than they save. */
+const FEWEST_FOR_THREADS = 1500;
+
 function* counted(targets: TargetStream): Iterable<Target> {
   const report = progress('Checking');
   let done = 0;
   for (const target of targets) {
     yield target;
-    report(++done, targets.length);
+    report(++done, targets.found.length);
   }
 }
 
@@ -25,6 +28,10 @@ export const command = defineCommand({
     if (flags.watch) return (await import('./watch.js')).watchAndCheck(flags);
     const config = await configFrom(flags);
     const targets = await targetsFrom(flags.targets, config);
+    if (targets.found.length >= FEWEST_FOR_THREADS) {
+      const exitCode = await (await import('./check-threads.js')).checkOnThreads(targets.found, flags, config);
+      if (exitCode !== undefined) return exitCode;
+    }
     const emit = await prepareOutput(flags, config);
     return emit(checkEach(counted(targets), { config }));
   },

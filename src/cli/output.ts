@@ -4,7 +4,7 @@ import { SEVERITIES, type TargetReport } from '../contracts/report.js';
 import type { Config, FailOn } from '../contracts/settings.js';
 import { baselineMarker } from '../engine/baseline.js';
 import { addToSummary, emptySummary, exitCodeOf } from '../engine/summary.js';
-import type { ReportWriter } from '../report/format.js';
+import type { FormatOptions, ReportWriter } from '../report/format.js';
 import { FILES, FORMATS, type FormatName } from '../report/index.js';
 import { AtomicFile } from '../system/write-file.js';
 import { choiceOption, type ExitCode, textOption } from './command.js';
@@ -51,19 +51,24 @@ class Outlet {
   }
 }
 
+export const formatOptions = ({ verbose, failOn }: ReportFlags, config: Config): FormatOptions => ({
+  ...terminalOptions(),
+  verbose,
+  failOn: failOn ?? config.failOn,
+});
+
 /**
  * Reads the baseline and opens the output files, so that a bad one stops a command before it has done anything.
  * The function that it returns streams the report out, once, and gives the exit code.
  */
 export async function prepareOutput(flags: ReportFlags, config: Config, prints = true): Promise<Emit> {
-  const { out, baseline, format = 'table', verbose, failOn = config.failOn } = flags;
+  const { out, baseline, format = 'table' } = flags;
+  const options = formatOptions(flags, config);
   const mark =
     baseline === undefined
       ? undefined
       : baselineMarker((await import('../config/saved-report.js')).loadReport(baseline));
-  const outlets = prints
-    ? [new Outlet((await FORMATS[format]())({ ...terminalOptions(), verbose, failOn }), print)]
-    : [];
+  const outlets = prints ? [new Outlet((await FORMATS[format]())(options), print)] : [];
   const files: AtomicFile[] = [];
   for (const [name, load] of out === undefined ? [] : Object.entries(FILES)) {
     const file = new AtomicFile(join(out ?? '', name));
@@ -81,6 +86,6 @@ export async function prepareOutput(flags: ReportFlags, config: Config, prints =
     for (const outlet of outlets) await outlet.add(outlet.writer.end(summary), true);
     for (const file of files) file.commit();
     if (out !== undefined) log(`Wrote ${Object.keys(FILES).join(', ')} to ${out}`);
-    return exitCodeOf(summary, failOn);
+    return exitCodeOf(summary, options.failOn);
   };
 }

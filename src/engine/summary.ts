@@ -33,6 +33,15 @@ export function addToSummary(summary: Summary, target: TargetReport): void {
   }
 }
 
+/** Adds the counts of one summary, at any depth, to those of another. */
+export function addCounts(total: object, part: object): void {
+  const counts = total as Record<string, number | object | undefined>;
+  for (const [key, count] of Object.entries(part)) {
+    if (typeof count === 'number') counts[key] = Number(counts[key] ?? 0) + count;
+    else if (count) addCounts(counts[key] as object, count);
+  }
+}
+
 /** 0 is clean, 1 has findings at or above the threshold, and 2 means that no target could be judged. */
 export function exitCodeOf(summary: Summary, failOn: FailOn = 'error'): 0 | 1 | 2 {
   const { error, warning, note } = summary.baseline ?? {

@@ -7,7 +7,7 @@ import { printable } from '../text/escape.js';
 import { clip } from '../text/words.js';
 import { agentView } from './agent-view.js';
 import { evidenceLines } from './evidence.js';
-import type { Format } from './format.js';
+import { type Format, inSteps } from './format.js';
 import { withoutSecretDefaults } from './secret-defaults.js';
 import { citedCall, hostInWords } from './standing.js';
 import { replayCommand } from './wording.js';
@@ -38,11 +38,14 @@ function sheet<Row>(rowsOf: (target: TargetReport) => Row[], columns: Columns<Ro
   const readers = Object.values(columns);
   return () => ({
     begin: () => BYTE_ORDER_MARK + stringify([['target', ...Object.keys(columns), 'path']], OPTIONS),
-    target: (target) =>
-      stringify(
-        rowsOf(target).map((row) => [target.name, ...readers.map((read) => read(row, target)), target.path]),
-        OPTIONS,
-      ),
+    ...inSteps({
+      prepare: (target) =>
+        stringify(
+          rowsOf(target).map((row) => [target.name, ...readers.map((read) => read(row, target)), target.path]),
+          OPTIONS,
+        ),
+      add: (text) => text,
+    }),
     end: () => '',
   });
 }

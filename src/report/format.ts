@@ -7,7 +7,20 @@ export interface ReportWriter {
   begin?(): string;
   target(target: TargetReport): string;
   end(summary: Summary): string;
+  /** The same as `target`, where most of its work can be done on another thread. */
+  steps?: Steps<unknown>;
 }
+
+interface Steps<Piece> {
+  /** Needs no other target, and gives plain data. */
+  prepare(target: TargetReport): Piece;
+  add(piece: Piece): string;
+}
+
+export const inSteps = <Piece>(steps: Steps<Piece>): Pick<ReportWriter, 'target' | 'steps'> => ({
+  steps,
+  target: (target) => steps.add(steps.prepare(target)),
+});
 
 export interface FormatOptions {
   /** List the notes too. Files always do. */

@@ -11,7 +11,7 @@ import { printableLine } from '../text/escape.js';
 import { cell, paragraph } from '../text/layout.js';
 import { plural } from '../text/words.js';
 import { evidenceLines, observedCalls, observedInBrief } from './evidence.js';
-import { colorsFor, type Format } from './format.js';
+import { colorsFor, type Format, inSteps } from './format.js';
 import { withoutSecretDefaults } from './secret-defaults.js';
 import { callDoubts, citedCall, HEADLINE_CALLS, headlineEndings, tokensInWords } from './standing.js';
 import { totalsInWords } from './wording.js';
@@ -85,35 +85,53 @@ export const table: Format = (options) => {
     return `\n${sentences.join('')}${hints.length > 0 ? dim(paragraph(hints.join(' '), width)) : ''}`;
   }
 
+  function prepare(given: TargetReport) {
+    const target = withoutSecretDefaults(given);
+    const { name } = target;
+    const line = (text: string, indent = '  ') => paragraph(text, width, indent);
+    const isListed = ({ severity, baseline }: Finding) => verbose || (severity !== 'note' && baseline !== 'known');
+    const calls = (verbose ? observedCalls(target) : []).map((call) =>
+      line(`${call.id}: ${observedInBrief(call)}`, '    '),
+    );
+    return {
+      row: row(target),
+      findings: target.findings.filter(isListed).map((finding) => {
+        const { severity, rule, advice } = finding;
+        return { severity, rule, advice, text: entry(target, finding) };
+      }),
+      undetermined: [
+        ...(target.undetermined ? [line(`${name}: ${target.undetermined}`)] : []),
+        ...callDoubts(target).map((doubt) => line(`${name} ${doubt}`)),
+      ],
+      fixed: (target.fixed ?? []).map(({ rule, field }) => line(`${name}: ${rule}${field ? ` on "${field}"` : ''}`)),
+      made: calls.length > 0 ? [line(name), ...calls] : [],
+      hosts: (target.hosts ?? []).map(({ host, verdict, tokens = 0 }) => ({ host, verdict, tokens })),
+    };
+  }
+
+  function add(piece: ReturnType<typeof prepare>): string {
+    for (const { severity, rule, advice, text } of piece.findings) {
+      const key = severity + rule + advice;
+      const group = groups.get(key) ?? { severity, rule, advice, entries: [] };
+      group.entries.push(text);
+      groups.set(key, group);
+    }
+    undetermined.push(...piece.undetermined);
+    fixed.push(...piece.fixed);
+    made.push(...piece.made);
+    for (const { host, verdict, tokens } of piece.hosts) {
+      const sums = hosts.get(host) ?? { passes: 0, hides: 0, rejects: 0, tokens: 0 };
+      hosts.set(host, { ...sums, [verdict]: sums[verdict] + 1, tokens: sums.tokens + tokens });
+    }
+    return piece.row;
+  }
+
   return {
     begin() {
       const headings = Array.from(HEADLINE_CALLS.values(), (heading) => heading.padEnd(PROBE_WIDTH)).join('');
       return `${bold(`${cell('Target', nameWidth)} ${headings}${'Err'.padStart(COUNT_WIDTH)}${'Warn'.padStart(COUNT_WIDTH)}`)}\n`;
     },
-    target(given) {
-      const target = withoutSecretDefaults(given);
-      for (const finding of target.findings) {
-        const { severity, rule, advice, baseline } = finding;
-        if (!verbose && (severity === 'note' || baseline === 'known')) continue;
-        const key = severity + rule + advice;
-        const group = groups.get(key) ?? { severity, rule, advice, entries: [] };
-        group.entries.push(entry(target, finding));
-        groups.set(key, group);
-      }
-      if (target.undetermined) undetermined.push(paragraph(`${target.name}: ${target.undetermined}`, width, '  '));
-      for (const doubt of callDoubts(target)) undetermined.push(paragraph(`${target.name} ${doubt}`, width, '  '));
-      for (const { rule, field } of target.fixed ?? [])
-        fixed.push(paragraph(`${target.name}: ${rule}${field ? ` on "${field}"` : ''}`, width, '  '));
-      const calls = (verbose ? observedCalls(target) : []).map((call) =>
-        paragraph(`${call.id}: ${observedInBrief(call)}`, width, '    '),
-      );
-      if (calls.length > 0) made.push(paragraph(target.name, width, '  '), ...calls);
-      for (const { host, verdict, tokens = 0 } of target.hosts ?? []) {
-        const sums = hosts.get(host) ?? { passes: 0, hides: 0, rejects: 0, tokens: 0 };
-        hosts.set(host, { ...sums, [verdict]: sums[verdict] + 1, tokens: sums.tokens + tokens });
-      }
-      return row(target);
-    },
+    ...inSteps({ prepare, add }),
     end(summary) {
       const worstFirst = [...groups.values()].sort(
         (a, b) =>

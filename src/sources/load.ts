@@ -7,7 +7,7 @@ export const PUBLISHED_PREFIX = 'apify:';
 
 /** Targets that are read one at a time, as they are needed. */
 export interface TargetStream extends Iterable<Target> {
-  length: number;
+  found: readonly Found[];
 }
 
 export interface LocalSearch {
@@ -50,7 +50,7 @@ export async function findTargets(paths: readonly string[], options: LoadOptions
   const remote = published.length > 0 ? await (await import('./published.js')).loadPublished(published, options) : [];
   const found = [...local.found, ...remote];
   return {
-    length: found.length,
+    found,
     *[Symbol.iterator]() {
       for (const entry of found) yield readFound(entry, options.owner);
     },

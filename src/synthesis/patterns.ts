@@ -1,6 +1,6 @@
 import RandExp from 'randexp';
 import { Undetermined } from '../system/errors.js';
-import { withinTime } from '../system/time-limit.js';
+import { quickLength, withinTime } from '../system/time-limit.js';
 
 const LONGEST_TEXT = 100_000;
 
@@ -29,7 +29,8 @@ export function textFromPattern(pattern: string, variant = 0): string | undefine
 export function matchEach(pattern: string, texts: readonly string[]): boolean[] | undefined {
   try {
     const expression = new RegExp(pattern);
-    return withinTime(() => texts.map((text) => expression.test(text)));
+    const match = () => texts.map((text) => expression.test(text));
+    return Math.max(...texts.map(({ length }) => length)) <= quickLength(pattern) ? match() : withinTime(match);
   } catch (error) {
     if (error instanceof Undetermined || error instanceof SyntaxError) return undefined;
     throw error;

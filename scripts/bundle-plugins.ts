@@ -1,0 +1,49 @@
+// Each of these keeps work that an offline check does not need out of its start.
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { inputSchema } from '@apify/input_schema';
+import type { Plugin } from 'esbuild';
+
+/** Importing @apify/json_schemas compiles a meta-schema, and all that is wanted from it is one JSON value. */
+const metaSchemaAsData: Plugin = {
+  name: 'meta-schema-as-data',
+  setup(bundler) {
+    bundler.onLoad({ filter: /@apify[\\/]json_schemas[\\/]/ }, () => ({
+      contents: `export const inputSchema = JSON.parse(${JSON.stringify(JSON.stringify(inputSchema))});`,
+    }));
+  },
+};
+
+/** Apify's builds set each function's name in a call, which keeps unused ones, and their imports, in a bundle. */
+const dropUnusedFunctions: Plugin = {
+  name: 'drop-unused-functions',
+  setup(bundler) {
+    bundler.onLoad({ filter: /@apify[\\/]input_(schema|secrets)[\\/].*\.mjs$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(/^__name\(\w+, "\w+"\);$/gm, ''),
+    }));
+    bundler.onResolve(
+      { filter: /^(acorn-loose|@apify\/(utilities|log|consts))$/ },
+      async ({ path, resolveDir, kind, pluginData }) => {
+        if (pluginData) return undefined;
+        return { ...(await bundler.resolve(path, { resolveDir, kind, pluginData: true })), sideEffects: false };
+      },
+    );
+  },
+};
+
+/** Each copy of string-width loads Unicode tables. One copy is kept, and is loaded for the first text that needs it. */
+const lazyStringWidth: Plugin = {
+  name: 'lazy-string-width',
+  setup(bundler) {
+    const real = JSON.stringify(fileURLToPath(import.meta.resolve('string-width')));
+    bundler.onResolve({ filter: /^string-width$/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'lazy' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, () => ({
+      contents: `export default (text) => (/[^ -~]/.test(text) ? require(${real}).default(text) : text.length);`,
+      resolveDir: '.',
+    }));
+  },
+};
+
+export const startUpPlugins = [metaSchemaAsData, dropUnusedFunctions, lazyStringWidth];
