@@ -30,16 +30,18 @@ export async function sideBySide<Name extends string>(rounds: number, works: Rec
 const QUIET_APIFY = { APIFY_CLI_DISABLE_TELEMETRY: '1', APIFY_CLI_SKIP_UPDATE_CHECK: '1', HOME: scratch };
 
 /** Runs a whole Node process, and reads its output through a pipe. Exit code 1 stands for findings. */
-export function node(...args: string[]): string {
+export function nodeIn(cwd: string, ...args: string[]): string {
   const env = { ...process.env, ...QUIET_APIFY };
-  const { status, stderr } = spawnSync(process.execPath, args, { cwd: scratch, env, maxBuffer: 2 ** 31 });
+  const { status, stderr } = spawnSync(process.execPath, args, { cwd, env, maxBuffer: 2 ** 31 });
   if (status !== 0 && !(status === 1 && args.includes(CLI))) throw new Error(`${args.join(' ')}: ${stderr}`);
   return stderr.toString();
 }
 
+export const node = (...args: string[]) => nodeIn(scratch, ...args);
+
 /** From Linux's own count, since maxRSS starts at that of the parent. */
-const PRINT_PEAK = `data:text/javascript,import fs from 'node:fs';
-  process.on('exit', () => fs.writeSync(2, fs.readFileSync('/proc/self/status')))`;
+const PRINT_PEAK = `data:text/javascript,import fs from 'node:fs'; import { isMainThread } from 'node:worker_threads';
+  if (isMainThread) process.on('exit', () => fs.writeSync(2, fs.readFileSync('/proc/self/status')))`;
 
 export function peakMegabytes(...args: string[]): number | undefined {
   if (process.platform !== 'linux') return undefined;

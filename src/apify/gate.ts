@@ -26,6 +26,13 @@ interface GateField {
   name: string;
   order: number;
   validator: FieldValidator;
+  last?: { sent: unknown; result: ReturnType<FieldValidator['validate']> };
+}
+
+/** Most calls repeat a value of the base call. Giving the same result for it lets the platform remember it too. */
+function checked(field: GateField, sent: unknown) {
+  if (!field.last || field.last.sent !== sent) field.last = { sent, result: field.validator.validate(clone(sent)) };
+  return field.last.result;
 }
 
 /** The server's check of tools/call. A call costs time in proportion to its own size, not the schema's. */
@@ -56,7 +63,7 @@ export class Gate {
     const refuse = (place: string, message = '') => ({ refusal: route === 'tool' ? `${place}: ${message}` : message });
     const forwarded: JsonObject = {};
     for (const key of Object.keys(args)) {
-      if (key !== '__proto__') forwarded[route === 'tool' ? decodeDots(key) : key] = clone(args[key]);
+      if (key !== '__proto__') forwarded[route === 'tool' ? decodeDots(key) : key] = args[key];
     }
     const missing = this.enforced.required?.find((name) => forwarded[name] === undefined);
     if (missing !== undefined) return refuse('root', `must have required property '${missing}'`);
@@ -67,8 +74,9 @@ export class Gate {
       const field = this.fields.get(name);
       if (!field) {
         if (this.enforced.additionalProperties === false) delete forwarded[name];
+        else forwarded[name] = clone(forwarded[name]);
       } else if (!first || field.order < first.order) {
-        const { value, errors } = field.validator.validate(forwarded[name]);
+        const { value, errors } = checked(field, forwarded[name]);
         const error = errors?.[0];
         if (error)
           first = { order: field.order, ...refuse(`/${toPointerToken(name)}${error.instancePath}`, error.message) };

@@ -6,6 +6,7 @@ import { configFrom, targetsFrom, withHostOptions, withTargets } from './inputs.
 import { prepareOutput, withReportOptions } from './output.js';
 import { progress } from './terminal.js';
 
+const FEWEST_FOR_TUNING = 30;
 /** With fewer, starting the threads and warming each up takes longer than they save. */
 const FEWEST_FOR_THREADS = 1500;
 
@@ -28,6 +29,8 @@ export const command = defineCommand({
     if (flags.watch) return (await import('./watch.js')).watchAndCheck(flags);
     const config = await configFrom(flags);
     const targets = await targetsFrom(flags.targets, config);
+    // Inlining costs this code, whose objects are all of different shapes, more time than it saves.
+    if (targets.found.length >= FEWEST_FOR_TUNING) (await import('node:v8')).setFlagsFromString('--no-turbo-inlining');
     if (targets.found.length >= FEWEST_FOR_THREADS) {
       const exitCode = await (await import('./check-threads.js')).checkOnThreads(targets.found, flags, config);
       if (exitCode !== undefined) return exitCode;

@@ -10,17 +10,19 @@ const MOST_STEPS = 2e6;
 /** A repeated group, a back-reference, or a look behind. */
 const HARD_TO_BOUND = /\)[*+{]|\\[1-9k]|\(\?</;
 
-/** Counts too much, such as a `+` in a class, and never too little. */
-const count = (pattern: string, signs: RegExp) => pattern.match(signs)?.length ?? 0;
+const ESCAPE_OR_CLASS = /\\[^1-9k]|\[(?:\\.|[^\]\\])*\]/gs;
 
 /**
  * The length of text up to which a pattern surely ends at once, and so needs no time limit, which costs a thread.
  * A match may start anywhere, each repeat may stop anywhere, and each `?` or `|` doubles the ways to try.
  */
 export function quickLength(pattern: string): number {
-  if (HARD_TO_BOUND.test(pattern)) return -1;
-  const ways = MOST_STEPS / (pattern.length + 1) / 2 ** count(pattern, /[?|]/g);
-  return Math.floor(ways ** (1 / (count(pattern, /[*+{]/g) + 1))) - 1;
+  const outline = pattern.replace(ESCAPE_OR_CLASS, '.');
+  if (HARD_TO_BOUND.test(outline)) return -1;
+  const count = (signs: RegExp) => outline.match(signs)?.length ?? 0;
+  const starts = /^\^[^|]*$/.test(outline) ? 0 : 1;
+  const ways = MOST_STEPS / (pattern.length + 1) / 2 ** count(/[?|]/g);
+  return Math.floor(ways ** (1 / Math.max(1, starts + count(/[*+{]/g)))) - 1;
 }
 
 /** The least `quickLength` of the patterns anywhere in a schema. */

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { portfolio } from '../../bench/portfolio.js';
+import { check, loadTargets, renderReport } from '../../src/index.js';
+import { firstcall } from '../support/cli.js';
+import { actorFiles, CORPUS, folderWith, hasCorpus, inputSchema } from '../support/fixtures.js';
+import { anySchema } from '../support/generators.js';
+
+const folderOf = (schemas, more = {}) =>
+  folderWith(Object.assign(more, ...schemas.map((schema, at) => actorFiles(`actor-${at}`, schema))));
+
+test("the bundle, in which Apify's packages are trimmed, reports what the source does", async () => {
+  const secret = inputSchema(
+    { key: { isSecret: true }, map: { type: 'object', isSecret: true } },
+    { required: ['key'] },
+  );
+  const paths = [folderOf([secret, ...fc.sample(anySchema, 150)]), ...(hasCorpus ? [CORPUS] : [])];
+  const { stdout } = await firstcall(['check', ...paths, '--format', 'json']);
+  expect(stdout.split('\n')).toEqual((await renderReport(await check(await loadTargets(paths)), 'json')).split('\n'));
+});
+
+test('a portfolio that is checked on threads gets the report of one thread', async () => {
+  const config = { owner: 'acme', rules: { 'hidden-constraint': 'error' } };
+  const schemas = [...portfolio(1510)].map(({ schema }) => schema);
+  const folder = folderOf(schemas, { 'broken/INPUT_SCHEMA.json': '{', 'config.json': config });
+  const paths = [folder, join(folder, 'missing')];
+  const report = await check(await loadTargets(paths, config), { config });
+  for (const format of ['table', 'json', 'csv']) {
+    const { code, stdout } = await firstcall([
+      'check',
+      ...paths,
+      '--config',
+      join(folder, 'config.json'),
+      '--format',
+      format,
+    ]);
+    expect([format, code, stdout === (await renderReport(report, format))]).toEqual([format, 1, true]);
+  }
+});
