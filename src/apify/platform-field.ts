@@ -58,7 +58,7 @@ export class PlatformField {
   faultsOf(value: unknown): Faults | undefined {
     if (this.seen.has(value)) return this.seen.get(value);
     const isQuick =
-      this.quickLength === Infinity || value === undefined || JSON.stringify(value).length <= this.quickLength;
+      this.quickLength === Infinity || value === undefined || (JSON.stringify(value) ?? '').length <= this.quickLength;
     const faults = isQuick ? this.judge(value) : this.judgeInTime(value);
     // Probes repeat the values of one base call; the bound is for a library user who never repeats one.
     if (this.seen.size < 16) this.seen.set(value, faults);

@@ -89,3 +89,9 @@ export function compileValidator(schema: Schema, dialect: Dialect = dialectOf(sc
     throw new SchemaFault(causeOf(error));
   }
 }
+
+/** Does ahead of time what makes the first schema of each dialect slow. */
+export function warmUpValidators(): void {
+  const schema = { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] };
+  for (const dialect of ['draft-07', '2020-12'] as const) compileValidator(schema, dialect)({});
+}

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { blankFilter } from '../../probes/blank-filter.js';
 import { strictest } from '../../probes/strictest.js';
@@ -8,6 +9,7 @@ import type { Examination } from '../contracts/rule.js';
 import type { Target } from '../contracts/target.js';
 import { handfulOf, type SameCalls } from '../engine/handful.js';
 import type { Tool } from '../json/schema.js';
+import { warmUpValidators } from '../json/validator.js';
 import { toolTargets } from '../sources/listing.js';
 import { UserError } from '../system/errors.js';
 import { didYouMean } from '../text/near-miss.js';
@@ -104,7 +106,8 @@ export async function planForServer(address: ServerAddress, options: LiveOptions
   if (options.call && named.length > 0 && isHostedByApify(address))
     throw new UserError('Runs on Apify cost money. Name the Actors as targets, with --apify and --max-usd.');
 
-  const session = await connect(address, limitsOf(options));
+  // While the server starts there is nothing else to do.
+  const [session] = await Promise.all([connect(address, limitsOf(options)), setImmediate().then(warmUpValidators)]);
   const { call, close } = caller(session, () => connect(address, limitsOf(options)));
   try {
     const { revision, serverName } = session.greeting;
