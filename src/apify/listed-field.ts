@@ -3,7 +3,7 @@ import type { Schema } from '../json/schema.js';
 import { own } from '../json/values.js';
 
 export const MAX_DESCRIPTION = 500;
-export const MAX_ENUM_CHARACTERS = 2000;
+const MAX_ENUM_CHARACTERS = 2000;
 const ENUM_SAMPLES = { count: 10, length: 60 };
 const ITEM_TYPE_BY_EDITOR: Record<string, string> = { json: 'object', select: 'string', stringList: 'string' };
 

@@ -1,11 +1,11 @@
 import type { Argv } from 'yargs';
 import { CONFIG_FILE, loadConfig } from '../config/load.js';
-import { namesTarget } from '../config/settings.js';
 import type { Config } from '../contracts/settings.js';
 import type { Target } from '../contracts/target.js';
 import { HOST_NAMES } from '../hosts/index.js';
 import { findTargets, type TargetStream } from '../sources/load.js';
 import { UserError } from '../system/errors.js';
+import { namesTarget } from '../text/name-pattern.js';
 import { didYouMean } from '../text/near-miss.js';
 import { listOf } from '../text/words.js';
 import { positiveOption, repeatedOption, textOption } from './command.js';

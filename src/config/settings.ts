@@ -1,14 +1,5 @@
 import type { Config, TargetSettings } from '../contracts/settings.js';
-
-/** Whether a config's pattern names a target: by its whole name or the part after the owner, in any letter case. */
-export function namesTarget(pattern: string, name: string): boolean {
-  const [wanted, whole] = [pattern.toLowerCase(), name.toLowerCase()];
-  const names = [whole, whole.slice(whole.indexOf('/') + 1)];
-  if (!wanted.includes('*')) return names.includes(wanted);
-  const parts = wanted.split(/\*+/).map((part) => part.replace(/[^\w\s]/g, '\\$&'));
-  const expression = new RegExp(`^${parts.join('.*')}$`);
-  return names.some((candidate) => expression.test(candidate));
-}
+import { namesTarget } from '../text/name-pattern.js';
 
 const minus = (names: string[] = [], removed: string[] = []) => names.filter((name) => !removed.includes(name));
 

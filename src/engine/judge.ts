@@ -1,4 +1,3 @@
-import { namesTarget } from '../config/settings.js';
 import { type Call, type Finding, SEVERITIES, type TargetReport } from '../contracts/report.js';
 import type { Examination } from '../contracts/rule.js';
 import type { Ignore } from '../contracts/settings.js';
@@ -6,6 +5,7 @@ import { describeHosts } from '../hosts/index.js';
 import { locator } from '../json/document.js';
 import { redactor } from '../json/redact.js';
 import { rules } from '../rules/index.js';
+import { namesTarget } from '../text/name-pattern.js';
 import { configuredSecrets, redactedCall, redactedFinding } from './secrets.js';
 
 const RULE_ENTRIES = Object.entries(rules);

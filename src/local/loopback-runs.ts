@@ -29,7 +29,7 @@ export interface LoopbackRun {
   abort(): void;
 }
 
-export const newId = (): string => randomBytes(9).toString('hex').slice(1);
+const newId = (): string => randomBytes(9).toString('hex').slice(1);
 
 export function startRun(actor: Actor, input: JsonObject, options: URLSearchParams, runActor: RunActor): LoopbackRun {
   const controller = new AbortController();

@@ -1,9 +1,9 @@
 import { dirname, join, resolve } from 'node:path';
 import { isSameName, readEach } from '../api/actors.js';
-import { namesTarget } from '../config/settings.js';
 import type { LoadOptions, Target } from '../contracts/target.js';
 import { isPublishedName, loadTargets, PUBLISHED_PREFIX } from '../sources/load.js';
 import { UserError } from '../system/errors.js';
+import { namesTarget } from '../text/name-pattern.js';
 import { isUnchangedSince } from './changes.js';
 import { checkProblem, type Inspection, inspect, type ShipContext } from './inspect.js';
 import type { Release } from './journal.js';

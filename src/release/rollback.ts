@@ -1,6 +1,6 @@
-import { namesTarget } from '../config/settings.js';
 import { isPublishedName, loadTargets, PUBLISHED_PREFIX } from '../sources/load.js';
 import { UserError } from '../system/errors.js';
+import { namesTarget } from '../text/name-pattern.js';
 import type { ShipContext } from './inspect.js';
 import type { Attempt, Journal } from './journal.js';
 import { ReleaseProblem } from './problem.js';

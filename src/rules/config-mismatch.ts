@@ -1,6 +1,6 @@
-import { namesTarget } from '../config/settings.js';
 import type { Rule } from '../contracts/rule.js';
 import { own } from '../json/values.js';
+import { namesTarget } from '../text/name-pattern.js';
 import { didYouMean } from '../text/near-miss.js';
 
 export const configMismatch: Rule = {

@@ -29,7 +29,7 @@ export function kindOf(path: string): 'folder' | 'file' | undefined {
   }
 }
 
-function actorAround(file: string): LocatedActor | undefined {
+export function actorAround(file: string): LocatedActor | undefined {
   try {
     const folder = asActorFolder(isSettingsFolder(dirname(file)) ? dirname(dirname(file)) : dirname(file));
     return folder && locateActor(folder);

@@ -1,11 +1,11 @@
 import type { ApifyClient } from 'apify-client';
 import { actorNamesOf, fullName, type Published, readEach, readingClient, readPublished } from '../api/actors.js';
 import { actorFromSchema } from '../apify/actor.js';
-import { namesTarget } from '../config/settings.js';
 import type { ActorTarget, LoadOptions, Target } from '../contracts/target.js';
 import { isObject, nestsDeeperThan } from '../json/values.js';
 import { UserError } from '../system/errors.js';
 import { LIMITS } from '../system/limits.js';
+import { namesTarget } from '../text/name-pattern.js';
 import { undeterminedTarget } from './discover.js';
 
 const PATTERN = /^apify:(\w[\w.-]*)[/~]([\w*][\w.*-]*)$/;

@@ -54,7 +54,7 @@ function pick(files: readonly string[], ...names: string[]): string | undefined 
 }
 
 /** The path as it is on disk, in whatever letter case. */
-export function existingPath(path: string): string | undefined {
+function existingPath(path: string): string | undefined {
   if (existsSync(path)) return path;
   const folder = dirname(path) === path ? undefined : existingPath(dirname(path));
   try {

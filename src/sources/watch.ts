@@ -1,10 +1,11 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../system/errors.js';
 import { FolderWatcher } from '../system/folder-watcher.js';
-import { type Found, globStart, kindOf } from './discover.js';
+import { actorAround, type Found, globStart, kindOf } from './discover.js';
 import { isPublishedName, noTarget, searchLocally, wantedPaths } from './load.js';
-import { schemaFileOf } from './schema-location.js';
+import { type LocatedActor, schemaFileOf } from './schema-location.js';
 
 /** The targets, in order. A key changes whenever a file of its target does. */
 export type Snapshot = Map<string, Found>;
@@ -49,7 +50,7 @@ export async function* watchTargets(
   const watcher = new FolderWatcher();
   const starts = wanted.map((path) => (kindOf(path) ? dirname(resolve(path)) : resolve(globStart(path))));
   let [keys, found]: [string[], Found[]] = [[], []];
-  /** By file, the Actors that have it as their schema and no more: saving it changes nothing that a search finds. */
+  /** By file, the places in `found` of the Actors that read it. */
   let readers = new Map<string, number[]>();
   let known = new Set<string>();
 
@@ -65,8 +66,7 @@ export async function* watchTargets(
       for (const file of filesOf(entry)) {
         const real = realPath(file);
         files.push(real);
-        if (!('kind' in entry) && entry.folder && file !== entry.definitionFile)
-          readers.set(real, [...(readers.get(real) ?? []), at]);
+        if (!('kind' in entry) && entry.folder) readers.set(real, [...(readers.get(real) ?? []), at]);
       }
     }
     // The .actor folder of an Actor to be holds no file of a target yet.
@@ -76,16 +76,24 @@ export async function* watchTargets(
     if (watcher.add(new Set(watched))) await search();
   }
 
+  /** Takes in a saved file with no new search, which is slow for many Actors. False if that cannot be done. */
+  function reread(path: string): boolean {
+    const places = kindOf(path) === 'file' ? readers.get(path) : undefined;
+    for (const at of places ?? []) {
+      const before = found[at] as LocatedActor;
+      const actor = before.definitionFile ? actorAround(before.definitionFile) : before;
+      if (!actor || !isDeepStrictEqual(filesOf(actor), filesOf(before))) return false;
+      [found[at], keys[at]] = [actor, keyOf(actor)];
+    }
+    return places !== undefined;
+  }
+
   const matters = (path: string) => known.has(path) || /\.json5?$/i.test(path) || kindOf(path) === 'folder';
   try {
     await search(true);
     for (let changed = wanted; !signal.aborted; changed = (await watcher.changes(signal)).filter(matters)) {
       if (changed.length === 0) continue;
-      if (changed.every((path) => readers.has(path) && kindOf(path) === 'file')) {
-        for (const at of changed.flatMap((path) => readers.get(path) ?? [])) keys[at] = keyOf(found[at] as Found);
-      } else if (changed !== wanted) {
-        await search();
-      }
+      if (changed !== wanted && !changed.every(reread)) await search();
       yield new Map(found.map((entry, at) => [keys[at] as string, entry]));
     }
   } finally {

@@ -72,6 +72,13 @@ test('a shared schema outside the target, behind a link, is followed for each of
   await after(() => save('shared/real.json', FAULTY), '2 targets, 2 with');
 });
 
+test('actor.json may change its inline schema, or point to another file', async () => {
+  const { after, save } = await watching({ 'one/.actor/actor.json': { input: SOUND }, 'one/other/s.json': SOUND });
+  await after(() => save('one/.actor/actor.json', { input: FAULTY }), '1 with an error');
+  await after(() => save('one/.actor/actor.json', { input: '../other/s.json' }), '0 with an error');
+  await after(() => save('one/other/s.json', FAULTY), '1 with an error');
+});
+
 test('a new config applies, and a bad one is reported without ending the watch', async () => {
   const { after, save } = await watching(actorFiles('one', FAULTY));
   await after(() => save('firstcall.config.json', { rulez: {} }), 'Did you mean "rules"');

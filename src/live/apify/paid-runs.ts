@@ -14,7 +14,7 @@ import type { capsFor } from './budget.js';
 import { callApify, type Hosted } from './refusals.js';
 
 export const CALL_ACTOR = 'call-actor';
-export const RUNS_PER_ACTOR = 5;
+const RUNS_PER_ACTOR = 5;
 const ROWS_READ = 100;
 /** The platform's own time limit comes first. This is for a run that it leaves in the queue. */
 const PATIENCE_MS = 1000;

@@ -136,12 +136,3 @@ export async function prepareRunner(target: ActorTarget, options: RunnerOptions 
   };
   return { launch, network: usualNetwork, run };
 }
-
-/** Runs one Actor once. For several runs, keep what `prepareRunner` gives. */
-export async function runLocally(
-  target: ActorTarget,
-  input: JsonObject,
-  options: RunnerOptions & RunOptions = {},
-): Promise<LocalRun> {
-  return (await prepareRunner(target, options)).run(input, options);
-}

@@ -1,0 +1,9 @@
+/** Whether a pattern with `*` names a target: by its whole name or the part after the owner, in any letter case. */
+export function namesTarget(pattern: string, name: string): boolean {
+  const [wanted, whole] = [pattern.toLowerCase(), name.toLowerCase()];
+  const names = [whole, whole.slice(whole.indexOf('/') + 1)];
+  if (!wanted.includes('*')) return names.includes(wanted);
+  const parts = wanted.split(/\*+/).map((part) => part.replace(/[^\w\s]/g, '\\$&'));
+  const expression = new RegExp(`^${parts.join('.*')}$`);
+  return names.some((candidate) => expression.test(candidate));
+}
