@@ -40,9 +40,9 @@ export const command = defineCommand({
     const totals = { targets: 0, unread: 0, repairs: 0, files: 0, undecided: 0, failed: 0 };
 
     for await (const plan of planFixes(targets, { config, rules, subjects })) {
-      totals.targets += plan.targets.found.length;
+      totals.targets += plan.targets.length;
       totals.undecided += plan.undecided.length;
-      if (plan.skipped.some(({ field }) => field === undefined)) totals.unread += plan.targets.found.length;
+      if (plan.skipped.some(({ field }) => field === undefined)) totals.unread += plan.targets.length;
       try {
         await print(describePlan(plan, options));
         if (flags.write) applyFix(plan);
