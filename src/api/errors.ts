@@ -9,8 +9,11 @@ export const givenToken = (): string | undefined => process.env.APIFY_TOKEN?.tri
 
 export const withoutToken = (text: string): string => redactor([givenToken()])(text);
 
+/** The same request would be refused again. */
+export class ApiRefusal extends UserError {}
+
 /** No request can succeed until the user mends something, so there is no use in going on to the next Actor. */
-export class ApiUnusable extends UserError {}
+export class ApiUnusable extends ApiRefusal {}
 
 export const statusOf = (error: unknown): number | undefined =>
   error instanceof ApifyApiError ? error.statusCode : undefined;
@@ -33,7 +36,8 @@ export function apiFailure(error: unknown): UserError {
   if (statusOf(error) === 401 && givenToken()) {
     return new ApiUnusable(`Apify does not accept the token in APIFY_TOKEN (401). ${GET_A_TOKEN}`);
   }
-  return new UserError(wordsFor(error));
+  const status = statusOf(error) ?? 500;
+  return new (status < 500 && status !== 408 && status !== 429 ? ApiRefusal : UserError)(wordsFor(error));
 }
 
 /** Awaits a request of apify-client. Its failure becomes a UserError. */

@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 
 const MAX_TOOL_NAME = 64;
 
+export const USER_NAME = /^[\w.-]+$/;
+
 export const encodeDots = (name: string): string => (name.includes('.') ? name.replaceAll('.', '-dot-') : name);
 export const decodeDots = (name: string): string => (name.includes('-dot-') ? name.replaceAll('-dot-', '.') : name);
 

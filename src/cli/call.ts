@@ -6,7 +6,7 @@ import type { Call } from '../contracts/report.js';
 import type { Examination } from '../contracts/rule.js';
 import { predictCall } from '../engine/examine.js';
 import { judge } from '../engine/judge.js';
-import { configuredSecrets, redactedCall, secretsIn } from '../engine/secrets.js';
+import { redactedCall, secretsIn, targetSecrets } from '../engine/secrets.js';
 import { parseDocument, readDocument } from '../json/document.js';
 import { redactor } from '../json/redact.js';
 import { isObject } from '../json/values.js';
@@ -92,7 +92,7 @@ export const command = defineCommand({
     if (!call.predicted) throw new UserError(`Could not tell: ${call.undetermined}.`);
     call.predicted = model.trace(call.arguments, call.route);
     const supplied = flags.id === undefined ? secretsIn(call.arguments ?? {}, fields) : [];
-    const redact = redactor([supplied, configuredSecrets(examination)]);
+    const redact = redactor([supplied, targetSecrets(examination)]);
     const shown = redactedCall(call, redact);
 
     const stages = traceStages(shown, fields);

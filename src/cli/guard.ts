@@ -68,6 +68,8 @@ export const command = defineCommand({
     log(`Serving ${listOf(guard.tools.map(({ name }) => name))} on ${server.url}`);
     await Promise.race(endings);
     await Promise.all([guard.close(), server.close()]);
+    // Every run has ended, and apify-client cannot cancel a read that hangs.
+    setTimeout(() => process.exit(), 1000).unref();
     return 0;
   },
 });

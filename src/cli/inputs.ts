@@ -1,4 +1,5 @@
 import type { Argv } from 'yargs';
+import { USER_NAME } from '../apify/names.js';
 import { CONFIG_FILE, loadConfig } from '../config/load.js';
 import type { Config } from '../contracts/settings.js';
 import type { Target } from '../contracts/target.js';
@@ -60,7 +61,7 @@ function hostsFrom(given: string[]): string[] {
 export async function configFrom(flags: ConfigFlags): Promise<Config> {
   const config = await loadConfig(flags.config);
   const owner = flags.owner ?? config.owner;
-  if (owner !== undefined && !/^[\w.-]+$/.test(owner)) throw new UserError(`"${owner}" is not an Apify user name.`);
+  if (owner !== undefined && !USER_NAME.test(owner)) throw new UserError(`"${owner}" is not an Apify user name.`);
   return {
     ...config,
     owner,

@@ -1,5 +1,5 @@
 import { checkEach } from '../check.js';
-import { CONFIG_FILE } from '../config/load.js';
+import { CONFIG_FILE, configPath } from '../config/load.js';
 import type { TargetReport } from '../contracts/report.js';
 import type { Config } from '../contracts/settings.js';
 import { readFound } from '../sources/load.js';
@@ -44,13 +44,14 @@ async function answer(
 /** Checks again after each save, until Ctrl-C. The exit code is that of the last check. */
 export async function watchAndCheck(flags: WatchFlags): Promise<ExitCode> {
   const configFile = flags.config ?? CONFIG_FILE;
-  let [configStamp, config] = [stampOf(configFile), await configFrom(flags)];
+  const stampOfConfig = () => stampOf(configPath(flags.config) ?? configFile);
+  let [configStamp, config] = [stampOfConfig(), await configFrom(flags)];
   let reports: Reports = new Map();
   let exitCode: ExitCode | undefined;
 
   for await (const snapshot of watchTargets(flags.targets, [configFile], interruption())) {
     try {
-      const stamp = stampOf(configFile);
+      const stamp = stampOfConfig();
       if (stamp !== configStamp) [config, configStamp, reports] = [await configFrom(flags), stamp, new Map()];
       const earlier = reports;
       reports = await reportsFor(snapshot, earlier, config);

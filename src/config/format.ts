@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { USER_NAME } from '../apify/names.js';
 import { SEVERITIES } from '../contracts/report.js';
 import type { Config } from '../contracts/settings.js';
 import { HOST_NAMES } from '../hosts/index.js';
@@ -33,7 +34,11 @@ export const configFormat = z
   .strictObject({
     $schema: z.string().optional(),
     formatVersion: z.literal(1).optional(),
-    owner: z.string().min(1).optional().describe('The Apify user name of local Actors.'),
+    owner: z
+      .string()
+      .regex(USER_NAME, 'it is not an Apify user name')
+      .optional()
+      .describe('The Apify user name of local Actors.'),
     failOn: z
       .enum([...SEVERITIES, 'undetermined', 'never'])
       .optional()

@@ -21,7 +21,7 @@ export interface Contract {
   /** Why a call is not accepted, if it is not. */
   refusal(args: JsonObject): string | undefined;
   /** For a schema whose root asks for more than its required fields, as a union does. */
-  wholeCall?(): JsonObject | undefined;
+  wholeCall?(isAccepted: (args: JsonObject) => boolean): JsonObject | undefined;
 }
 
 export const uncallable = (schemaProblems: SchemaProblem[], model?: ActorModel): Contract => ({

@@ -4,9 +4,9 @@ import { redactor } from '../json/redact.js';
 import type { Schema } from '../json/schema.js';
 import { compileValidator, dialectOf, SchemaFault, type Validator } from '../json/validator.js';
 import { isObject, mapValues } from '../json/values.js';
+import { blameIn } from '../rules/observed/refusal-words.js';
 import { Undetermined } from '../system/errors.js';
 import { clip } from '../text/words.js';
-import { blameIn } from './refusal-words.js';
 
 /** What is known of a run, on the platform or on this machine. */
 export interface RunFacts {

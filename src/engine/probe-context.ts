@@ -54,7 +54,8 @@ export function planProbing(
   const needed = contract.fields.filter(contract.needs);
   let base = callWith(needed);
   const refusal = base.undetermined ?? refusalOf(contract, base.arguments ?? {});
-  const whole = refusal === undefined ? undefined : contract.wholeCall?.();
+  const whole =
+    refusal === undefined ? undefined : contract.wholeCall?.((args) => refusalOf(contract, args) === undefined);
   if (whole) {
     base = { arguments: whole };
     minimal = base;

@@ -1,16 +1,30 @@
 import { decodeDots } from '../apify/names.js';
 import type { Call, Field, Finding } from '../contracts/report.js';
 import type { Examination } from '../contracts/rule.js';
-import { isObject, type JsonObject } from '../json/values.js';
+import { type Redact, urlPasswordsIn } from '../json/redact.js';
+import { isBlank, isObject, type JsonObject } from '../json/values.js';
 import { nearMiss } from '../text/near-miss.js';
 import { looksSecret } from './subjects.js';
 
-const nestedSecrets = (value: unknown): unknown[] =>
-  typeof value === 'object' && value !== null
-    ? Object.entries(value).flatMap(([key, inner]) =>
-        isObject(value) && looksSecret(key, {}) ? [inner] : nestedSecrets(inner),
-      )
-    : [];
+function nestedSecrets(value: unknown): unknown[] {
+  if (typeof value !== 'object' || value === null) return [];
+  if (!isObject(value)) return Object.values(value).flatMap(nestedSecrets);
+  // Headers are often a list of pairs.
+  const label = value.key ?? value.name;
+  if (typeof label === 'string' && 'value' in value && looksSecret(label, {})) return [value.value];
+  return Object.entries(value).flatMap(([key, inner]) => (looksSecret(key, {}) ? [inner] : nestedSecrets(inner)));
+}
+
+export const ownValues = ({ declared }: Field): unknown[] =>
+  [declared.default, declared.prefill, declared.example, declared.examples].filter((value) => !isBlank(value));
+
+/** The secrets that an author has left in a field's default, prefill or examples. */
+export function ownSecrets(field: Field): unknown[] {
+  const values = ownValues(field);
+  return field.secret
+    ? values
+    : [...nestedSecrets(values).filter((value) => !isBlank(value)), ...urlPasswordsIn(values)];
+}
 
 /** The values in a user's arguments that are for a secret field, even under a misspelled name. */
 export function secretsIn(args: JsonObject, fields: readonly Field[]): unknown[] {
@@ -29,7 +43,11 @@ export function configuredSecrets({ settings, fields }: Examination): unknown[] 
   return supplied.flatMap((args) => secretsIn(args, fields));
 }
 
-type Redact = <T>(value: T) => T;
+/** Those of the config and those of the schema. */
+export const targetSecrets = (examination: Examination): unknown[] => [
+  configuredSecrets(examination),
+  examination.fields.map(ownSecrets),
+];
 
 /** Only what can hold a value is redacted: a secret such as "password" would blot out ids, names and verdicts. */
 export const redactedCall = (call: Call, redact: Redact): Call => ({

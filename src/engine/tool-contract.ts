@@ -75,7 +75,7 @@ export function toolContract(tool: Tool, settings: TargetSettings): Contract {
     synthesize: (field) => sampleOf(field.declared, field.name, (value) => accepts(field, value), root),
     needs: ({ required }) => required,
     refusal: validate,
-    wholeCall: () =>
-      sampleOf(root, '', (value) => isObject(value) && !validate(value))?.value as JsonObject | undefined,
+    wholeCall: (isAccepted) =>
+      sampleOf(root, '', (value) => isObject(value) && isAccepted(value))?.value as JsonObject | undefined,
   };
 }

@@ -6,6 +6,7 @@ import { hasType } from '../json/schema.js';
 import { isBlank, type JsonPath, own } from '../json/values.js';
 import { didYouMean } from '../text/near-miss.js';
 import { listOf, quote } from '../text/words.js';
+import { defaultedInnerSubjects } from './inner-subjects.js';
 import type { ToolPolicy } from './policy.js';
 
 /** A way in which a tool's policy does not fit its Actor. The path starts at the tool. */
@@ -45,7 +46,7 @@ function* fieldMisfits(policy: ToolPolicy, model: ActorModel, field: Field): Ite
   const orAllow = ', or list it under "allowDefault"';
   if (required && (fallback === undefined || !isAllowed))
     yield [path, `the Actor requires "${name}", which ${state}. ${ways}${fallback === undefined ? '' : orAllow}.`];
-  else if (kind === 'subject' && !isBlank(fallback) && !isAllowed)
+  else if ((kind === 'subject' || defaultedInnerSubjects(declared).length > 0) && !isBlank(fallback) && !isAllowed)
     yield [
       path,
       `the subject "${name}" ${state}, so a call could be answered about ${quote(fallback)}. ${ways}${orAllow}.`,
@@ -64,6 +65,11 @@ export function* misfitsOf(policy: ToolPolicy, model: ActorModel, fields: readon
   }
   for (const field of fields) yield* fieldMisfits(policy, model, field);
   for (const [at, group] of (policy.together ?? []).entries()) {
+    const [first = ''] = group;
+    const { select = [] } = policy;
+    // Either would leave the group without effect, and an amount without its currency.
+    const hint = first.includes('.') ? ' Only top-level keys can be grouped.' : didYouMean(first, select);
+    if (hint && !select.includes(first)) yield [['together', at, 0], `"select" has no "${first}".${hint}`];
     const lacking = group.filter((name) => policy.select?.includes(group[0] ?? '') && !policy.select.includes(name));
     if (lacking.length > 0)
       yield [

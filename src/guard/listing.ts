@@ -3,6 +3,7 @@ import type { ActorModel } from '../apify/model.js';
 import { hasType, type Schema, type Tool } from '../json/schema.js';
 import { isBlank, isObject, mapValues, own } from '../json/values.js';
 import { matchEach } from '../synthesis/patterns.js';
+import { defaultedInnerSubjects, innerSubjects } from './inner-subjects.js';
 import type { AskedField, ToolPolicy } from './policy.js';
 import { REPLY_SCHEMA } from './reply.js';
 
@@ -24,7 +25,12 @@ const URL_ITEM: Schema = {
 
 function constraintsOf(declared: Schema): Schema {
   const schema: Schema = Object.fromEntries(Object.entries(declared).filter(([keyword]) => KEPT.has(keyword)));
-  if (isObject(declared.properties)) schema.properties = mapValues(declared.properties, constraintsOf);
+  if (isObject(declared.properties)) {
+    const properties = mapValues(declared.properties, constraintsOf);
+    for (const { name } of innerSubjects(declared)) properties[name] = nonBlank(properties[name] ?? {});
+    const required = [...new Set([...(declared.required ?? []), ...defaultedInnerSubjects(declared)])];
+    Object.assign(schema, { properties }, required.length > 0 && { required });
+  }
   if (hasType(declared, 'array')) schema.items = constraintsOf(declared.items ?? {});
   return schema;
 }

@@ -1,7 +1,8 @@
 import type { ActorRun } from 'apify-client';
 import { apifyClient, requireToken } from '../api/client.js';
-import { ApiUnusable, apiFailure, statusOf } from '../api/errors.js';
+import { ApiRefusal, ApiUnusable, apiFailure, statusOf } from '../api/errors.js';
 import { followRun, isFinished, readRows } from '../api/runs.js';
+import { unlessAborted } from '../system/abort.js';
 import { causeOf } from '../system/errors.js';
 import { GuardError } from './errors.js';
 import type { RunFunction } from './run.js';
@@ -52,12 +53,13 @@ export function platformRun(actorId: string, build: string | undefined): RunFunc
         status: run.status,
         statusMessage: run.statusMessage ?? undefined,
         runId: run.id,
-        records: run.status === 'SUCCEEDED' ? (await readRows(reader, run, maxRecords)).rows : [],
+        records:
+          run.status === 'SUCCEEDED' ? (await unlessAborted(readRows(reader, run, maxRecords), signal)).rows : [],
         reachedSpendCap: maxUsd !== undefined && chargedUsd(run) >= maxUsd * NEARLY,
       };
     } catch (error) {
       const advice = signal.aborted ? '' : ' A retry starts a new run.';
-      throw new GuardError('transport', causeOf(error) + advice, true, started.id);
+      throw new GuardError('transport', causeOf(error) + advice, !(error instanceof ApiRefusal), started.id);
     }
   };
 }

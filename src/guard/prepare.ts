@@ -4,13 +4,18 @@ import { settingsFor } from '../config/settings.js';
 import { describeFields } from '../engine/fields.js';
 import { type JsonDocument, parseDocument, readDocument } from '../json/document.js';
 import { conform, errorAt } from '../json/shape.js';
+import { unlessAborted } from '../system/abort.js';
 import { Undetermined, UserError } from '../system/errors.js';
 import { sourceOf } from './actors.js';
 import { misfitsOf } from './fit.js';
 import type { GuardOptions } from './index.js';
 import type { Policy, ToolPolicy } from './policy.js';
 import { policyFormat } from './policy-format.js';
+import type { RunFunction } from './run.js';
 import { type GuardedTool, guardTool } from './tool.js';
+
+/** For a user's own run function to stop, and to say so. */
+const GRACE_MS = 1000;
 
 async function prepareTool(document: JsonDocument, policy: ToolPolicy, at: number, options: GuardOptions) {
   const aboutActor = (error: unknown): never => {
@@ -24,7 +29,9 @@ async function prepareTool(document: JsonDocument, policy: ToolPolicy, at: numbe
     errorAt(document, ['tools', at, ...path], reason),
   );
   if (misfits.length > 0) throw new UserError(misfits.map(({ message }) => message).join('\n'));
-  return guardTool(policy, model, fields, options.run ?? (await source.prepareRun().catch(aboutActor)));
+  const { run } = options;
+  const replaced: RunFunction | undefined = run && ((request) => unlessAborted(run(request), request.signal, GRACE_MS));
+  return guardTool(policy, model, fields, replaced ?? (await source.prepareRun().catch(aboutActor)));
 }
 
 /** Reads a policy and checks each of its tools against its Actor. Throws a UserError with every misfit. */

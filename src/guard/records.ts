@@ -1,15 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Redact } from '../json/redact.js';
 import { isBlank, isObject, type JsonObject, own } from '../json/values.js';
 import { quote } from '../text/words.js';
 import type { ToolPolicy } from './policy.js';
 
 /** How a record is not of the kind that the policy expects, if it is not. */
-export function mismatchOf(record: unknown, { expect = {} }: ToolPolicy): string | undefined {
+export function mismatchOf(record: unknown, { expect = {} }: ToolPolicy, redact: Redact): string | undefined {
   if (!isObject(record)) return 'is no object';
   for (const [key, expected] of Object.entries(expect)) {
     const value = own(record, key);
     if (!isDeepStrictEqual(value, expected))
-      return `has ${quote(value)} as its "${key}", where ${quote(expected)} was expected`;
+      return `has ${quote(redact(value))} as its "${key}", where ${quote(expected)} was expected`;
   }
   return undefined;
 }

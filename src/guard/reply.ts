@@ -1,3 +1,4 @@
+import type { Redact } from '../json/redact.js';
 import type { Schema } from '../json/schema.js';
 import type { JsonObject } from '../json/values.js';
 import { explains, isOutage } from '../rules/observed/words.js';
@@ -34,7 +35,9 @@ export const REPLY_SCHEMA: Schema = {
 const AS_A_BATCH =
   'The records are one batch for the whole request. Match each to a subject by its own fields, never by position. A requested subject may have no record.';
 const LONGEST_STATUS = 300;
-const CAP = /\b(max|maximum|limit|top|num|count)\b/;
+const CAP = /\b(max\w*|\w*limit|top|num|count)\b/;
+/** These may count something else, so they are taken for caps only when they equal the number of records. */
+const LIKELY_CAP = /\b(number|results|rows|items|records|size|amount|first|take|per page|n|k)\b/;
 const NO_CAP_ON_RECORDS =
   /\b(min|concurren\w+|parallel\w*|retry|retries|attempts|errors|timeout|wait|delay|ms|secs?|seconds|memory|price|cost|salary|age|rating|score|distance|radius|length|chars|characters|tokens|width|height)\b/;
 
@@ -43,8 +46,7 @@ function capsReached(input: JsonObject, count: number): string[] {
   const isReached = ([name, limit]: [string, unknown]) =>
     typeof limit === 'number' &&
     limit > 0 &&
-    count >= limit &&
-    CAP.test(spaced(name)) &&
+    ((count >= limit && CAP.test(spaced(name))) || (count === limit && LIKELY_CAP.test(spaced(name)))) &&
     !NO_CAP_ON_RECORDS.test(spaced(name));
   return Object.entries(input)
     .filter(isReached)
@@ -59,12 +61,19 @@ function runFailure({ status, statusMessage, runId }: RunResult): GuardError {
 }
 
 /** The reply to a finished run. `input` is all that the Actor got, defaults included. Throws a GuardError. */
-export function replyTo(requested: JsonObject, input: JsonObject, run: RunResult, policy: ToolPolicy): GuardReply {
-  const { status, records: rows = [], statusMessage, runId } = run;
-  if (status !== 'SUCCEEDED') throw runFailure(run);
+export function replyTo(
+  requested: JsonObject,
+  input: JsonObject,
+  run: RunResult,
+  policy: ToolPolicy,
+  redact: Redact,
+): GuardReply {
+  const { status, records: rows = [], runId } = run;
+  const statusMessage = redact(run.statusMessage);
+  if (status !== 'SUCCEEDED') throw runFailure({ ...run, statusMessage });
   const withheld = new Map<string[], number>();
   const records = rows.map((row, at) => {
-    const mismatch = mismatchOf(row, policy);
+    const mismatch = mismatchOf(row, policy, redact);
     if (mismatch === undefined) return narrowed(row as JsonObject, policy, withheld);
     const message = `The Actor answered another question than this tool asks: record ${at + 1} ${mismatch}. No record is passed on.`;
     throw new GuardError('result', message, false, runId);

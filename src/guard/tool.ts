@@ -1,9 +1,8 @@
 import type { ActorModel } from '../apify/model.js';
 import type { Field } from '../contracts/report.js';
-import { secretsIn } from '../engine/secrets.js';
-import { redactor } from '../json/redact.js';
+import { REDACTED } from '../json/redact.js';
 import type { Tool } from '../json/schema.js';
-import { isObject, type JsonObject, own } from '../json/values.js';
+import type { JsonObject } from '../json/values.js';
 import { causeOf } from '../system/errors.js';
 import { plural } from '../text/words.js';
 import { argumentReader } from './arguments.js';
@@ -12,6 +11,7 @@ import { guardedTool } from './listing.js';
 import { DEFAULTS, type ToolPolicy } from './policy.js';
 import { type GuardReply, replyTo } from './reply.js';
 import type { RunFunction, RunResult } from './run.js';
+import { redactorsFor } from './secrets.js';
 
 /** An MCP tool result. An error has no structured part, since clients would hold it to the output schema. */
 export interface GuardResult extends JsonObject {
@@ -28,16 +28,6 @@ export interface GuardedTool {
 
 /** `{},` */
 const SMALLEST_RECORD = 3;
-const SHORTEST_KEY = 12;
-
-/** Hiding changes the records, and a short value named like a secret may be none, as a coin is a "token". */
-function secretsAmong(values: JsonObject, fields: readonly Field[]): unknown[] {
-  const marked = fields.filter(({ declared }) => declared.isSecret).map(({ name }) => own(values, name));
-  return [
-    marked,
-    secretsIn(values, fields).filter((value) => typeof value !== 'string' || value.length >= SHORTEST_KEY),
-  ];
-}
 
 export function guardTool(
   policy: ToolPolicy,
@@ -49,7 +39,6 @@ export function guardTool(
   const tool = guardedTool(policy, model);
   const readArguments = argumentReader(policy, tool, model);
   const maxRecords = Math.ceil(budget / SMALLEST_RECORD);
-  const ownSecrets = [process.env.APIFY_TOKEN, secretsAmong(pin, fields)];
 
   async function runInTime(input: JsonObject, cancelled?: AbortSignal): Promise<RunResult> {
     const stop = new AbortController();
@@ -78,16 +67,15 @@ export function guardTool(
   }
 
   async function call(args: unknown, signal?: AbortSignal): Promise<GuardResult> {
-    const redact = redactor([ownSecrets, isObject(args) ? secretsAmong(args, fields) : []]);
+    const { inMessage, inRecord } = redactorsFor(args, pin, fields);
     try {
       const requested = readArguments(args);
       const input = { ...requested, ...pin };
       // A copy, so that no run can change what the next one is given.
       const ended = await runInTime(structuredClone(input), signal);
-      const result = { ...ended, statusMessage: redact(ended.statusMessage) };
-      const reply: GuardReply = redact(
-        JSON.parse(JSON.stringify(replyTo(requested, model.platform.fill(input), result, policy))),
-      );
+      const whole = JSON.stringify(replyTo(requested, model.platform.fill(input), ended, policy, inMessage));
+      const reply: GuardReply = inRecord(JSON.parse(whole));
+      if (JSON.stringify(reply) !== whole) reply.notes.push(`A secret was replaced by ${REDACTED}.`);
       const text = JSON.stringify(reply);
       if (text.length <= budget) return { content: [{ type: 'text', text }], structuredContent: reply };
       const size = `The reply, with ${plural(reply.records.length, 'record')}, would have ${text.length} characters, and the limit is ${budget}.`;
@@ -100,7 +88,7 @@ export function guardTool(
     } catch (error) {
       const { kind, retryable, message, runId } =
         error instanceof GuardError ? error : new GuardError('result', causeOf(error));
-      const text = JSON.stringify({ error: { kind, retryable, message: redact(message), runId } });
+      const text = JSON.stringify({ error: { kind, retryable, message: inMessage(message), runId } });
       return { content: [{ type: 'text', text }], isError: true };
     }
   }

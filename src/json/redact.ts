@@ -4,7 +4,7 @@ export const REDACTED = '[secret]';
 
 /** Shorter ones would blot out ordinary words and numbers. They are hidden where they stand as a whole value. */
 const SHORTEST_SEARCHED = 4;
-const URL_PASSWORD = /(\b[a-z][a-z\d+.-]{0,15}:\/\/[^\s/:@"]*:)[^\s/@"]+@/gi;
+const URL_PASSWORD = /(\b[a-z][a-z\d+.-]{0,15}:\/\/[^\s/:@"]*:)([^\s/@"]+)@/gi;
 
 const escapedInJson = (text: string) => JSON.stringify(text).slice(1, -1);
 
@@ -13,8 +13,15 @@ function leaves(value: unknown): string[] {
   return typeof value === 'string' || typeof value === 'number' ? [String(value)] : [];
 }
 
+export const urlPasswordsIn = (value: unknown): string[] =>
+  leaves(value).flatMap((text) =>
+    text.includes('@') ? Array.from(text.matchAll(URL_PASSWORD), ([, , password = '']) => password) : [],
+  );
+
+export type Redact = <T>(value: T) => T;
+
 /** Makes a function that copies any JSON value with these secrets, and the passwords in URLs, hidden. */
-export function redactor(secrets: readonly unknown[]): <T>(value: T) => T {
+export function redactor(secrets: readonly unknown[]): Redact {
   const whole = new Set(leaves(secrets).filter((secret) => secret.trim() !== ''));
   const spellings = [...whole]
     .flatMap((secret) => [
@@ -40,5 +47,5 @@ export function redactor(secrets: readonly unknown[]): <T>(value: T) => T {
       ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, redact(inner)]))
       : value;
   }
-  return redact as <T>(value: T) => T;
+  return redact as Redact;
 }

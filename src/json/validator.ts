@@ -53,11 +53,15 @@ function describe({ instancePath, message, params }: ErrorObject): string {
   return `${instancePath || 'root'}: ${message}${extra === undefined ? '' : ` ('${extra}')`}`;
 }
 
+const TOO_DEEP = 'the schema is too large to validate with, or refers to itself without end';
+/** To stop at the first error, Ajv nests each check in the one before, which overflows the stack in a wide schema. */
+const MOST_NESTED_CHECKS = 500;
+
 function passes(validate: ValidateFunction, value: unknown): boolean {
   try {
     return validate(value);
   } catch (error) {
-    throw error instanceof RangeError ? new Undetermined('the schema refers to itself without end') : error;
+    throw error instanceof RangeError ? new Undetermined(TOO_DEEP) : error;
   }
 }
 
@@ -74,11 +78,11 @@ export function compileValidator(schema: Schema, dialect: Dialect = dialectOf(sc
   const fault = metaFault(schema, dialect);
   if (fault) throw fault;
   // An instance for each schema, because two tools may use one $id.
-  const ajv = newAjv(dialect, { meta: false });
+  const text = JSON.stringify(without(without(schema, '$schema'), '$async'));
+  const ajv = newAjv(dialect, { meta: false, allErrors: text.split('":{').length > MOST_NESTED_CHECKS });
   formats.default(ajv);
   try {
     // Ajv gets a copy, because it edits the type list of a nullable schema.
-    const text = JSON.stringify(without(without(schema, '$schema'), '$async'));
     const validate = ajv.compile(JSON.parse(text));
     const check: Validator = (value) => {
       const error = passes(validate, value) ? undefined : validate.errors?.at(-1);
@@ -86,7 +90,7 @@ export function compileValidator(schema: Schema, dialect: Dialect = dialectOf(sc
     };
     return /"pattern(Properties)?":/.test(text) ? (value) => withinTime(() => check(value)) : check;
   } catch (error) {
-    throw new SchemaFault(causeOf(error));
+    throw new SchemaFault(error instanceof RangeError ? TOO_DEEP : causeOf(error));
   }
 }
 

@@ -1,4 +1,5 @@
-import { isBlank, isObject, type JsonObject, jsonIn } from '../json/values.js';
+import { isBlank, isObject, type JsonObject, jsonIn, nestsDeeperThan } from '../json/values.js';
+import { LIMITS } from '../system/limits.js';
 import { spaced } from '../text/words.js';
 
 /** Longer text that opens like an error is more likely a document about one. */
@@ -11,6 +12,14 @@ const BOOKKEEPING =
   /\b(status|ok|success|count|total|page|limit|offset|cursor|next|more|token|truncated|incomplete results|object|type|took|query|message|note|notice|reason)$/;
 
 const blocksOf = ({ content }: JsonObject): JsonObject[] => (Array.isArray(content) ? content.filter(isObject) : []);
+
+const STACK_FRAME = /^[ \t]+(at |File ").*$/gm;
+
+/** JSON that nests past the limit is read as plain text. */
+function dataIn(text: string): unknown {
+  const data = jsonIn(text);
+  return nestsDeeperThan(data, LIMITS.nesting) ? undefined : data;
+}
 
 const wordsIn = (text: string) => text.toLowerCase().match(/[\p{L}\d]{2,}/gu) ?? [];
 
@@ -27,14 +36,16 @@ export function failureIn(result: JsonObject, args: JsonObject = {}): string | u
   const opening = wordsIn(text)[0];
   if (Object.values(args).some((value) => typeof value === 'string' && opening && wordsIn(value)[0] === opening))
     return undefined;
-  const data = result.structuredContent ?? jsonIn(text);
-  if (text.length <= LONGEST_ERROR && jsonIn(text) === undefined && ERROR_OPENING.test(text)) return text;
+  const data = result.structuredContent ?? dataIn(text);
+  const said = text.replace(STACK_FRAME, '');
+  if (said.length <= LONGEST_ERROR && dataIn(text) === undefined && ERROR_OPENING.test(said)) return text;
   if (!isObject(data) || JSON.stringify(data).length > LONGEST_ERROR) return undefined;
   const { error, ...rest } = data;
   const isAllThereIs = Object.entries(rest).every(
     ([key, value]) => isBlank(value) || BOOKKEEPING.test(spaced(key)) || /code|detail/i.test(key),
   );
-  const saysFailed = (error && !isBlank(error)) || data.status === 'error';
+  const saysFailed =
+    (error && !isBlank(error)) || data.status === 'error' || data.success === false || data.ok === false;
   return saysFailed && isAllThereIs ? text || JSON.stringify(data) : undefined;
 }
 
@@ -49,7 +60,7 @@ export function isEmptyResult(result: JsonObject): boolean {
   if (blocksOf(result).some(({ type }) => type !== 'text')) return false;
   const { structuredContent } = result;
   const text = textOf(result);
-  const data = jsonIn(text);
+  const data = dataIn(text);
   const textIsEmpty = data === undefined ? text === '' || NOTHING_FOUND.test(text) : holdsNothing(data);
   return textIsEmpty && (structuredContent === undefined || holdsNothing(structuredContent));
 }

@@ -1,5 +1,5 @@
 import type { Call } from '../contracts/report.js';
-import { configuredSecrets } from '../engine/secrets.js';
+import { targetSecrets } from '../engine/secrets.js';
 import { redactor } from '../json/redact.js';
 import { outcomeInWords } from '../report/evidence.js';
 import { VERDICT_LABELS } from '../report/wording.js';
@@ -23,7 +23,7 @@ function stepLines(steps: Step[], { secrets }: Replay, layout: Layout, detail: (
     const { examination, calls } = step;
     const heading =
       examination === steps[at - 1]?.examination ? '' : paragraph(redact(examination.target.name), layout.width, '  ');
-    return `${heading}    ${cell((calls.find(({ id }) => id !== 'typical') ?? calls[0]).id, ID_WIDTH)} ${cell(redact(detail(step)), layout.width - ID_WIDTH - 5).trimEnd()}\n`;
+    return `${heading}    ${cell((calls.find(({ id }) => id !== 'typical') ?? calls[0]).id, ID_WIDTH)} ${cell(redactor([secrets, targetSecrets(examination)])(detail(step)), layout.width - ID_WIDTH - 5).trimEnd()}\n`;
   });
   return lines.join('');
 }
@@ -36,7 +36,7 @@ export function planInWords(replay: Replay, willSend: boolean, layout: Layout): 
   const intent = willSend ? `Sending ${count}.` : `Nothing was called. --call all would send ${count}.`;
   const lines = stepLines(steps, replay, layout, ({ examination, calls: [call], via }) => {
     const args = call.arguments
-      ? quote(redactor([secrets, configuredSecrets(examination)])(call.arguments), 200)
+      ? quote(redactor([secrets, targetSecrets(examination)])(call.arguments), 200)
       : 'no arguments';
     return via ? `(${via}) ${args}` : args;
   });

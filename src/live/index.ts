@@ -75,7 +75,8 @@ function doubtAbout({ calls, isMadeUp }: Examination): string | undefined {
       return `the call "${id}" had no ending: ${observed.message ?? 'it is still running'}`;
   }
   const control = [calls.get('typical'), calls.get('minimal')].find((call) => call?.observed);
-  if (!control?.observed) return undefined;
+  // A refusal that was predicted has its finding already.
+  if (!control?.observed || (control.predicted && control.predicted.verdict !== 'accepted')) return undefined;
   const { outcome, message = 'it gave no reason' } = control.observed;
   if (!isMadeUp(control) || (outcome !== 'failed' && outcome !== 'refused')) return control.undetermined;
   return `it did not take a made-up value (${clip(message, 120)}); give a real one under "samples" in the config`;

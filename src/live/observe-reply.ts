@@ -1,9 +1,9 @@
 import type { Observation } from '../contracts/observation.js';
-import { blameIn } from '../engine/refusal-words.js';
 import { redactor } from '../json/redact.js';
 import type { Tool } from '../json/schema.js';
 import { compileValidator, SchemaFault } from '../json/validator.js';
 import { isObject, type JsonObject } from '../json/values.js';
+import { blameIn, blamesSurroundings } from '../rules/observed/refusal-words.js';
 import { isCrash } from '../rules/observed/words.js';
 import { Undetermined } from '../system/errors.js';
 import { clip } from '../text/words.js';
@@ -34,10 +34,9 @@ function failureOf(message: string, code: number | undefined, tool: Tool): Obser
   const outputFault = OWN_OUTPUT_FAULT.exec(message)?.[1];
   if (outputFault !== undefined || UNKNOWN_TOOL.test(message)) return { outcome: 'failed', code, message, outputFault };
   if (ASKING_CODES.includes(code ?? 0)) return { outcome: 'needs-input', code, message };
-  const isRefusal =
-    code === INVALID_PARAMS ||
-    message.includes(String(INVALID_PARAMS)) ||
-    blameIn(message.slice(0, LONGEST_MESSAGE * 4), Object.keys(tool.inputSchema.properties ?? {})) !== undefined;
+  const [words, names] = [message.slice(0, LONGEST_MESSAGE * 4), Object.keys(tool.inputSchema.properties ?? {})];
+  const hasRefusalCode = code === INVALID_PARAMS || message.includes(String(INVALID_PARAMS));
+  const isRefusal = hasRefusalCode ? !blamesSurroundings(words, names) : blameIn(words, names) !== undefined;
   return { outcome: isRefusal ? 'refused' : 'failed', code, message };
 }
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Options, stringify } from 'csv-stringify/sync';
-import type { Call, Finding, TargetReport } from '../contracts/report.js';
+import type { Call, Field, Finding, TargetReport } from '../contracts/report.js';
 import { REDACTED } from '../json/redact.js';
 import { isBlank } from '../json/values.js';
 import { printable } from '../text/escape.js';
@@ -114,11 +114,12 @@ function fieldRows(target: TargetReport) {
   const shown = withoutSecretDefaults(target);
   const lostInListing = new Map(agentView(shown).map(({ name, losses }) => [name, losses]));
   const lostInHosts = (shown.hosts ?? []).flatMap(({ host, losses }) => losses.map((loss) => ({ host, ...loss })));
-  return target.fields.map((field) => ({
-    ...field,
+  return target.fields.map(({ declared, listedName }, at) => ({
+    ...(shown.fields[at] as Field),
+    defaultIsPrefill: declared.default !== undefined && isDeepStrictEqual(declared.default, declared.prefill),
     losses: [
-      ...(lostInListing.get(field.listedName) ?? []),
-      ...lostInHosts.filter((loss) => loss.field === field.listedName).map(({ host, what }) => `${host}: ${what}`),
+      ...(lostInListing.get(listedName) ?? []),
+      ...lostInHosts.filter((loss) => loss.field === listedName).map(({ host, what }) => `${host}: ${what}`),
     ],
   }));
 }
@@ -138,8 +139,7 @@ export const fieldsCsv = sheet(fieldRows, {
   listed_required: ({ listedRequired }) => listedRequired,
   default: ({ declared, secret }) => valueCell(declared.default, secret),
   prefill: ({ declared, secret }) => valueCell(declared.prefill, secret),
-  default_equals_prefill: ({ declared }) =>
-    declared.default !== undefined && isDeepStrictEqual(declared.default, declared.prefill),
+  default_equals_prefill: ({ defaultIsPrefill }) => defaultIsPrefill,
   kind: ({ kind }) => kind,
   kind_because: ({ because }) => because,
   secret: ({ secret }) => secret,

@@ -33,4 +33,6 @@ export interface FormatOptions {
 
 export type Format = (options: FormatOptions) => ReportWriter;
 
-export const colorsFor = ({ color = false }: FormatOptions) => picocolors.createColors(color);
+type Colors = Record<'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan', (text: string) => string>;
+
+export const colorsFor = ({ color = false }: FormatOptions): Colors => picocolors.createColors(color);

@@ -1,33 +1,35 @@
-import type { Call, Field, Finding, TargetReport } from '../contracts/report.js';
+import type { Call, Finding, TargetReport } from '../contracts/report.js';
+import { ownSecrets, ownValues } from '../engine/secrets.js';
 import { redactor } from '../json/redact.js';
 import type { Tool } from '../json/schema.js';
-import { isBlank, isObject, mapValues } from '../json/values.js';
-import { quote } from '../text/words.js';
-
-const ownValues = ({ secret, declared }: Field): unknown[] =>
-  secret ? [declared.default, declared.prefill, declared.example, declared.examples].filter((v) => !isBlank(v)) : [];
+import { isObject, mapValues } from '../json/values.js';
+import { clip } from '../text/words.js';
 
 const QUOTE_LENGTHS = Array.from({ length: 190 }, (_, at) => at + 11);
 
 /** A message quotes only the start of a long value. */
-const clippedQuotes = (value: unknown): string[] =>
-  QUOTE_LENGTHS.map((length) => quote(value, length)).filter((text) => text.endsWith('…'));
+function clippedQuotes(value: unknown): string[] {
+  const text = JSON.stringify(value) ?? '';
+  return QUOTE_LENGTHS.filter((length) => length < text.length).map((length) => clip(text, length));
+}
 
 /**
- * Hides the defaults and prefills of secret fields, which also turn up in listings, calls and messages.
+ * Hides the secrets in defaults and prefills, which also turn up in listings, calls and messages.
  * Names and ids are left alone: a prefill such as "password" would blot them out.
  */
 export function withoutSecretDefaults(target: TargetReport): TargetReport {
-  const values = target.fields.flatMap(ownValues);
-  if (values.length === 0) return target;
+  const holders = target.fields.filter((field) => ownSecrets(field).length > 0);
+  if (holders.length === 0) return target;
+  const values = holders.flatMap(ownSecrets);
   const redact = redactor(values);
-  const redactQuoted = redactor([values, values.flatMap(clippedQuotes)]);
-  const secretNames = new Set(target.fields.flatMap(({ secret, listedName }) => (secret ? listedName : [])));
+  const redactQuoted = redactor([values, holders.flatMap(ownValues).flatMap(clippedQuotes)]);
+  // A host may wrap the fields in one of its own, so all but those known to be harmless are searched.
+  const harmless = new Set(target.fields.flatMap((field) => (holders.includes(field) ? [] : field.listedName)));
 
   function inTool(tool: Tool | undefined): Tool | undefined {
     const listed = tool?.inputSchema?.properties;
     if (!tool || !isObject(listed)) return tool;
-    const properties = mapValues(listed, (schema, name) => (secretNames.has(name) ? redact(schema) : schema));
+    const properties = mapValues(listed, (schema, name) => (harmless.has(name) ? schema : redact(schema)));
     return { ...tool, inputSchema: { ...tool.inputSchema, properties } };
   }
   const inFinding = <T extends Finding>(finding: T): T => ({ ...finding, message: redactQuoted(finding.message) });
@@ -46,7 +48,9 @@ export function withoutSecretDefaults(target: TargetReport): TargetReport {
       tool: inTool(view.tool),
       losses: view.losses.map((loss) => ({ ...loss, what: redactQuoted(loss.what) })),
     })),
-    fields: target.fields.map((field) => (field.secret ? { ...field, declared: redact(field.declared) } : field)),
+    fields: target.fields.map((field) =>
+      holders.includes(field) ? { ...field, declared: redact(field.declared) } : field,
+    ),
     calls: target.calls.map(inCall),
     findings: target.findings.map(inFinding),
     ignored: target.ignored?.map(inFinding),

@@ -3,6 +3,7 @@ import type { Examination, Rule } from '../contracts/rule.js';
 import { own } from '../json/values.js';
 import { clip, quote } from '../text/words.js';
 import { controlOf, endedWell, type ObservedCall, observedCalls } from './observed/answers.js';
+import { blameIn } from './observed/refusal-words.js';
 import { isCrash, isOutage, namesField } from './observed/words.js';
 
 const LEAN_PROBES = ['empty', 'minimal', 'omitted'];
@@ -28,7 +29,13 @@ export function failsForInput(examination: Examination, call: ObservedCall): boo
   if (examination.isMadeUp(call) && !(controlWorks && examination.isMadeUp(control))) {
     const named = examination.fields.filter(({ name }) => namesField(words, name));
     const absent = absentFields(examination, call);
-    return outcome === 'refused' && named.length > 0 && named.every((field) => absent.includes(field));
+    const isMissing =
+      named.length > 0 &&
+      blameIn(
+        words,
+        named.map(({ name }) => name),
+      ) === 'missing';
+    return outcome === 'refused' && isMissing && named.every((field) => absent.includes(field));
   }
   if (outcome === 'refused') return true;
   if (!LEAN_PROBES.includes(call.probe) || isOutage(words)) return false;

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { ReadProblem } from '../contracts/target.js';
 import { FileError, type JsonDocument, locator, readDocument } from '../json/document.js';
 import { isObject, type JsonObject } from '../json/values.js';
+import { existingPath, pick } from '../system/any-case.js';
 import { displayPath } from '../system/paths.js';
 import { quote } from '../text/words.js';
 import type { ActorFolder } from './walk.js';
@@ -42,25 +42,6 @@ export function readOrReport(file: string, problems: ReadProblem[]): JsonDocumen
       advice: 'Mend the file. Nothing in it can be checked until then.',
       location: error.location,
     });
-    return undefined;
-  }
-}
-
-/** An exact name first, then any letter case. */
-function pick(files: readonly string[], ...names: string[]): string | undefined {
-  return (
-    names.find((name) => files.includes(name)) ?? files.find((file) => file.toLowerCase() === names[0]?.toLowerCase())
-  );
-}
-
-/** The path as it is on disk, in whatever letter case. */
-function existingPath(path: string): string | undefined {
-  if (existsSync(path)) return path;
-  const folder = dirname(path) === path ? undefined : existingPath(dirname(path));
-  try {
-    const name = folder && pick(readdirSync(folder), basename(path));
-    return name ? join(folder, name) : undefined;
-  } catch {
     return undefined;
   }
 }

@@ -5,7 +5,7 @@ import { Ajv } from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { check, loadConfig, renderReport } from '../../src/index.js';
 import { actorWith, callOf, errorsOf, findingsOf, reportOn } from '../support/checking.js';
-import { firstcallJson } from '../support/cli.js';
+import { firstcall, firstcallJson } from '../support/cli.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
 
 const read = (content) => loadConfig(join(folderWith({ 'c.json': content }), 'c.json'));
@@ -167,4 +167,9 @@ describe('a secret in the config', () => {
     };
     expect(await outline(word)).toEqual(await outline('s3cr3t'));
   });
+});
+
+test('the config is found in any letter case, and a bad owner in it has a place', async () => {
+  const cwd = folderWith({ 'Firstcall.Config.json': '{\n"owner": " acme "}' });
+  expect((await firstcall(['check'], { cwd })).stderr).toContain('Firstcall.Config.json:2:1: "owner"');
 });

@@ -3,7 +3,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { actorFromSchema } from '../../src/index.js';
-import { inputSchema } from '../support/fixtures.js';
+import { field, inputSchema } from '../support/fixtures.js';
 import { benchmark, errorIn, fakeGuard, nurse } from './support.js';
 
 const PINS = { mode: 'salaryBenchmarks', includeRoleDetails: false, maxItems: 10 };
@@ -174,4 +174,44 @@ test('the time limit stops a run', async () => {
   const untilStopped = ({ signal }) => sleep(60_000, {}, { signal });
   const { call } = await fakeGuard(untilStopped, { timeoutSecs: 1 });
   expect(errorIn(await call())).toMatchObject({ kind: 'run', message: expect.stringContaining('within 1 s') });
+});
+
+test('the time limit holds for a run function that takes no notice of it', async () => {
+  const { call } = await fakeGuard(() => new Promise(() => {}), { timeoutSecs: 1 });
+  expect(errorIn(await call()).message).toContain('within 1 s');
+});
+
+test.each(['numberOfResults', 'resultsPerPage', 'maxitems', 'rows'])('%s is a cap', async (name) => {
+  const actor = actorFromSchema(inputSchema({ [name]: { type: 'integer' } }), { name: 'user/jobs' });
+  const mayBeCut = async (cap) => {
+    const { call } = await fakeGuard(
+      { records: [benchmark('a'), benchmark('b')] },
+      { ask: {}, pin: { [name]: cap } },
+      actor,
+    );
+    return (await call({})).structuredContent.mayBeCut;
+  };
+  expect([await mayBeCut(2), await mayBeCut(3)]).toEqual([true, false]);
+});
+
+describe('a subject inside a field', () => {
+  const object = {
+    type: 'object',
+    properties: { query: field({ default: 'accountant' }), sort: field({ default: 'new' }) },
+  };
+  const actorWith = (search) => actorFromSchema(inputSchema({ search }), { name: 'user/jobs' });
+
+  test('is neither defaulted nor blank', async () => {
+    const actor = actorWith({ type: 'array', editor: 'schemaBased', items: object });
+    const { call, inputs } = await fakeGuard({}, { ask: { search: {} }, pin: {} }, actor);
+    for (const item of [{ sort: 'old' }, { query: '  ' }])
+      expect(errorIn(await call({ search: [item] })).kind).toBe('arguments');
+    await call({ search: [{ query: 'nurse' }] });
+    expect(inputs).toEqual([{ search: [{ query: 'nurse' }] }]);
+  });
+
+  test('stops a policy that leaves it to its default', async () => {
+    const starting = fakeGuard({}, { ask: {}, pin: {} }, actorWith({ ...object, editor: 'schemaBased' }));
+    await expect(starting).rejects.toThrow('could be answered about');
+  });
 });

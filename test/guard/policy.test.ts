@@ -20,6 +20,8 @@ describe('a policy that does not fit its Actor', () => {
     [{ ask: { roles: {}, mode: {} } }, 'both asked and pinned'],
     [{ ask: { roles: {}, maxItems: { lines: true } }, pin: { mode: 'jobs' } }, 'has no lines'],
     [{ select: ['salaryMedian'] }, 'lacks "salaryCurrency" and "salaryPeriod"'],
+    [{ together: [['salaryMedain', 'salaryCurrency']] }, 'Did you mean "salaryMedian"?'],
+    [{ together: [['pay.amount', 'pay.unit']], select: undefined }, 'Only top-level keys'],
     [{ budgett: 1 }, 'Did you mean "budget"?'],
     [{ actor: './nowhere' }, 'no such file or folder'],
     [{ actor: 'jobs' }, 'write user/actor'],

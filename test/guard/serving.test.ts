@@ -54,6 +54,17 @@ async function statusOf(url, headers, body = '{}') {
 }
 
 describe('a published Actor', () => {
+  test.each([
+    ['is forbidden', () => apiError(403, 'insufficient-permissions', 'No.'), { kind: 'transport', retryable: false }],
+    ['never answers', endless, { kind: 'run', message: expect.stringContaining('within 2 s') }],
+  ])('whose dataset %s is an error, and the guard can still be stopped', async (_, answer, error) => {
+    const handlers = [route('GET /v2/datasets/:id/items', answer)];
+    const { connect, child, done } = await guardOnPort({ handlers, changes: { timeoutSecs: 2 } });
+    expect(errorIn(await (await connect()).call())).toMatchObject(error);
+    child.kill();
+    expect((await done).code).toBe(0);
+  });
+
   test('is started once, with its caps, on the build that was checked', async () => {
     const guard = await guardOnPort({ changes: { maxUsd: 0.25, timeoutSecs: 60 } });
     const { call, client } = await guard.connect();

@@ -27,6 +27,31 @@ describe('findings', () => {
     expect(rulesOf(target)).toEqual(['listed-call-fails']);
   });
 
+  test.each([
+    fails('This tool requires Docker to be running.'),
+    fails('No project is open. You need to open a project first.'),
+    fails('Database file is missing: /var/db.sqlite'),
+    refuses('Unauthorized: API key missing'),
+  ])('%j is no fault of the listing', async (answer) => {
+    const target = await replay(tool('build'), () => answer);
+    expect([rulesOf(target), target.undetermined]).toEqual([[], expect.stringContaining('not for its arguments')]);
+  });
+
+  test('a made-up value that is not found blames no other field', async () => {
+    const listed = tool('get', { id: text, user: text }, { required: ['id'] });
+    expect(rulesOf(await replay(listed, () => refuses('User not found')))).toEqual([]);
+  });
+
+  test('an answer whose text nests without end is an answer', async () => {
+    const target = await replay(tool('get'), () => says('['.repeat(5000) + ']'.repeat(5000)));
+    expect(observedOf(target, 'empty').outcome).toBe('succeeded');
+  });
+
+  test('a schema that refers to itself without end cannot be judged', async () => {
+    const target = await replay(tool('get', {}, { $ref: '' }), () => says('Fine.'));
+    expect(target.undetermined).toContain('refers to itself');
+  });
+
   test('{} works and no arguments is refused', async () => {
     const target = await replay(tool('ping'), (args) => (args ? says('Up.') : refuses('Expected object')));
     expect(target.findings).toMatchObject([
@@ -53,6 +78,8 @@ describe('findings', () => {
     'Error: 401 from upstream',
     '{"error":"quota exceeded"}',
     'Failed to fetch the page',
+    '{"success":false,"message":"401 Unauthorized from upstream"}',
+    `Error: 401\n${'    at handle (/srv/app/node_modules/framework/lib/router.js:10:5)\n'.repeat(20)}`,
     '❌ TypeError: x is null',
   ])('a success that reads %s', async (answer) =>
     expect(rulesOf(await replay(tool('get'), () => says(answer)))).toEqual(['swallowed-failure']),

@@ -56,3 +56,25 @@ test("a secret field's own default stays only in the JSON, whose listing is exac
   const report = await check([actor], { config: { hosts: ['all'] } });
   for (const name of FORMAT_NAMES) expect((await render(report, name)).includes(MARK), name).toBe(name === 'json');
 });
+
+test('a password in a URL and a credential in a header are hidden in any field, and by show and call', async () => {
+  const fields = {
+    proxy: {
+      type: 'object',
+      editor: 'proxy',
+      default: { useApifyProxy: false, proxyUrls: [`http://bob:${MARK}a@127.0.0.1:8000`] },
+    },
+    headers: { type: 'object', prefill: { Accept: 'text/html', Authorization: `Bearer ${MARK}${'b'.repeat(90)}` } },
+    pairs: { type: 'array', editor: 'keyValue', prefill: [{ key: 'X-Api-Key', value: `${MARK}c` }] },
+    access: { isSecret: true, prefill: `${MARK}d` },
+  };
+  const report = await check([actorFromSchema(inputSchema(fields), { name: 'user/vault' })], {
+    config: { hosts: ['all'] },
+  });
+  for (const name of FORMAT_NAMES) expect((await render(report, name)).includes(MARK), name).toBe(name === 'json');
+  const cwd = folderWith(actorFiles('vault', inputSchema(fields)));
+  for (const args of [['show'], ['show', '--host', 'n8n'], ['call', '--id', 'prefill'], ['call', '--args', '{}']]) {
+    const { stdout } = await firstcall([...args, 'vault'], { cwd });
+    expect([args, stdout.includes('[secret]'), stdout.includes(MARK)]).toEqual([args, true, false]);
+  }
+});

@@ -1,0 +1,31 @@
+import type { Field } from '../contracts/report.js';
+import { ownSecrets, secretsIn } from '../engine/secrets.js';
+import { redactor } from '../json/redact.js';
+import { isObject, type JsonObject, own } from '../json/values.js';
+import { spaced } from '../text/words.js';
+
+const SHORTEST = { part: 8, guessed: 12 };
+/** Parts of a cookie or a login that say what it is for, and rightly turn up in records. */
+const DESCRIPTIVE = /\b(name|domain|path|url|host|site|type|user|username|email|expires|date)$/;
+
+function keyParts(value: unknown): string[] {
+  if (typeof value === 'string') return value.length >= SHORTEST.part ? [value] : [];
+  if (!isObject(value)) return Array.isArray(value) ? value.flatMap(keyParts) : [];
+  return Object.entries(value).flatMap(([key, inner]) => (DESCRIPTIVE.test(spaced(key)) ? [] : keyParts(inner)));
+}
+
+/**
+ * A message may lose a word too many. A record is the answer, so it loses only what is surely a secret:
+ * an asked field that is named like one may be none, as a coin is a "token".
+ */
+export function redactorsFor(args: unknown, pin: JsonObject, fields: readonly Field[]) {
+  const input = { ...(isObject(args) ? args : {}), ...pin };
+  const marked = fields.flatMap(({ name, declared }) => (declared.isSecret ? [own(input, name)] : []));
+  const guessed = [...secretsIn(pin, fields), ...fields.flatMap(ownSecrets)];
+  const sure = [
+    marked.map((value) => (typeof value === 'object' ? keyParts(value) : value)),
+    guessed.flatMap(keyParts).filter(({ length }) => length >= SHORTEST.guessed),
+  ];
+  const token = process.env.APIFY_TOKEN;
+  return { inMessage: redactor([token, marked, guessed]), inRecord: redactor([token, sure]) };
+}
