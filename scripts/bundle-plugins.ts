@@ -19,7 +19,9 @@ const dropUnusedFunctions: Plugin = {
   name: 'drop-unused-functions',
   setup(bundler) {
     bundler.onLoad({ filter: /@apify[\\/]input_(schema|secrets)[\\/].*\.mjs$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace(/^__name\(\w+, "\w+"\);$/gm, ''),
+      contents: readFileSync(path, 'utf8')
+        .replace(/^__name\(\w+, "\w+"\);$/gm, '')
+        .replace(/^var __name = .*$/m, 'var __name = (target) => target;'),
     }));
     bundler.onResolve(
       { filter: /^(acorn-loose|@apify\/(utilities|log|consts))$/ },

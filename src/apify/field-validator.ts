@@ -24,10 +24,12 @@ const LIMIT_TESTS = new Map<string, (limit: unknown) => boolean>([
   ['pattern', (limit) => typeof limit === 'string' && Boolean(new RegExp(limit))],
 ]);
 
-const fromField = (error: ErrorObject): ErrorObject => ({
-  ...error,
-  instancePath: error.instancePath.slice('/value'.length),
-  schemaPath: error.schemaPath.slice('#/properties/value'.length),
+const fromField = ({ keyword, params, message, instancePath, schemaPath }: ErrorObject): ErrorObject => ({
+  keyword,
+  params,
+  message,
+  instancePath: instancePath.slice('/value'.length),
+  schemaPath: schemaPath.slice('#/properties/value'.length),
 });
 
 /**

@@ -37,6 +37,8 @@ export class PlatformField {
   private readonly quickLength: number;
   private readonly seen = new Map<unknown, Faults | undefined>();
   private isRunaway = false;
+  /** A schema and an input of this field only. Kept, since an object with a new key is slow to make. */
+  private alone?: { schema: Schema; input: JsonObject };
 
   constructor(
     readonly name: string,
@@ -78,16 +80,22 @@ export class PlatformField {
   private judge(value: unknown): Faults | undefined {
     const errors = value === undefined ? undefined : this.validator.validate(value).errors;
     if (!errors && !this.hasEditorCheck) return undefined;
-    const alone = { properties: { [this.name]: this.schema }, required: this.isRequired ? [this.name] : [] };
-    const input = { [this.name]: value };
+    this.alone ??= {
+      schema: { properties: { [this.name]: this.schema }, required: this.isRequired ? [this.name] : [] },
+      input: {},
+    };
+    const { schema: alone, input } = this.alone;
+    input[this.name] = value;
     const editor = this.hasEditorCheck ? apifyMessages(undefined, alone, input) : [];
     if (!errors) return editor.length > 0 ? { editor } : undefined;
 
     const token = toPointerToken(this.name);
-    const placed = errors.map((error) => ({
-      ...error,
-      instancePath: `/${token}${error.instancePath}`,
-      schemaPath: `#/properties/${encodeURIComponent(token)}${error.schemaPath}`,
+    const placed = errors.map(({ keyword, params, message, instancePath, schemaPath }) => ({
+      keyword,
+      params,
+      message,
+      instancePath: `/${token}${instancePath}`,
+      schemaPath: `#/properties/${encodeURIComponent(token)}${schemaPath}`,
     }));
     const all = apifyMessages(placed, alone, input);
     return { schema: all.slice(0, all.length - editor.length), editor };
