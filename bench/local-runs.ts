@@ -44,7 +44,9 @@ async function directly(folders: string[], inputs: string[]): Promise<void> {
     const storage = mkdtempSync(join(scratch, 'storage-'));
     mkdirSync(join(storage, 'key_value_stores/default'), { recursive: true });
     writeFileSync(join(storage, 'key_value_stores/default/INPUT.json'), input);
-    const env = { PATH: process.env.PATH, CRAWLEE_STORAGE_DIR: storage };
+    // As `run` passes them on. Node takes tens of ms to read extra certificates.
+    const { PATH, NODE_EXTRA_CA_CERTS } = process.env;
+    const env = { PATH, NODE_EXTRA_CA_CERTS, CRAWLEE_STORAGE_DIR: storage };
     // The example rightly fails on a blank.
     await execute(process.execPath, ['main.mjs'], { cwd, env }).catch(() => {});
   }
