@@ -34,12 +34,13 @@ test.each([
 });
 
 /**
- * The labels are model-labelled, and the inference was never tuned on `held-out`. Its floors are the figures
- * in docs/measurements.md, which fall short of the goal of 90% and 80%.
+ * The labels are model-labelled, and the inference was tuned only on `tuning`. The other floors are the figures
+ * in docs/measurements.md, which together fall short of the goal of 90% and 80%.
  */
 test.skipIf(!hasCorpus).each([
   ['tuning', 0.9, 0.8],
   ['held-out', 0.68, 0.57],
+  ['familiar', 0.99, 0.92],
 ])('precision and recall on the %s labels', async (set, leastPrecision, leastRecall) => {
   const labels = readFileSync(`test/labels/${set}.tsv`, 'utf8')
     .trim()
