@@ -11,8 +11,10 @@ function nestedSecrets(value: unknown): unknown[] {
   if (!isObject(value)) return Object.values(value).flatMap(nestedSecrets);
   // Headers are often a list of pairs.
   const label = value.key ?? value.name;
-  if (typeof label === 'string' && 'value' in value && looksSecret(label, {})) return [value.value];
-  return Object.entries(value).flatMap(([key, inner]) => (looksSecret(key, {}) ? [inner] : nestedSecrets(inner)));
+  const isSecretPair = typeof label === 'string' && looksSecret(label, {});
+  return Object.entries(value).flatMap(([key, inner]) =>
+    looksSecret(key, {}) || (isSecretPair && key === 'value') ? [inner] : nestedSecrets(inner),
+  );
 }
 
 export const ownValues = ({ declared }: Field): unknown[] =>

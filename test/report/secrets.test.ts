@@ -78,3 +78,11 @@ test('a password in a URL and a credential in a header are hidden in any field, 
     expect([args, stdout.includes('[secret]'), stdout.includes(MARK)]).toEqual([args, true, false]);
   }
 });
+
+test("a pair's other secrets are hidden beside its value", async () => {
+  const login = { name: 'token', value: `${MARK}-a`, password: `${MARK}-b` };
+  const config = { targets: { vault: { calls: [{ name: 'login', arguments: { login }, expect: 'accepted' }] } } };
+  const report = await check([actorFromSchema(schema, { name: 'user/vault' })], { config });
+  expect(JSON.stringify(report)).toContain('"login"');
+  expect(JSON.stringify(report)).not.toContain(MARK);
+});
