@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ActorRun, ApifyClient } from 'apify-client';
+import { unlessAborted } from '../system/abort.js';
 import { UserError } from '../system/errors.js';
 import { answerTo } from './errors.js';
 
@@ -30,23 +31,16 @@ class RunAbandoned extends UserError {
 
 /** Waits for a run to end. Whatever ends the wait early aborts the run too, and throws a RunAbandoned. */
 export async function followRun(client: ApifyClient, runId: string, signal: AbortSignal): Promise<ActorRun> {
-  let giveUp = () => {};
-  const givenUp = new Promise<undefined>((resolve) => {
-    giveUp = () => resolve(undefined);
-  });
-  signal.addEventListener('abort', giveUp);
   let cause: string | undefined;
   try {
     while (!signal.aborted) {
       const askedAt = performance.now();
-      const run = await Promise.race([answerTo(client.run(runId).get({ waitForFinish: WAIT_SECS })), givenUp]);
+      const run = await unlessAborted(answerTo(client.run(runId).get({ waitForFinish: WAIT_SECS })), signal);
       if (run && isFinished(run)) return run;
-      await Promise.race([sleep(Math.max(0, askedAt + LEAST_POLL_MS - performance.now())), givenUp]);
+      await sleep(Math.max(0, askedAt + LEAST_POLL_MS - performance.now()), undefined, { signal });
     }
   } catch (error) {
-    cause = `The run cannot be followed: ${(error as UserError).message}`;
-  } finally {
-    signal.removeEventListener('abort', giveUp);
+    if (!signal.aborted) cause = `The run cannot be followed: ${(error as UserError).message}`;
   }
   throw new RunAbandoned(runId, await abortRun(client, runId), cause);
 }

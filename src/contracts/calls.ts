@@ -12,7 +12,7 @@ export function findCall({ calls }: Examination, probe: string, field?: string, 
 
 export const isAccepted = (call: Call | undefined): call is Call => call?.predicted?.verdict === 'accepted';
 
-export const isRefused = (call: Call | undefined): call is Call =>
+export const isRefused = (call: Call | undefined): call is Call & Required<Pick<Call, 'predicted'>> =>
   call?.predicted !== undefined && call.predicted.verdict !== 'accepted';
 
 /** "the server" or "the platform". */

@@ -4,7 +4,7 @@ import { hasType } from '../json/schema.js';
 import { isBlank } from '../json/values.js';
 import { sampleOf } from '../synthesis/sample.js';
 import { listOf, quote, spaced } from '../text/words.js';
-import { defaultedInnerSubjects } from './inner-subjects.js';
+import { holdsSubject } from './inner-subjects.js';
 import { type AskedField, DEFAULTS, type Policy } from './policy.js';
 
 export interface Draft {
@@ -31,9 +31,7 @@ const askFor = ({ declared }: Field): AskedField =>
 export function draftPolicy({ target, model, fields }: Examination, actor: string): Draft {
   const fallbacks = model?.platform.fill({}) ?? {};
   const accepts = ({ name }: Field, value: unknown) => model?.platform.accepts(name, value) === true;
-  const subjects = fields.filter(
-    ({ kind, declared }) => kind === 'subject' || defaultedInnerSubjects(declared).length > 0,
-  );
+  const subjects = fields.filter(holdsSubject);
   const needed = subjects.filter(
     (field) => field.required || !isBlank(fallbacks[field.name]) || !accepts(field, undefined),
   );

@@ -6,7 +6,7 @@ import { hasType } from '../json/schema.js';
 import { isBlank, type JsonPath, own } from '../json/values.js';
 import { didYouMean } from '../text/near-miss.js';
 import { listOf, quote } from '../text/words.js';
-import { defaultedInnerSubjects } from './inner-subjects.js';
+import { holdsSubject } from './inner-subjects.js';
 import type { ToolPolicy } from './policy.js';
 
 /** A way in which a tool's policy does not fit its Actor. The path starts at the tool. */
@@ -26,8 +26,8 @@ function pinFault({ platform }: ActorModel, { name, secret, declared }: Field, v
   return `the Actor would refuse ${shown}: ${redactor(secret ? [value] : [])(words).replace(/\.$/, '')}.${near}`;
 }
 
-function* fieldMisfits(policy: ToolPolicy, model: ActorModel, field: Field): Iterable<Misfit> {
-  const { name, declared, required, kind } = field;
+function* fieldMisfits(policy: ToolPolicy, model: ActorModel, field: Field, fallback: unknown): Iterable<Misfit> {
+  const { name, declared, required } = field;
   const [asked, pinned] = [own(policy.ask, name), own(policy.pin, name)];
   if (pinned !== undefined) {
     const fault = asked ? `"${name}" is both asked and pinned` : pinFault(model, field, pinned);
@@ -38,7 +38,6 @@ function* fieldMisfits(policy: ToolPolicy, model: ActorModel, field: Field): Ite
   if (asked?.lines && !isText) yield [['ask', name, 'lines'], `"${name}" is no text, so it has no lines`];
   if (asked && !asked.optional) return;
 
-  const fallback = model.platform.fill({})[name];
   const [path, state, ways]: [JsonPath, string, string] = asked
     ? [['ask', name], 'is asked as optional', 'Make it required']
     : [['ask'], 'is neither asked nor pinned', 'Ask for it or pin it'];
@@ -46,7 +45,7 @@ function* fieldMisfits(policy: ToolPolicy, model: ActorModel, field: Field): Ite
   const orAllow = ', or list it under "allowDefault"';
   if (required && (fallback === undefined || !isAllowed))
     yield [path, `the Actor requires "${name}", which ${state}. ${ways}${fallback === undefined ? '' : orAllow}.`];
-  else if ((kind === 'subject' || defaultedInnerSubjects(declared).length > 0) && !isBlank(fallback) && !isAllowed)
+  else if (holdsSubject(field) && !isBlank(fallback) && !isAllowed)
     yield [
       path,
       `the subject "${name}" ${state}, so a call could be answered about ${quote(fallback)}. ${ways}${orAllow}.`,
@@ -63,18 +62,19 @@ export function* misfitsOf(policy: ToolPolicy, model: ActorModel, fields: readon
     if (!names.includes(name)) yield [path, `${model.actor.name} has no field "${name}".${didYouMean(name, names)}`];
     else if (isStripped(name)) yield [path, `Apify's client drops a field named "${name}", so it cannot be sent`];
   }
-  for (const field of fields) yield* fieldMisfits(policy, model, field);
+  const fallbacks = model.platform.fill({});
+  for (const field of fields) yield* fieldMisfits(policy, model, field, fallbacks[field.name]);
   for (const [at, group] of (policy.together ?? []).entries()) {
     const [first = ''] = group;
     const { select = [] } = policy;
     // Either would leave the group without effect, and an amount without its currency.
     const hint = first.includes('.') ? ' Only top-level keys can be grouped.' : didYouMean(first, select);
     if (hint && !select.includes(first)) yield [['together', at, 0], `"select" has no "${first}".${hint}`];
-    const lacking = group.filter((name) => policy.select?.includes(group[0] ?? '') && !policy.select.includes(name));
+    const lacking = group.filter((name) => select.includes(first) && !select.includes(name));
     if (lacking.length > 0)
       yield [
         ['together', at],
-        `"select" has "${group[0]}" and lacks ${listOf(lacking.map((name) => `"${name}"`))}, which must go with it`,
+        `"select" has "${first}" and lacks ${listOf(lacking.map((name) => `"${name}"`))}, which must go with it`,
       ];
   }
 }

@@ -13,3 +13,6 @@ export function defaultedInnerSubjects(object: Schema): string[] {
     (kind === 'subject' && !isBlank(declared.default)) || defaultedInnerSubjects(declared).length > 0;
   return describeFields(object, {}, {}).flatMap((field) => (isDefaulted(field) ? field.name : []));
 }
+
+export const holdsSubject = ({ kind, declared }: Field): boolean =>
+  kind === 'subject' || defaultedInnerSubjects(declared).length > 0;

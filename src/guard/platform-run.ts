@@ -11,15 +11,14 @@ import type { RunFunction } from './run.js';
 const NEARLY = 0.9;
 
 function startFailure(error: unknown): GuardError {
-  const status = statusOf(error);
-  const { message } = apiFailure(error);
+  const failure = apiFailure(error);
+  const { message } = failure;
   if ((error as { type?: string }).type === 'invalid-input')
     return new GuardError('arguments', `${message} Ask the user for a value that fits; do not guess.`);
-  if (status === 429)
+  if (statusOf(error) === 429)
     return new GuardError('transport', 'Apify limits the rate of requests. No run was started.', true);
   if (error instanceof ApiUnusable) return new GuardError('transport', `${message} No run was started.`, true);
-  if (status !== undefined && status < 500 && status !== 408)
-    return new GuardError('transport', `${message} No run was started.`);
+  if (failure instanceof ApiRefusal) return new GuardError('transport', `${message} No run was started.`);
   return new GuardError(
     'transport',
     `${message} A run may have started all the same, so a retry could be billed twice.`,

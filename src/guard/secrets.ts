@@ -18,14 +18,15 @@ function keyParts(value: unknown): string[] {
  * A message may lose a word too many. A record is the answer, so it loses only what is surely a secret:
  * an asked field that is named like one may be none, as a coin is a "token".
  */
-export function redactorsFor(args: unknown, pin: JsonObject, fields: readonly Field[]) {
-  const input = { ...(isObject(args) ? args : {}), ...pin };
-  const marked = fields.flatMap(({ name, declared }) => (declared.isSecret ? [own(input, name)] : []));
+export function redactorMaker(pin: JsonObject, fields: readonly Field[]) {
+  const markedNames = fields.flatMap(({ name, declared }) => (declared.isSecret ? name : []));
   const guessed = [...secretsIn(pin, fields), ...fields.flatMap(ownSecrets)];
-  const sure = [
-    marked.map((value) => (typeof value === 'object' ? keyParts(value) : value)),
-    guessed.flatMap(keyParts).filter(({ length }) => length >= SHORTEST.guessed),
-  ];
-  const token = process.env.APIFY_TOKEN;
-  return { inMessage: redactor([token, marked, guessed]), inRecord: redactor([token, sure]) };
+  const guessedKeys = guessed.flatMap(keyParts).filter(({ length }) => length >= SHORTEST.guessed);
+  return (args: unknown) => {
+    const input = { ...(isObject(args) ? args : {}), ...pin };
+    const marked = markedNames.map((name) => own(input, name));
+    const markedKeys = marked.map((value) => (typeof value === 'object' ? keyParts(value) : value));
+    const token = process.env.APIFY_TOKEN;
+    return { inMessage: redactor([token, marked, guessed]), inRecord: redactor([token, markedKeys, guessedKeys]) };
+  };
 }

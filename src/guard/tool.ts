@@ -11,7 +11,7 @@ import { guardedTool } from './listing.js';
 import { DEFAULTS, type ToolPolicy } from './policy.js';
 import { type GuardReply, replyTo } from './reply.js';
 import type { RunFunction, RunResult } from './run.js';
-import { redactorsFor } from './secrets.js';
+import { redactorMaker } from './secrets.js';
 
 /** An MCP tool result. An error has no structured part, since clients would hold it to the output schema. */
 export interface GuardResult extends JsonObject {
@@ -38,6 +38,7 @@ export function guardTool(
   const { actor, pin = {}, budget = DEFAULTS.budget, timeoutSecs = DEFAULTS.timeoutSecs, maxUsd } = policy;
   const tool = guardedTool(policy, model);
   const readArguments = argumentReader(policy, tool, model);
+  const redactorsFor = redactorMaker(pin, fields);
   const maxRecords = Math.ceil(budget / SMALLEST_RECORD);
 
   async function runInTime(input: JsonObject, cancelled?: AbortSignal): Promise<RunResult> {
@@ -67,7 +68,7 @@ export function guardTool(
   }
 
   async function call(args: unknown, signal?: AbortSignal): Promise<GuardResult> {
-    const { inMessage, inRecord } = redactorsFor(args, pin, fields);
+    const { inMessage, inRecord } = redactorsFor(args);
     try {
       const requested = readArguments(args);
       const input = { ...requested, ...pin };

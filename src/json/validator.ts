@@ -77,8 +77,8 @@ export function metaFault(schema: Schema, dialect: Dialect): SchemaFault | undef
 export function compileValidator(schema: Schema, dialect: Dialect = dialectOf(schema)): Validator {
   const fault = metaFault(schema, dialect);
   if (fault) throw fault;
-  // An instance for each schema, because two tools may use one $id.
   const text = JSON.stringify(without(without(schema, '$schema'), '$async'));
+  // An instance for each schema, because two tools may use one $id.
   const ajv = newAjv(dialect, { meta: false, allErrors: text.split('":{').length > MOST_NESTED_CHECKS });
   formats.default(ajv);
   try {

@@ -1,3 +1,5 @@
+import { LIMITS } from '../system/limits.js';
+
 export type JsonObject = Record<string, unknown>;
 
 /** The way from a document's root to one of its values. */
@@ -61,4 +63,10 @@ export function jsonIn(text: string): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** The same, except that JSON which nests past the limit counts as none. */
+export function shallowJsonIn(text: string): unknown {
+  const value = jsonIn(text);
+  return nestsDeeperThan(value, LIMITS.nesting) ? undefined : value;
 }

@@ -1,5 +1,4 @@
-import { isBlank, isObject, type JsonObject, jsonIn, nestsDeeperThan } from '../json/values.js';
-import { LIMITS } from '../system/limits.js';
+import { isBlank, isObject, type JsonObject, shallowJsonIn } from '../json/values.js';
 import { spaced } from '../text/words.js';
 
 /** Longer text that opens like an error is more likely a document about one. */
@@ -14,12 +13,6 @@ const BOOKKEEPING =
 const blocksOf = ({ content }: JsonObject): JsonObject[] => (Array.isArray(content) ? content.filter(isObject) : []);
 
 const STACK_FRAME = /^[ \t]+(at |File ").*$/gm;
-
-/** JSON that nests past the limit is read as plain text. */
-function dataIn(text: string): unknown {
-  const data = jsonIn(text);
-  return nestsDeeperThan(data, LIMITS.nesting) ? undefined : data;
-}
 
 const wordsIn = (text: string) => text.toLowerCase().match(/[\p{L}\d]{2,}/gu) ?? [];
 
@@ -36,9 +29,10 @@ export function failureIn(result: JsonObject, args: JsonObject = {}): string | u
   const opening = wordsIn(text)[0];
   if (Object.values(args).some((value) => typeof value === 'string' && opening && wordsIn(value)[0] === opening))
     return undefined;
-  const data = result.structuredContent ?? dataIn(text);
+  const inText = shallowJsonIn(text);
+  const data = result.structuredContent ?? inText;
   const said = text.replace(STACK_FRAME, '');
-  if (said.length <= LONGEST_ERROR && dataIn(text) === undefined && ERROR_OPENING.test(said)) return text;
+  if (said.length <= LONGEST_ERROR && inText === undefined && ERROR_OPENING.test(said)) return text;
   if (!isObject(data) || JSON.stringify(data).length > LONGEST_ERROR) return undefined;
   const { error, ...rest } = data;
   const isAllThereIs = Object.entries(rest).every(
@@ -60,7 +54,7 @@ export function isEmptyResult(result: JsonObject): boolean {
   if (blocksOf(result).some(({ type }) => type !== 'text')) return false;
   const { structuredContent } = result;
   const text = textOf(result);
-  const data = dataIn(text);
+  const data = shallowJsonIn(text);
   const textIsEmpty = data === undefined ? text === '' || NOTHING_FOUND.test(text) : holdsNothing(data);
   return textIsEmpty && (structuredContent === undefined || holdsNothing(structuredContent));
 }

@@ -1,6 +1,6 @@
 import type { Call } from '../contracts/report.js';
 import { targetSecrets } from '../engine/secrets.js';
-import { redactor } from '../json/redact.js';
+import { type Redact, redactor } from '../json/redact.js';
 import { outcomeInWords } from '../report/evidence.js';
 import { VERDICT_LABELS } from '../report/wording.js';
 import { cell, paragraph } from '../text/layout.js';
@@ -16,14 +16,21 @@ interface Layout {
   verbose?: boolean;
 }
 
-function stepLines(steps: Step[], { secrets }: Replay, layout: Layout, detail: (step: Step) => string): string {
+type Detail = (step: Step, redact: Redact) => string;
+
+function stepLines(steps: Step[], { secrets }: Replay, layout: Layout, detail: Detail): string {
   if (steps.length > MOST_LINES && !layout.verbose) return '  --verbose lists them.\n';
-  const redact = redactor(secrets);
+  const redactName = redactor(secrets);
   const lines = steps.map((step, at) => {
     const { examination, calls } = step;
     const heading =
-      examination === steps[at - 1]?.examination ? '' : paragraph(redact(examination.target.name), layout.width, '  ');
-    return `${heading}    ${cell((calls.find(({ id }) => id !== 'typical') ?? calls[0]).id, ID_WIDTH)} ${cell(redactor([secrets, targetSecrets(examination)])(detail(step)), layout.width - ID_WIDTH - 5).trimEnd()}\n`;
+      examination === steps[at - 1]?.examination
+        ? ''
+        : paragraph(redactName(examination.target.name), layout.width, '  ');
+    const redact = redactor([secrets, targetSecrets(examination)]);
+    const { id } = calls.find((call) => call.id !== 'typical') ?? calls[0];
+    const said = cell(redact(detail(step, redact)), layout.width - ID_WIDTH - 5).trimEnd();
+    return `${heading}    ${cell(id, ID_WIDTH)} ${said}\n`;
   });
   return lines.join('');
 }
@@ -34,10 +41,8 @@ export function planInWords(replay: Replay, willSend: boolean, layout: Layout): 
   const count = plural(steps.length, 'call');
   const opening = `${redactor(secrets)(about)}: ${plural(examinations.filter(({ tool }) => tool).length, 'tool')}.`;
   const intent = willSend ? `Sending ${count}.` : `Nothing was called. --call all would send ${count}.`;
-  const lines = stepLines(steps, replay, layout, ({ examination, calls: [call], via }) => {
-    const args = call.arguments
-      ? quote(redactor([secrets, targetSecrets(examination)])(call.arguments), 200)
-      : 'no arguments';
+  const lines = stepLines(steps, replay, layout, ({ calls: [call], via }, redact) => {
+    const args = call.arguments ? quote(redact(call.arguments), 200) : 'no arguments';
     return via ? `(${via}) ${args}` : args;
   });
   return (

@@ -1,4 +1,5 @@
 import { collectReport, examineTarget } from '../check.js';
+import { isRefused } from '../contracts/calls.js';
 import type { Observation } from '../contracts/observation.js';
 import type { Report, TargetReport } from '../contracts/report.js';
 import type { Examination } from '../contracts/rule.js';
@@ -76,7 +77,7 @@ function doubtAbout({ calls, isMadeUp }: Examination): string | undefined {
   }
   const control = [calls.get('typical'), calls.get('minimal')].find((call) => call?.observed);
   // A refusal that was predicted has its finding already.
-  if (!control?.observed || (control.predicted && control.predicted.verdict !== 'accepted')) return undefined;
+  if (!control?.observed || isRefused(control)) return undefined;
   const { outcome, message = 'it gave no reason' } = control.observed;
   if (!isMadeUp(control) || (outcome !== 'failed' && outcome !== 'refused')) return control.undetermined;
   return `it did not take a made-up value (${clip(message, 120)}); give a real one under "samples" in the config`;

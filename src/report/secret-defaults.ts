@@ -18,9 +18,10 @@ function clippedQuotes(value: unknown): string[] {
  * Names and ids are left alone: a prefill such as "password" would blot them out.
  */
 export function withoutSecretDefaults(target: TargetReport): TargetReport {
-  const holders = target.fields.filter((field) => ownSecrets(field).length > 0);
-  if (holders.length === 0) return target;
-  const values = holders.flatMap(ownSecrets);
+  const secrets = target.fields.map(ownSecrets);
+  const values = secrets.flat();
+  if (values.length === 0) return target;
+  const holders = target.fields.filter((_, at) => secrets[at]?.length);
   const redact = redactor(values);
   const redactQuoted = redactor([values, holders.flatMap(ownValues).flatMap(clippedQuotes)]);
   // A host may wrap the fields in one of its own, so all but those known to be harmless are searched.

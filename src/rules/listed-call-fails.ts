@@ -1,3 +1,4 @@
+import { isRefused } from '../contracts/calls.js';
 import type { Field } from '../contracts/report.js';
 import type { Examination, Rule } from '../contracts/rule.js';
 import { own } from '../json/values.js';
@@ -19,8 +20,7 @@ export function failsForInput(examination: Examination, call: ObservedCall): boo
   const { outcome } = call.observed;
   if (outcome !== 'refused' && outcome !== 'failed') return false;
   // A refusal that was predicted has its finding already.
-  const wasPredicted = call.predicted !== undefined && call.predicted.verdict !== 'accepted';
-  if (!INVITED_PROBES.includes(call.probe) || wasPredicted || !examination.allows(call)) return false;
+  if (!INVITED_PROBES.includes(call.probe) || isRefused(call) || !examination.allows(call)) return false;
   const words = wordsOf(call);
   const control = controlOf(examination);
   const controlWorks = control !== undefined && endedWell(control.observed);

@@ -88,13 +88,16 @@ export async function* watchTargets(
     return places !== undefined;
   }
 
+  const snapshot = (): Snapshot => new Map(found.map((entry, at) => [keys[at] as string, entry]));
   const matters = (path: string) => known.has(path) || /\.json5?$/i.test(path) || kindOf(path) === 'folder';
   try {
     await search(true);
-    for (let changed = wanted; !signal.aborted; changed = (await watcher.changes(signal)).filter(matters)) {
+    if (!signal.aborted) yield snapshot();
+    while (!signal.aborted) {
+      const changed = (await watcher.changes(signal)).filter(matters);
       if (changed.length === 0) continue;
-      if (changed !== wanted && !changed.every(reread)) await search();
-      yield new Map(found.map((entry, at) => [keys[at] as string, entry]));
+      if (!changed.every(reread)) await search();
+      yield snapshot();
     }
   } finally {
     watcher.close();
