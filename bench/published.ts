@@ -1,8 +1,8 @@
 // How long `apify:user/*` takes to read, from a loopback API that delays each answer as a network would.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { actorFromSchema, loadTargets } from '../src/index.js';
-import { startLoopbackApi } from '../src/local/loopback-api.js';
-import { route } from '../src/local/loopback-http.js';
+import { startLoopbackApi } from '../src/run/loopback-api.js';
+import { route } from '../src/run/loopback-http.js';
 
 const DELAY_MS = 100;
 const schema = { title: 'Input', type: 'object', schemaVersion: 1, properties: {} };

@@ -1,8 +1,11 @@
-import type { Probe } from '../src/contracts/probe.js';
+import type { Probe } from '../src/core/probe.js';
 
 /** The author's own calls, from the config. */
 export const configured: Probe = {
   name: 'configured',
+  summary: 'The author’s own calls, from the config',
+  priority: 7,
+  invited: true,
   calls: ({ settings }) =>
     (settings.calls ?? []).map((call) => ({ variant: call.name, arguments: call.arguments, expected: call.expect })),
 };

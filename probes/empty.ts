@@ -1,4 +1,10 @@
-import type { Probe } from '../src/contracts/probe.js';
+import type { Probe } from '../src/core/probe.js';
 
 /** `{}`: the first call of an agent that wants to see what a tool does. */
-export const empty: Probe = { name: 'empty', calls: () => [{ arguments: {} }] };
+export const empty: Probe = {
+  name: 'empty',
+  summary: 'An agent’s call with empty arguments',
+  priority: 4,
+  invited: true,
+  calls: () => [{ arguments: {} }],
+};

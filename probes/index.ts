@@ -1,4 +1,4 @@
-import type { Probe } from '../src/contracts/probe.js';
+import type { Probe } from '../src/core/probe.js';
 import { blank } from './blank.js';
 import { configured } from './configured.js';
 import { empty } from './empty.js';

@@ -1,4 +1,10 @@
-import type { Probe } from '../src/contracts/probe.js';
+import type { Probe } from '../src/core/probe.js';
 
 /** Only what the listing requires. */
-export const minimal: Probe = { name: 'minimal', calls: (context) => [context.minimal] };
+export const minimal: Probe = {
+  name: 'minimal',
+  summary: 'Only what the listing requires',
+  priority: 3,
+  invited: true,
+  calls: (context) => [context.minimal],
+};

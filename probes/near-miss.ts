@@ -1,8 +1,10 @@
-import type { Probe } from '../src/contracts/probe.js';
+import type { Probe } from '../src/core/probe.js';
 
 /** The slips that models make: a list as JSON text or as one bare item, and a number as text. */
 export const nearMiss: Probe = {
   name: 'near-miss',
+  summary: 'A value of nearly the right type',
+  depths: ['schema'],
   *calls({ fields, sample, vary }) {
     for (const field of fields) {
       const { type } = field.listed;

@@ -1,9 +1,12 @@
 import { isInherited } from '../src/apify/names.js';
-import type { Probe } from '../src/contracts/probe.js';
+import type { Probe } from '../src/core/probe.js';
 
 /** Leaves out each subject, and each field without which the base call would fail. */
 export const omitted: Probe = {
   name: 'omitted',
+  summary: 'One field left out',
+  priority: 12,
+  invited: true,
   *calls({ fields, base, vary }) {
     for (const field of fields) {
       const isInBase = Object.hasOwn(base.arguments ?? {}, field.listedName);

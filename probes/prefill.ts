@@ -1,10 +1,13 @@
 import { prefillInput } from '../src/apify/prefill.js';
-import type { Probe } from '../src/contracts/probe.js';
+import type { Probe } from '../src/core/probe.js';
 import { listOf } from '../src/text/words.js';
 
 /** The form as it opens. Apify's daily test sends it straight to the platform, past the MCP server. */
 export const prefill: Probe = {
   name: 'prefill',
+  summary: 'The form’s example, as Apify sends it daily',
+  priority: 2,
+  invited: true,
   *calls({ actor }) {
     if (!actor) return;
     const input = prefillInput(actor.schema);

@@ -1,10 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Probe } from '../src/contracts/probe.js';
+import type { Probe } from '../src/core/probe.js';
 import { exampleValues } from '../src/synthesis/sample.js';
 
 /** Each value that the listing shows for a field: its default, its prefill, its examples, or else its first choice. */
 export const shown: Probe = {
   name: 'shown',
+  summary: 'Each default, prefill and example that the listing shows',
+  priority: 40,
+  depths: ['schema', 'live'],
+  invited: true,
   *calls({ fields, vary }) {
     for (const field of fields) {
       const { listed } = field;

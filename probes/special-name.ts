@@ -1,9 +1,11 @@
 import { isSpecialName } from '../src/apify/names.js';
-import type { Probe } from '../src/contracts/probe.js';
+import type { Probe } from '../src/core/probe.js';
 
 /** A valid value for each field whose name the server rewrites or keeps for itself. */
 export const specialName: Probe = {
   name: 'special-name',
+  summary: 'A field whose name the server treats specially',
+  depths: ['schema'],
   *calls({ actor, sample, vary }) {
     for (const field of actor?.fields ?? []) {
       if (!isSpecialName(field.name)) continue;

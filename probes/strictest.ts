@@ -1,4 +1,4 @@
-import type { ListedField, Probe } from '../src/contracts/probe.js';
+import type { ListedField, Probe } from '../src/core/probe.js';
 import { hasType } from '../src/json/schema.js';
 import { spaced } from '../src/text/words.js';
 import { typicalCall } from './typical.js';
@@ -37,6 +37,9 @@ function strictestValue({ name, declared }: ListedField): unknown {
 /** A good call with one filter set so that it may let nothing through. */
 export const strictest: Probe = {
   name: 'strictest',
+  summary: 'A good call, with a filter that may let nothing through',
+  priority: 22,
+  depths: ['run', 'live'],
   *calls(context) {
     const typical = typicalCall(context);
     for (const field of context.fields) {

@@ -1,4 +1,4 @@
-import type { Probe, ProbeCall, ProbeContext } from '../src/contracts/probe.js';
+import type { Probe, ProbeCall, ProbeContext } from '../src/core/probe.js';
 import { own } from '../src/json/values.js';
 
 /** The base call, with every prefill and every sample from the config. */
@@ -12,4 +12,11 @@ export function typicalCall({ base, fields, settings, sample }: ProbeContext): P
 }
 
 /** The control, where the prefill cannot be. */
-export const typical: Probe = { name: 'typical', calls: (context) => [typicalCall(context)] };
+export const typical: Probe = {
+  name: 'typical',
+  summary: 'A good call, with every example filled in',
+  priority: 1,
+  depths: ['dry-run', 'run', 'live'],
+  invited: true,
+  calls: (context) => [typicalCall(context)],
+};

@@ -1,5 +1,5 @@
 import { exampleItem } from '../src/apify/listed-field.js';
-import type { Probe } from '../src/contracts/probe.js';
+import type { Probe } from '../src/core/probe.js';
 
 /** Where the author's words speak of objects, the server's guess is right. */
 const TAKES_OBJECTS = /\bobjects?\b|cookies|\{/i;
@@ -7,6 +7,8 @@ const TAKES_OBJECTS = /\bobjects?\b|cookies|\{/i;
 /** Values that the author's schema allows and the listing leaves no room for. */
 export const unlistedValue: Probe = {
   name: 'unlisted-value',
+  summary: 'A value that the listing does not offer',
+  depths: ['schema'],
   *calls({ actor, fields, vary }) {
     for (const field of actor ? fields : []) {
       const { declared, listed } = field;

@@ -32,7 +32,7 @@ const { metafile } = await build({
 
 // Loaded into an Actor's process by --require, so it is CommonJS and stands alone.
 await build({
-  entryPoints: ['src/local/preload/index.ts'],
+  entryPoints: ['src/run/preload/index.ts'],
   outfile: `${outdir}/preload.cjs`,
   bundle: true,
   platform: 'node',

@@ -6,8 +6,8 @@ import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { z } from 'zod';
 import type { ServerData } from '../src/apify/server-data.js';
 import type { Schema, Tool } from '../src/json/schema.js';
-import { startLoopbackApi } from '../src/local/loopback-api.js';
-import { connectRealServer } from '../src/local/real-server.js';
+import { startLoopbackApi } from '../src/run/loopback-api.js';
+import { connectRealServer } from '../src/run/real-server.js';
 import { writeGenerated } from './generated.js';
 
 const MARK = '§';

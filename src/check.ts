@@ -1,10 +1,10 @@
 import { builtInProbes } from '../probes/index.js';
 import type { Actor } from './apify/actor.js';
-import type { Probe } from './contracts/probe.js';
-import type { Report, TargetReport } from './contracts/report.js';
-import type { Examination } from './contracts/rule.js';
-import type { Config } from './contracts/settings.js';
-import type { Target } from './contracts/target.js';
+import type { Probe } from './core/probe.js';
+import type { Report, TargetReport } from './core/report.js';
+import type { Examination } from './core/rule.js';
+import type { Config } from './core/settings.js';
+import type { Target } from './core/target.js';
 import { type Baseline, baselineMarker } from './engine/baseline.js';
 import { asTarget, examine } from './engine/examine.js';
 import { judge } from './engine/judge.js';

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import type { Config } from '../contracts/settings.js';
+import type { Config } from '../core/settings.js';
 import { addCounts, emptySummary, exitCodeOf } from '../engine/summary.js';
 import { FORMATS } from '../report/index.js';
 import type { Found } from '../sources/discover.js';

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { checkEach } from '../check.js';
-import type { Summary } from '../contracts/report.js';
-import type { Config } from '../contracts/settings.js';
+import type { Summary } from '../core/report.js';
+import type { Config } from '../core/settings.js';
 import { addToSummary, emptySummary } from '../engine/summary.js';
 import type { FormatOptions } from '../report/format.js';
 import { FORMATS, type FormatName } from '../report/index.js';

@@ -1,5 +1,5 @@
 import { checkEach } from '../check.js';
-import type { Target } from '../contracts/target.js';
+import type { Target } from '../core/target.js';
 import type { TargetStream } from '../sources/load.js';
 import { defineCommand } from './command.js';
 import { configFrom, targetsFrom, withHostOptions, withTargets } from './inputs.js';

@@ -1,4 +1,4 @@
-import type { Field } from '../contracts/report.js';
+import type { Field } from '../core/report.js';
 import { applyFix } from '../fix/apply.js';
 import { describePlan, SUBJECT_CHOICES } from '../fix/describe.js';
 import { planFixes } from '../fix/plan.js';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { examineTarget } from '../check.js';
-import type { Config } from '../contracts/settings.js';
+import type { Config } from '../core/settings.js';
 import { judge } from '../engine/judge.js';
 import { draftPolicy } from '../guard/draft.js';
 import { createGuard, type Guard } from '../guard/index.js';

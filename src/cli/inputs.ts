@@ -1,8 +1,8 @@
 import type { Argv } from 'yargs';
 import { USER_NAME } from '../apify/names.js';
 import { CONFIG_FILE, loadConfig } from '../config/load.js';
-import type { Config } from '../contracts/settings.js';
-import type { Target } from '../contracts/target.js';
+import type { Config } from '../core/settings.js';
+import type { Target } from '../core/target.js';
 import { HOST_NAMES } from '../hosts/index.js';
 import { findTargets, type TargetStream } from '../sources/load.js';
 import { UserError } from '../system/errors.js';

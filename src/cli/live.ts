@@ -1,4 +1,4 @@
-import type { Config } from '../contracts/settings.js';
+import type { Config } from '../core/settings.js';
 import type { ServerAddress } from '../live/connection/address.js';
 import { planInWords, sightingsInWords } from '../live/describe.js';
 import { judgeReplay, type LiveServer, planReplay, sendPlan } from '../live/index.js';

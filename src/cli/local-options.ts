@@ -1,7 +1,7 @@
 import type { Argv } from 'yargs';
-import type { NetworkMode } from '../local/network/index.js';
-import { namedVariables } from '../local/runner/environment.js';
-import { DEFAULT_TIMEOUT_SECS } from '../local/runner/index.js';
+import type { NetworkMode } from '../run/network/index.js';
+import { namedVariables } from '../run/runner/environment.js';
+import { DEFAULT_TIMEOUT_SECS } from '../run/runner/index.js';
 import { choiceOption, positiveOption, repeatedOption, textOption } from './command.js';
 import { withConfigOptions } from './inputs.js';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Argv } from 'yargs';
-import { SEVERITIES, type TargetReport } from '../contracts/report.js';
-import type { Config, FailOn } from '../contracts/settings.js';
+import { SEVERITIES, type TargetReport } from '../core/report.js';
+import type { Config, FailOn } from '../core/settings.js';
 import { baselineMarker } from '../engine/baseline.js';
 import { addToSummary, emptySummary, exitCodeOf } from '../engine/summary.js';
 import type { FormatOptions, ReportWriter } from '../report/format.js';

@@ -1,6 +1,6 @@
 import { HANDFUL } from '../engine/handful.js';
-import { NETWORK_MODES } from '../local/network/index.js';
-import { runEach } from '../run.js';
+import { runEach } from '../run/index.js';
+import { NETWORK_MODES } from '../run/network/index.js';
 import { UserError } from '../system/errors.js';
 import { defineCommand, positiveOption } from './command.js';
 import { configFrom, targetsFrom } from './inputs.js';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { CONFIG_FILE } from '../config/load.js';
-import { servableAmong, serveActors } from '../local/serve.js';
+import { servableAmong, serveActors } from '../run/serve.js';
 import { safeJson } from '../text/escape.js';
 import { listOf } from '../text/words.js';
 import { defineCommand } from './command.js';

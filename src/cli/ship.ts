@@ -1,4 +1,4 @@
-import { apifyClient, requireToken } from '../api/client.js';
+import { apifyClient, requireToken } from '../apify/api/client.js';
 import { requireApifyCli } from '../release/apify-cli.js';
 import type { ShipContext } from '../release/inspect.js';
 import { JOURNAL_FILE, Journal } from '../release/journal.js';

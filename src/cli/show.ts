@@ -1,10 +1,10 @@
 import { examineTarget } from '../check.js';
-import type { TargetReport } from '../contracts/report.js';
+import type { TargetReport } from '../core/report.js';
 import { judge } from '../engine/judge.js';
 import { formatLocation } from '../json/document.js';
 import { agentView } from '../report/agent-view.js';
-import { withoutSecretDefaults } from '../report/secret-defaults.js';
 import { showTool } from '../report/show.js';
+import { withoutSecretDefaults } from '../secrets/report.js';
 import { UserError } from '../system/errors.js';
 import { safeJson } from '../text/escape.js';
 import { choiceOption, defineCommand } from './command.js';

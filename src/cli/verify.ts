@@ -1,6 +1,6 @@
 import { schemaDifferences } from '../apify/differences.js';
 import { checkEach } from '../check.js';
-import type { Target } from '../contracts/target.js';
+import type { Target } from '../core/target.js';
 import { loadForVerifying } from '../release/verify.js';
 import { listOf, plural } from '../text/words.js';
 import { defineCommand } from './command.js';

@@ -1,7 +1,7 @@
 import { checkEach } from '../check.js';
 import { CONFIG_FILE, configPath } from '../config/load.js';
-import type { TargetReport } from '../contracts/report.js';
-import type { Config } from '../contracts/settings.js';
+import type { TargetReport } from '../core/report.js';
+import type { Config } from '../core/settings.js';
 import { readFound } from '../sources/load.js';
 import { type Snapshot, stampOf, watchTargets } from '../sources/watch.js';
 import { UserError } from '../system/errors.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { USER_NAME } from '../apify/names.js';
-import { SEVERITIES } from '../contracts/report.js';
-import type { Config } from '../contracts/settings.js';
+import { SEVERITIES } from '../core/report.js';
+import type { Config } from '../core/settings.js';
 import { HOST_NAMES } from '../hosts/index.js';
 import { RULE_IDS } from '../rules/index.js';
 

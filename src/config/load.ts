@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Config } from '../contracts/settings.js';
+import type { Config } from '../core/settings.js';
 import { readDocument } from '../json/document.js';
 import { existingPath } from '../system/any-case.js';
 

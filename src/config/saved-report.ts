@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { type Report, SEVERITIES } from '../contracts/report.js';
+import { type Report, SEVERITIES } from '../core/report.js';
 import { readDocument } from '../json/document.js';
 import { conform } from '../json/shape.js';
 import { LIMITS } from '../system/limits.js';

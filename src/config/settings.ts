@@ -1,4 +1,4 @@
-import type { Config, TargetSettings } from '../contracts/settings.js';
+import type { Config, TargetSettings } from '../core/settings.js';
 import { namesTarget } from '../text/name-pattern.js';
 
 const minus = (names: string[] = [], removed: string[] = []) => names.filter((name) => !removed.includes(name));

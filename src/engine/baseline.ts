@@ -1,4 +1,4 @@
-import type { Finding, TargetReport } from '../contracts/report.js';
+import type { Finding, TargetReport } from '../core/report.js';
 
 /** The part of an earlier report that a comparison needs. */
 export interface Baseline {

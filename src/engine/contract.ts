@@ -1,7 +1,7 @@
 import type { ActorModel } from '../apify/model.js';
-import type { ListedField } from '../contracts/probe.js';
-import type { Field } from '../contracts/report.js';
-import type { SchemaProblem } from '../contracts/rule.js';
+import type { ListedField } from '../core/probe.js';
+import type { Field } from '../core/report.js';
+import type { SchemaProblem } from '../core/rule.js';
 import type { Tool } from '../json/schema.js';
 import type { JsonObject } from '../json/values.js';
 import type { Sample } from '../synthesis/sample.js';

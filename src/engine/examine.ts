@@ -1,12 +1,13 @@
 import type { Actor } from '../apify/actor.js';
 import type { ActorModel } from '../apify/model.js';
 import { settingsFor } from '../config/settings.js';
-import { callId } from '../contracts/calls.js';
-import type { Probe, ProbeCall } from '../contracts/probe.js';
-import type { Call } from '../contracts/report.js';
-import type { Examination } from '../contracts/rule.js';
-import type { Config, TargetSettings } from '../contracts/settings.js';
-import type { Target } from '../contracts/target.js';
+import { callId } from '../core/calls.js';
+import type { Probe, ProbeCall } from '../core/probe.js';
+import type { Call } from '../core/report.js';
+import type { Examination } from '../core/rule.js';
+import type { Config, TargetSettings } from '../core/settings.js';
+import type { Target } from '../core/target.js';
+import { asDoubt } from '../doubts/index.js';
 import type { Tool } from '../json/schema.js';
 import { compileValidator, type Validator } from '../json/validator.js';
 import { isObject, valueAt } from '../json/values.js';
@@ -40,6 +41,8 @@ export function predictCall(probe: string, planned: ProbeCall, model: ActorModel
     probe,
     route,
     field,
+    variant: planned.variant,
+    doubt: undetermined === undefined ? undefined : asDoubt(undetermined),
     arguments: planned.arguments,
     expected,
     predicted: undefined,
@@ -50,6 +53,7 @@ export function predictCall(probe: string, planned: ProbeCall, model: ActorModel
   } catch (error) {
     if (!(error instanceof Undetermined)) throw error;
     call.undetermined = error.message;
+    call.doubt = error.doubt;
   }
   return call;
 }

@@ -1,7 +1,8 @@
-import type { Field } from '../contracts/report.js';
-import type { TargetSettings } from '../contracts/settings.js';
+import type { Field } from '../core/report.js';
+import type { TargetSettings } from '../core/settings.js';
 import type { Schema } from '../json/schema.js';
-import { type Inference, inferKind, looksSecret, type Place, placeAfter } from './subjects.js';
+import { looksSecret } from '../secrets/names.js';
+import { type Inference, inferKind, type Place, placeAfter } from './subjects.js';
 
 function configuredKind(name: string, { subjects, settings }: TargetSettings): Inference | undefined {
   if (subjects?.includes(name)) return { kind: 'subject', because: 'the config says so' };

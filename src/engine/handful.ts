@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isAccepted } from '../contracts/calls.js';
-import type { Call } from '../contracts/report.js';
-import type { Examination } from '../contracts/rule.js';
+import { isAccepted } from '../core/calls.js';
+import type { Call } from '../core/report.js';
+import type { Examination } from '../core/rule.js';
 
 export const HANDFUL = 16;
 

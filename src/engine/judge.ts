@@ -1,14 +1,14 @@
-import { type Call, type Finding, SEVERITIES, type TargetReport } from '../contracts/report.js';
-import type { Examination } from '../contracts/rule.js';
-import type { Ignore } from '../contracts/settings.js';
+import { type Call, type Finding, SEVERITIES, type TargetReport } from '../core/report.js';
+import type { Examination, Rule, WordedRule, Words } from '../core/rule.js';
+import type { Ignore } from '../core/settings.js';
 import { describeHosts } from '../hosts/index.js';
 import { locator } from '../json/document.js';
-import { redactor } from '../json/redact.js';
 import { rules } from '../rules/index.js';
+import { configuredSecrets, redactedCall, redactedFinding } from '../secrets/fields.js';
+import { redactor } from '../secrets/redact.js';
 import { namesTarget } from '../text/name-pattern.js';
-import { configuredSecrets, redactedCall, redactedFinding } from './secrets.js';
 
-const RULE_ENTRIES = Object.entries(rules);
+const RULE_ENTRIES: [string, Rule | WordedRule][] = Object.entries(rules);
 
 function applyRules(examination: Examination): Finding[] {
   const { source } = examination.target;
@@ -17,7 +17,10 @@ function applyRules(examination: Examination): Finding[] {
   for (const [id, rule] of RULE_ENTRIES) {
     const configured = examination.config.rules?.[id];
     if (configured === 'off') continue;
-    for (const { severity, field, host, message, advice, at, location, call } of rule.find(examination)) {
+    for (const fault of rule.find(examination)) {
+      const { severity, field, host, at, location, call } = fault;
+      const data = 'data' in fault ? fault.data : undefined;
+      const { message, advice } = 'word' in rule ? rule.word(data as object) : (fault as Words);
       const path = at ?? (field === undefined ? [] : ['properties', field]);
       const place = location ?? (source && locate?.([...source.at, ...path]));
       findings.push({

@@ -1,10 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Charge, Observation, Outcome } from '../contracts/observation.js';
-import { redactor } from '../json/redact.js';
+import type { Observation, Outcome } from '../core/observation.js';
+import type { Charge } from '../core/run.js';
 import type { Schema } from '../json/schema.js';
 import { compileValidator, dialectOf, SchemaFault, type Validator } from '../json/validator.js';
 import { isObject, mapValues } from '../json/values.js';
 import { blameIn } from '../rules/observed/refusal-words.js';
+import { redactor } from '../secrets/redact.js';
 import { Undetermined } from '../system/errors.js';
 import { clip } from '../text/words.js';
 

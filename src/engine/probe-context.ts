@@ -1,6 +1,6 @@
-import type { ProbeCall, ProbeContext } from '../contracts/probe.js';
-import type { Field } from '../contracts/report.js';
-import type { TargetSettings } from '../contracts/settings.js';
+import type { ProbeCall, ProbeContext } from '../core/probe.js';
+import type { Field } from '../core/report.js';
+import type { TargetSettings } from '../core/settings.js';
 import type { Tool } from '../json/schema.js';
 import { type JsonObject, own, without } from '../json/values.js';
 import type { Sample } from '../synthesis/sample.js';

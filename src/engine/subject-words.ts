@@ -36,8 +36,6 @@ const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) =>
 
 // The patterns below are matched against lower-case text.
 
-export const CREDENTIAL =
-  /\b(authorization|password|passwd|secret|token|cookies?|credentials?|(api|access|private|license) ?key)$/;
 export const PRODUCT_TEXT = /\b(vehicle|car|device|phone|product|make)\b/;
 /** Names that are free in form, and still pick a market or a recipient far more often than a subject. */
 export const SCOPE_NAME = /countr|region|email/;

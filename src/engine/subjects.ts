@@ -1,9 +1,9 @@
-import type { FieldKind } from '../contracts/report.js';
+import type { FieldKind } from '../core/report.js';
 import { hasType, type Schema } from '../json/schema.js';
+import { looksSecret } from '../secrets/names.js';
 import { spaced } from '../text/words.js';
 import {
   COUNTING,
-  CREDENTIAL,
   FACETS,
   FILLERS,
   IDENTIFYING_NUMBER,
@@ -54,11 +54,6 @@ const isChoice = (schema: Schema) => Boolean(schema.enum ?? schema.items?.enum);
 const isSubjectNoun = (word: string) => STARTING_POINTS.has(word) || FACETS.has(word);
 const isFilled = (value: unknown) => (Array.isArray(value) ? value.length > 0 : Boolean(value));
 const lowered = (text: unknown) => (typeof text === 'string' ? text.slice(0, 160).toLowerCase() : '');
-
-export const looksSecret = (name: string, schema: Schema): boolean =>
-  schema.isSecret === true ||
-  schema.format === 'password' ||
-  (!hasType(schema, 'boolean') && CREDENTIAL.test(spaced(name)));
 
 /** The subject noun that a phrase ends in: "urls to check" is about its urls, and "app ids" about its ids. */
 function nounOf(words: string[]): string | undefined {

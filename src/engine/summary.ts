@@ -1,5 +1,5 @@
-import type { Summary, TargetReport } from '../contracts/report.js';
-import type { FailOn } from '../contracts/settings.js';
+import type { Summary, TargetReport } from '../core/report.js';
+import type { FailOn } from '../core/settings.js';
 
 export function emptySummary(hasBaseline: boolean): Summary {
   const baseline = hasBaseline ? { error: 0, warning: 0, note: 0, known: 0, fixed: 0 } : undefined;

@@ -1,6 +1,6 @@
-import type { Field } from '../contracts/report.js';
-import type { SchemaProblem } from '../contracts/rule.js';
-import type { TargetSettings } from '../contracts/settings.js';
+import type { Field } from '../core/report.js';
+import type { SchemaProblem } from '../core/rule.js';
+import type { TargetSettings } from '../core/settings.js';
 import type { Schema, Tool } from '../json/schema.js';
 import { compileValidator, SchemaFault, type Validator } from '../json/validator.js';
 import { isObject, type JsonObject, mapValues, toPointerToken } from '../json/values.js';

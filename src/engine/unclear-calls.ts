@@ -1,4 +1,4 @@
-import type { Examination } from '../contracts/rule.js';
+import type { Examination } from '../core/rule.js';
 import { failsForInput } from '../rules/listed-call-fails.js';
 import { answerOf, endedWell, type ObservedCall, observedCalls, saysWhy } from '../rules/observed/answers.js';
 import { isOutage } from '../rules/observed/words.js';

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ActorModel, Prediction, Verdict } from '../apify/model.js';
-import type { Call } from '../contracts/report.js';
-import type { Examination } from '../contracts/rule.js';
-import { configuredSecrets } from '../engine/secrets.js';
-import { redactor } from '../json/redact.js';
+import type { Call } from '../core/report.js';
+import type { Examination } from '../core/rule.js';
 import { type JsonObject, own } from '../json/values.js';
+import { configuredSecrets } from '../secrets/fields.js';
+import { redactor } from '../secrets/redact.js';
 import { Undetermined } from '../system/errors.js';
 
 /** A call that ends otherwise after the repairs. */

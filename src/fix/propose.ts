@@ -1,5 +1,5 @@
-import type { Field, TargetReport } from '../contracts/report.js';
-import type { Examination } from '../contracts/rule.js';
+import type { Field, TargetReport } from '../core/report.js';
+import type { Examination } from '../core/rule.js';
 import type { Repair, Skipped, SubjectPolicy } from './repair.js';
 import { askSubject, DEFAULTED_SUBJECT_RULES } from './repairs/ask-subject.js';
 import { exampleSubject } from './repairs/example-subject.js';

@@ -1,4 +1,4 @@
-import type { Finding } from '../contracts/report.js';
+import type { Finding } from '../core/report.js';
 import type { Checked } from './propose.js';
 import type { Repair } from './repair.js';
 

@@ -1,5 +1,5 @@
-import type { Field } from '../contracts/report.js';
-import type { Examination } from '../contracts/rule.js';
+import type { Field } from '../core/report.js';
+import type { Examination } from '../core/rule.js';
 import type { Edit } from '../json/edit.js';
 
 /** `ask`: the agent must supply the subject. `example`: a call without it is answered about an example. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import type { Actor } from '../apify/actor.js';
-import type { ActorTarget } from '../contracts/target.js';
+import type { ActorTarget } from '../core/target.js';
 import { formatLocation } from '../json/document.js';
 import { loadTargets } from '../sources/load.js';
 import { UserError } from '../system/errors.js';
@@ -28,7 +28,7 @@ async function localActor(path: string): Promise<ActorTarget> {
 }
 
 async function publishedSource(name: string): Promise<Source> {
-  const { readingClient, readPublished } = await import('../api/actors.js');
+  const { readingClient, readPublished } = await import('../apify/api/actors.js');
   const { publishedTarget } = await import('../sources/published.js');
   const { platformRun } = await import('./platform-run.js');
   const published = await readPublished(readingClient(), name);

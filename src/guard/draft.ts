@@ -1,5 +1,5 @@
-import type { Field } from '../contracts/report.js';
-import type { Examination } from '../contracts/rule.js';
+import type { Field } from '../core/report.js';
+import type { Examination } from '../core/rule.js';
 import { hasType } from '../json/schema.js';
 import { isBlank } from '../json/values.js';
 import { sampleOf } from '../synthesis/sample.js';

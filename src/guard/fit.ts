@@ -1,9 +1,9 @@
 import type { ActorModel } from '../apify/model.js';
 import { isStripped } from '../apify/names.js';
-import type { Field } from '../contracts/report.js';
-import { redactor } from '../json/redact.js';
+import type { Field } from '../core/report.js';
 import { hasType } from '../json/schema.js';
 import { isBlank, type JsonPath, own } from '../json/values.js';
+import { redactor } from '../secrets/redact.js';
 import { didYouMean } from '../text/near-miss.js';
 import { listOf, quote } from '../text/words.js';
 import { holdsSubject } from './inner-subjects.js';

@@ -1,6 +1,6 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { Actor } from '../apify/actor.js';
-import type { Config } from '../contracts/settings.js';
+import type { Config } from '../core/settings.js';
 import type { Tool } from '../json/schema.js';
 import { UserError } from '../system/errors.js';
 import type { LocalOptions } from './local-run.js';

@@ -1,4 +1,4 @@
-import type { Field } from '../contracts/report.js';
+import type { Field } from '../core/report.js';
 import { describeFields } from '../engine/fields.js';
 import type { Schema } from '../json/schema.js';
 import { isBlank } from '../json/values.js';

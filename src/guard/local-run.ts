@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { modelOf } from '../apify/model.js';
-import type { ActorTarget } from '../contracts/target.js';
-import { redactor } from '../json/redact.js';
-import { prepareRunner, type RunnerOptions } from '../local/runner/index.js';
+import type { ActorTarget } from '../core/target.js';
+import { prepareRunner, type RunnerOptions } from '../run/runner/index.js';
+import { redactor } from '../secrets/redact.js';
 import { GuardError } from './errors.js';
 import type { RunFunction } from './run.js';
 

@@ -1,7 +1,7 @@
 import type { ActorRun } from 'apify-client';
-import { apifyClient, requireToken } from '../api/client.js';
-import { ApiRefusal, ApiUnusable, apiFailure, statusOf } from '../api/errors.js';
-import { followRun, isFinished, readRows } from '../api/runs.js';
+import { apifyClient, requireToken } from '../apify/api/client.js';
+import { ApiRefusal, ApiUnusable, apiFailure, statusOf } from '../apify/api/errors.js';
+import { followRun, isFinished, readRows } from '../apify/api/runs.js';
 import { unlessAborted } from '../system/abort.js';
 import { causeOf } from '../system/errors.js';
 import { GuardError } from './errors.js';

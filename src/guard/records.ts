@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Redact } from '../json/redact.js';
 import { isBlank, isObject, type JsonObject, own } from '../json/values.js';
+import type { Redact } from '../secrets/redact.js';
 import { quote } from '../text/words.js';
 import type { ToolPolicy } from './policy.js';
 

@@ -1,7 +1,7 @@
-import type { Redact } from '../json/redact.js';
 import type { Schema } from '../json/schema.js';
 import type { JsonObject } from '../json/values.js';
 import { explains, isOutage } from '../rules/observed/words.js';
+import type { Redact } from '../secrets/redact.js';
 import { clip, listOf, plural, spaced } from '../text/words.js';
 import { GuardError } from './errors.js';
 import type { ToolPolicy } from './policy.js';

@@ -1,7 +1,7 @@
-import type { Field } from '../contracts/report.js';
-import { ownSecrets, secretsIn } from '../engine/secrets.js';
-import { redactor } from '../json/redact.js';
+import type { Field } from '../core/report.js';
 import { isObject, type JsonObject, own } from '../json/values.js';
+import { ownSecrets, secretsIn } from '../secrets/fields.js';
+import { redactor } from '../secrets/redact.js';
 import { spaced } from '../text/words.js';
 
 const SHORTEST = { part: 8, guessed: 12 };

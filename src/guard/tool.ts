@@ -1,8 +1,8 @@
 import type { ActorModel } from '../apify/model.js';
-import type { Field } from '../contracts/report.js';
-import { REDACTED } from '../json/redact.js';
+import type { Field } from '../core/report.js';
 import type { Tool } from '../json/schema.js';
 import type { JsonObject } from '../json/values.js';
+import { REDACTED } from '../secrets/redact.js';
 import { causeOf } from '../system/errors.js';
 import { plural } from '../text/words.js';
 import { argumentReader } from './arguments.js';

@@ -1,6 +1,6 @@
 import { hasFixedSubSchema } from '../apify/listed-field.js';
-import type { HostView } from '../contracts/report.js';
-import type { Examination } from '../contracts/rule.js';
+import type { HostView } from '../core/report.js';
+import type { Examination } from '../core/rule.js';
 import type { JsonPath } from '../json/values.js';
 import { asSchema } from '../synthesis/flatten.js';
 import type { Concern, Host, Listing, Refusal } from './host.js';

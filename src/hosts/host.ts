@@ -1,4 +1,4 @@
-import type { Loss } from '../contracts/report.js';
+import type { Loss } from '../core/report.js';
 import type { Schema, Tool } from '../json/schema.js';
 import type { JsonObject, JsonPath } from '../json/values.js';
 import type { Node } from './nodes.js';

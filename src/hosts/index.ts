@@ -1,5 +1,5 @@
-import type { HostView, TargetReport } from '../contracts/report.js';
-import type { Examination } from '../contracts/rule.js';
+import type { HostView, TargetReport } from '../core/report.js';
+import type { Examination } from '../core/rule.js';
 import { type Assessment, assessHosts, listingOf, unseenAnswer } from './assess.js';
 import { HOST_NAMES, HOSTS } from './profiles.js';
 import { estimateTokens } from './tokens.js';

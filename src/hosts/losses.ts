@@ -1,6 +1,6 @@
 import { limitInWords } from '../apify/hidden-limits.js';
 import { unstatedLimits } from '../apify/stated-limits.js';
-import type { Loss } from '../contracts/report.js';
+import type { Loss } from '../core/report.js';
 import type { Schema, Tool } from '../json/schema.js';
 import { isBlank, isObject, own, valueAt } from '../json/values.js';
 import { asSchema } from '../synthesis/flatten.js';

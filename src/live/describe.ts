@@ -1,8 +1,8 @@
-import type { Call } from '../contracts/report.js';
-import { targetSecrets } from '../engine/secrets.js';
-import { type Redact, redactor } from '../json/redact.js';
+import type { Call } from '../core/report.js';
 import { outcomeInWords } from '../report/evidence.js';
 import { VERDICT_LABELS } from '../report/wording.js';
+import { targetSecrets } from '../secrets/fields.js';
+import { type Redact, redactor } from '../secrets/redact.js';
 import { cell, paragraph } from '../text/layout.js';
 import { plural, quote } from '../text/words.js';
 import type { Replay, Step } from './replay.js';

@@ -1,10 +1,10 @@
-import type { Observation } from '../contracts/observation.js';
-import { redactor } from '../json/redact.js';
+import type { Observation } from '../core/observation.js';
 import type { Tool } from '../json/schema.js';
 import { compileValidator, SchemaFault } from '../json/validator.js';
 import { isObject, type JsonObject } from '../json/values.js';
 import { blameIn, blamesSurroundings } from '../rules/observed/refusal-words.js';
 import { isCrash } from '../rules/observed/words.js';
+import { redactor } from '../secrets/redact.js';
 import { Undetermined } from '../system/errors.js';
 import { clip } from '../text/words.js';
 import { failureIn, isAnswerOnlyInText, isEmptyResult, textOf } from './answer-text.js';

@@ -1,7 +1,7 @@
-import type { Observation } from '../contracts/observation.js';
-import type { Probe } from '../contracts/probe.js';
-import type { Examination } from '../contracts/rule.js';
-import type { Config } from '../contracts/settings.js';
+import type { Observation } from '../core/observation.js';
+import type { Probe } from '../core/probe.js';
+import type { Examination } from '../core/rule.js';
+import type { Config } from '../core/settings.js';
 import type { SameCalls } from '../engine/handful.js';
 
 export const DEFAULTS = { maxCalls: 50, timeoutSecs: 30, runTimeoutSecs: 300 };

@@ -1,8 +1,8 @@
 import { delimiter, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { exec } from 'tinyexec';
-import { apiBaseUrl, requireToken } from '../api/client.js';
-import { withoutToken } from '../api/errors.js';
+import { apiBaseUrl, requireToken } from '../apify/api/client.js';
+import { withoutToken } from '../apify/api/errors.js';
 import { valueAt } from '../json/values.js';
 import { causeOf, UserError } from '../system/errors.js';
 import { bindTree, killTree, OWN_GROUP } from '../system/process-tree.js';

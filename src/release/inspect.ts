@@ -1,9 +1,9 @@
 import type { Actor, ApifyClient } from 'apify-client';
-import { NotPublished, type Published, readPublished } from '../api/actors.js';
+import { NotPublished, type Published, readPublished } from '../apify/api/actors.js';
 import { schemaDifferences } from '../apify/differences.js';
 import { examineTarget } from '../check.js';
-import type { Config } from '../contracts/settings.js';
-import type { ActorTarget, Target } from '../contracts/target.js';
+import type { Config } from '../core/settings.js';
+import type { ActorTarget, Target } from '../core/target.js';
 import { judge } from '../engine/judge.js';
 import { formatLocation } from '../json/document.js';
 import { publishedTarget } from '../sources/published.js';

@@ -1,7 +1,7 @@
 import type { ApifyClient } from 'apify-client';
-import { tokenOwner } from '../api/actors.js';
-import { GET_A_TOKEN } from '../api/errors.js';
-import type { Target } from '../contracts/target.js';
+import { tokenOwner } from '../apify/api/actors.js';
+import { GET_A_TOKEN } from '../apify/api/errors.js';
+import type { Target } from '../core/target.js';
 import { loadTargets } from '../sources/load.js';
 import { UserError } from '../system/errors.js';
 

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
-import { isSameName, readEach } from '../api/actors.js';
-import type { LoadOptions, Target } from '../contracts/target.js';
+import { isSameName, readEach } from '../apify/api/actors.js';
+import type { LoadOptions, Target } from '../core/target.js';
 import { isPublishedName, loadTargets, PUBLISHED_PREFIX } from '../sources/load.js';
 import { UserError } from '../system/errors.js';
 import { namesTarget } from '../text/name-pattern.js';

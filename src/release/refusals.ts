@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Actor, ActorVersion } from 'apify-client';
-import type { ActorTarget } from '../contracts/target.js';
+import type { ActorTarget } from '../core/target.js';
 import { isObject } from '../json/values.js';
 import { listOf, quote } from '../text/words.js';
 import type { Journal } from './journal.js';

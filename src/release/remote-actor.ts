@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Actor, ActorClient, ActorUpdateOptions, ActorVersion, ApifyClient, Build } from 'apify-client';
-import { answerTo } from '../api/errors.js';
+import { answerTo } from '../apify/api/errors.js';
 import { own } from '../json/values.js';
 import { UserError } from '../system/errors.js';
 import type { BuildRef } from './journal.js';

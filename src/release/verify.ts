@@ -1,5 +1,5 @@
-import { isSameName, type Published, readEach, readingClient, readPublished } from '../api/actors.js';
-import type { ActorTarget, LoadOptions, Target } from '../contracts/target.js';
+import { isSameName, type Published, readEach, readingClient, readPublished } from '../apify/api/actors.js';
+import type { ActorTarget, LoadOptions, Target } from '../core/target.js';
 import { undeterminedTarget } from '../sources/discover.js';
 import { isPublishedName, loadTargets } from '../sources/load.js';
 import { loadPublished, publishedTarget } from '../sources/published.js';

@@ -1,5 +1,5 @@
 import { listingLosses } from '../apify/losses.js';
-import type { Field, HostView, TargetReport } from '../contracts/report.js';
+import type { Field, HostView, TargetReport } from '../core/report.js';
 import type { Schema } from '../json/schema.js';
 import { isObject, own } from '../json/values.js';
 

@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Options, stringify } from 'csv-stringify/sync';
-import type { Call, Field, Finding, TargetReport } from '../contracts/report.js';
-import { REDACTED } from '../json/redact.js';
+import type { Call, Field, Finding, TargetReport } from '../core/report.js';
 import { isBlank } from '../json/values.js';
+import { REDACTED } from '../secrets/redact.js';
+import { withoutSecretDefaults } from '../secrets/report.js';
 import { printable } from '../text/escape.js';
 import { clip } from '../text/words.js';
 import { agentView } from './agent-view.js';
 import { evidenceLines } from './evidence.js';
 import { type Format, inSteps } from './format.js';
-import { withoutSecretDefaults } from './secret-defaults.js';
-import { citedCall, hostInWords } from './standing.js';
+import { citedCall, hostInWords } from './target-status.js';
 import { replayCommand } from './wording.js';
 
 type Cell = string | number | boolean | undefined;

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Charge, Observation } from '../contracts/observation.js';
-import type { Call, TargetReport } from '../contracts/report.js';
+import type { Observation } from '../core/observation.js';
+import type { Call, TargetReport } from '../core/report.js';
+import type { Charge } from '../core/run.js';
 import { clip, plural, quote } from '../text/words.js';
 import { VERDICT_LABELS } from './wording.js';
 

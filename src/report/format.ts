@@ -1,6 +1,6 @@
 import picocolors from 'picocolors';
-import type { Summary, TargetReport } from '../contracts/report.js';
-import type { FailOn } from '../contracts/settings.js';
+import type { Summary, TargetReport } from '../core/report.js';
+import type { FailOn } from '../core/settings.js';
 
 /** Turns a report into text one target at a time. Whatever a step returns is written out at once. */
 export interface ReportWriter {

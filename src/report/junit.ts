@@ -1,13 +1,13 @@
-import { type Finding, SEVERITIES, type TargetReport } from '../contracts/report.js';
-import type { FailOn } from '../contracts/settings.js';
+import { type Finding, SEVERITIES, type TargetReport } from '../core/report.js';
+import type { FailOn } from '../core/settings.js';
 import { formatLocation } from '../json/document.js';
+import { withoutSecretDefaults } from '../secrets/report.js';
 import { plural } from '../text/words.js';
 import { distinctNames } from './distinct-names.js';
 import { evidenceLines, observedCalls, observedInBrief } from './evidence.js';
 import type { Format } from './format.js';
 import { type Markup, markup } from './markup.js';
-import { withoutSecretDefaults } from './secret-defaults.js';
-import { citedCall, doubtAbout, hostInWords, tokensInWords } from './standing.js';
+import { citedCall, doubtAbout, hostInWords, tokensInWords } from './target-status.js';
 import { replayCommand } from './wording.js';
 
 interface TestCase {

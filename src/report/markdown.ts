@@ -1,9 +1,9 @@
-import { type Finding, SEVERITIES, type Severity, type TargetReport } from '../contracts/report.js';
+import { type Finding, SEVERITIES, type Severity, type TargetReport } from '../core/report.js';
 import { formatLocation } from '../json/document.js';
+import { withoutSecretDefaults } from '../secrets/report.js';
 import { evidenceLines, observedCalls, observedInBrief } from './evidence.js';
 import type { Format } from './format.js';
 import { code, codeCell, prose } from './markdown-text.js';
-import { withoutSecretDefaults } from './secret-defaults.js';
 import {
   callDoubts,
   citedCall,
@@ -15,7 +15,7 @@ import {
   type Tally,
   tallyOf,
   worstFirst,
-} from './standing.js';
+} from './target-status.js';
 import { totalsInWords } from './wording.js';
 
 /** GitHub refuses a comment of over 65,536 characters. */

@@ -1,4 +1,4 @@
-import type { Report } from '../contracts/report.js';
+import type { Report } from '../core/report.js';
 import type { FormatOptions } from './format.js';
 import { FORMATS, type FormatName } from './index.js';
 

@@ -1,4 +1,4 @@
-import type { Rule } from '../contracts/rule.js';
+import type { Rule } from '../core/rule.js';
 import { own } from '../json/values.js';
 import { rules } from '../rules/index.js';
 

@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto';
-import type { Finding, TargetReport } from '../contracts/report.js';
+import type { Finding, TargetReport } from '../core/report.js';
 import { findingKey } from '../engine/baseline.js';
 import { exitCodeOf } from '../engine/summary.js';
+import { withoutSecretDefaults } from '../secrets/report.js';
 import { packageVersion } from '../system/package.js';
 import { printable, safeJson } from '../text/escape.js';
 import { distinctNames } from './distinct-names.js';
 import { evidenceLines, observedCalls, observedInBrief } from './evidence.js';
 import type { Format } from './format.js';
 import { ruleSummary } from './rule-summary.js';
-import { withoutSecretDefaults } from './secret-defaults.js';
-import { citedCall, doubtAbout, standingOf } from './standing.js';
+import { citedCall, doubtAbout, standingOf } from './target-status.js';
 import { replayCommand } from './wording.js';
 
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';

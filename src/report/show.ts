@@ -1,4 +1,4 @@
-import type { Finding, HostView, TargetReport } from '../contracts/report.js';
+import type { Finding, HostView, TargetReport } from '../core/report.js';
 import { holdsSchemas, type Node, nodesOf, placeOf, requiredOf } from '../hosts/nodes.js';
 import { HOSTS, type HostName } from '../hosts/profiles.js';
 import type { Schema } from '../json/schema.js';

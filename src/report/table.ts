@@ -5,15 +5,15 @@ import {
   type Severity,
   type Summary,
   type TargetReport,
-} from '../contracts/report.js';
+} from '../core/report.js';
 import { formatLocation } from '../json/document.js';
+import { withoutSecretDefaults } from '../secrets/report.js';
 import { printableLine } from '../text/escape.js';
 import { cell, paragraph } from '../text/layout.js';
 import { plural } from '../text/words.js';
 import { evidenceLines, observedCalls, observedInBrief } from './evidence.js';
 import { colorsFor, type Format, inSteps } from './format.js';
-import { withoutSecretDefaults } from './secret-defaults.js';
-import { callDoubts, citedCall, HEADLINE_CALLS, headlineEndings, tokensInWords } from './standing.js';
+import { callDoubts, citedCall, HEADLINE_CALLS, headlineEndings, tokensInWords } from './target-status.js';
 import { totalsInWords } from './wording.js';
 
 const PROBE_WIDTH = 12;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { decodeDots, WAIT_SECS } from '../apify/names.js';
-import type { Call, Field } from '../contracts/report.js';
+import type { Call, Field } from '../core/report.js';
 import { type JsonObject, own } from '../json/values.js';
 import { didYouMean } from '../text/near-miss.js';
 import { listOf, quote } from '../text/words.js';

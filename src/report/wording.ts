@@ -1,61 +1,13 @@
 import type { Verdict } from '../apify/model.js';
-import type { Outcome } from '../contracts/observation.js';
-import type { Call, Summary, TargetReport } from '../contracts/report.js';
+import type { Call, Summary, TargetReport } from '../core/report.js';
 import { safeJson, shellWord } from '../text/escape.js';
 import { plural } from '../text/words.js';
-
-/** How a call ended, in a word or two, and whether that is good. */
-export interface Ending {
-  label: string;
-  tone: 'good' | 'bad' | 'neutral';
-}
 
 export const VERDICT_LABELS: Record<Verdict, string> = {
   accepted: 'accepted',
   'rejected-by-server': 'refused by the server',
   'rejected-by-platform': 'refused by the platform',
 };
-
-const OUTCOME_LABELS: Record<Outcome, string> = {
-  refused: 'refused',
-  accepted: 'passes',
-  failed: 'fails',
-  'transport-failed': 'no answer',
-  'timed-out': 'times out',
-  'needs-input': 'asks more',
-  'still-running': 'running',
-  succeeded: 'works',
-  empty: 'empty',
-};
-
-/** The model cannot say what an Actor does when its upstream is down. */
-export const isPredicted = ({ predicted, probe }: Call): boolean =>
-  predicted !== undefined && probe !== 'upstream-down';
-
-/** What was observed, else what was predicted. A refusal is bad only where a finding cites it or the call was invited. */
-export function endingOf(call: Call, target: TargetReport): Ending {
-  const { observed, predicted, undetermined } = call;
-  if (!observed && !isPredicted(call)) {
-    return {
-      label: undetermined?.startsWith('needs input') ? 'needs input' : undetermined ? 'unknown' : 'not sent',
-      tone: 'neutral',
-    };
-  }
-  const isInvited =
-    call.probe === 'prefill' ||
-    call.probe === 'minimal' ||
-    (call.probe === 'empty' && !target.tool?.inputSchema.required?.length);
-  const cited = target.findings.flatMap(({ call: id, severity }) => (id === call.id ? severity : []));
-  const isCited = cited.includes('error') || cited.includes('warning');
-  const passes = observed
-    ? observed.outcome === 'succeeded' || observed.outcome === 'accepted'
-    : predicted?.verdict === 'accepted';
-  const label = observed ? OUTCOME_LABELS[observed.outcome] : passes ? 'passes' : 'refused';
-  if (observed && undetermined) return { label: 'unknown', tone: 'neutral' };
-  if (passes) return observed && cited.includes('error') ? { label: 'misleads', tone: 'bad' } : { label, tone: 'good' };
-  if (!observed && call.probe === 'empty' && !isInvited) return { label: 'needs input', tone: 'neutral' };
-  return { label, tone: isCited || (isInvited && !observed) ? 'bad' : 'neutral' };
-}
 
 /** `firstcall call --id` plans these again by itself. The others need a host, a run or a user's own probe. */
 const PLANNED_ANEW =

@@ -1,6 +1,7 @@
-import { findCall, isAccepted } from '../contracts/calls.js';
-import type { Call } from '../contracts/report.js';
-import type { Examination, Rule } from '../contracts/rule.js';
+import { blank } from '../../probes/blank.js';
+import { findCall, isAccepted } from '../core/calls.js';
+import type { Call } from '../core/report.js';
+import type { Examination, Rule } from '../core/rule.js';
 import { plural, quote } from '../text/words.js';
 import { admitsExample, answerOf, gaveRows, getsSubject, isObserved } from './observed/answers.js';
 
@@ -16,7 +17,7 @@ export const blankSubject: Rule = {
     for (const { name, listedName, kind } of examination.fields) {
       if (kind !== 'subject') continue;
       const passing = ['empty', 'whitespace']
-        .map((variant) => findCall(examination, 'blank', name, variant))
+        .map((variant) => findCall(examination, blank, name, variant))
         .filter(isAccepted)
         .filter((call) => !isDealtWith(examination, call));
       const answered = passing

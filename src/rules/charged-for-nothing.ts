@@ -1,5 +1,5 @@
-import type { Charge } from '../contracts/observation.js';
-import type { Rule } from '../contracts/rule.js';
+import type { Rule } from '../core/rule.js';
+import type { Charge } from '../core/run.js';
 import { listOf, spaced } from '../text/words.js';
 import { answerOf, observedCalls } from './observed/answers.js';
 

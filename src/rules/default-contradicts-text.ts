@@ -1,5 +1,6 @@
-import { findCall, isAccepted } from '../contracts/calls.js';
-import type { Rule } from '../contracts/rule.js';
+import { minimal } from '../../probes/minimal.js';
+import { findCall, isAccepted } from '../core/calls.js';
+import type { Rule } from '../core/rule.js';
 import type { Schema } from '../json/schema.js';
 import { quote } from '../text/words.js';
 
@@ -38,7 +39,7 @@ export const defaultContradictsText: Rule = {
       const wrong = claims.find((claim) => claim.agrees === false);
       if (!wrong || claims.some((claim) => claim.agrees)) continue;
       const said = wrong.match[0].slice(0, wrong.match[0].length - (wrong.match[3]?.length ?? 0));
-      const call = findCall(examination, 'minimal');
+      const call = findCall(examination, minimal);
       yield {
         field: name,
         message: `The description of "${name}" says ${quote(said)}, but the default is ${quote(declared.default)}.`,

@@ -1,7 +1,8 @@
+import { specialName } from '../../probes/special-name.js';
 import { decodeDots, isDotted } from '../apify/names.js';
-import { findCall } from '../contracts/calls.js';
-import type { Field } from '../contracts/report.js';
-import type { Rule, RuleFinding } from '../contracts/rule.js';
+import { findCall } from '../core/calls.js';
+import type { Field } from '../core/report.js';
+import type { Rule, RuleFinding } from '../core/rule.js';
 
 function consequence(
   { name, listedName, required }: Field,
@@ -33,7 +34,7 @@ export const dottedField: Rule = {
     const { model, fields } = examination;
     for (const field of model ? fields : []) {
       if (!isDotted(field.name)) continue;
-      const call = findCall(examination, 'special-name', field.name);
+      const call = findCall(examination, specialName, field.name);
       const isClosed = model?.schema?.additionalProperties === false;
       yield { field: field.name, ...consequence(field, isClosed), advice: 'Rename the field without dots.', call };
     }

@@ -1,4 +1,4 @@
-import type { Rule } from '../contracts/rule.js';
+import type { Rule } from '../core/rule.js';
 import { listOf, quote } from '../text/words.js';
 import { answerOf, type ObservedCall, observedCalls } from './observed/answers.js';
 import { swallowedIn } from './swallowed-failure.js';

@@ -1,16 +1,17 @@
+import { pastLimit } from '../../probes/past-limit.js';
 import { limitInWords } from '../apify/hidden-limits.js';
 import { listedSchemaOf } from '../apify/losses.js';
 import { unstatedLimits } from '../apify/stated-limits.js';
-import { findCall } from '../contracts/calls.js';
-import type { Field } from '../contracts/report.js';
-import type { Examination, Rule } from '../contracts/rule.js';
+import { findCall } from '../core/calls.js';
+import type { Field } from '../core/report.js';
+import type { Examination, Rule } from '../core/rule.js';
 import { clip } from '../text/words.js';
 
 /** A field's unstated limits, each with the call that the platform refuses for it. */
 export function provenLimits(examination: Examination, { name, declared, required }: Field) {
   const listed = examination.model && examination.tool && listedSchemaOf(examination.tool, name);
   return (listed ? unstatedLimits(declared, listed, required) : [])
-    .map((limit) => ({ limit, call: findCall(examination, 'past-limit', name, limit.keyword) }))
+    .map((limit) => ({ limit, call: findCall(examination, pastLimit, name, limit.keyword) }))
     .filter(({ call }) => call?.predicted?.verdict === 'rejected-by-platform');
 }
 

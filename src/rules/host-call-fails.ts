@@ -1,7 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { findCall, isRefused, refuser } from '../contracts/calls.js';
-import type { Call, Field } from '../contracts/report.js';
-import type { Examination, Rule, RuleFinding } from '../contracts/rule.js';
+import { empty } from '../../probes/empty.js';
+import { hostCalls } from '../../probes/host-calls.js';
+import { minimal } from '../../probes/minimal.js';
+import { findCall, isRefused, refuser } from '../core/calls.js';
+import type { Call, Field } from '../core/report.js';
+import type { Examination, Rule, RuleFinding } from '../core/rule.js';
 import { assessHosts } from '../hosts/assess.js';
 import { isObject, type JsonObject, own } from '../json/values.js';
 import { listOf, quote } from '../text/words.js';
@@ -43,8 +46,8 @@ function refusal(examination: Examination, call: Call): Ending | undefined {
 
 function observedFailure(examination: Examination, call: Call): Ending | undefined {
   const ending = own(OBSERVED_ENDINGS, call.observed?.outcome ?? '');
-  const worksOtherwise = ['minimal', 'empty'].some(
-    (id) => findCall(examination, id)?.observed?.outcome === 'succeeded',
+  const worksOtherwise = [minimal, empty].some(
+    (probe) => findCall(examination, probe)?.observed?.outcome === 'succeeded',
   );
   return ending && worksOtherwise
     ? { message: `That call ${ending}, though a plain one works.`, fields: [] }
@@ -74,7 +77,7 @@ export const hostCallFails: Rule = {
   *find(examination) {
     for (const { host, view } of assessHosts(examination)) {
       for (const habit of view.tool ? (host.habits ?? []) : []) {
-        const call = findCall(examination, 'host', view.host, habit.name);
+        const call = findCall(examination, hostCalls, view.host, habit.name);
         if (!call || call.undetermined) continue;
         const ending =
           refusal(examination, call) ??

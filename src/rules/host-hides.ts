@@ -1,4 +1,4 @@
-import type { Rule } from '../contracts/rule.js';
+import type { Rule } from '../core/rule.js';
 import { assessHosts, declaredName, unseenAnswer } from '../hosts/assess.js';
 import { fieldOf } from '../hosts/nodes.js';
 

@@ -1,4 +1,4 @@
-import type { Rule } from '../contracts/rule.js';
+import type { Rule } from '../core/rule.js';
 import { assessHosts, declaredName } from '../hosts/assess.js';
 
 export const hostRejects: Rule = {

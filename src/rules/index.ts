@@ -1,4 +1,4 @@
-import type { Rule } from '../contracts/rule.js';
+import type { Rule, WordedRule } from '../core/rule.js';
 import { argumentsKeyRequired } from './arguments-key-required.js';
 import { blankSubject } from './blank-subject.js';
 import { chargedForNothing } from './charged-for-nothing.js';
@@ -70,7 +70,7 @@ export const rules = {
   'host-hides': hostHides,
   'host-call-fails': hostCallFails,
   'token-budget': tokenBudget,
-} satisfies Record<string, Rule>;
+} satisfies Record<string, Rule | WordedRule>;
 
 export type RuleId = keyof typeof rules;
 

@@ -1,4 +1,4 @@
-import type { Examination, Rule, RuleFinding } from '../contracts/rule.js';
+import type { Examination, Rule, RuleFinding } from '../core/rule.js';
 import { locator } from '../json/document.js';
 
 function* schemaFindings({ target: { kind, source }, schemaProblems }: Examination): Iterable<RuleFinding> {

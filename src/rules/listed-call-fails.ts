@@ -1,6 +1,6 @@
-import { isRefused } from '../contracts/calls.js';
-import type { Field } from '../contracts/report.js';
-import type { Examination, Rule } from '../contracts/rule.js';
+import { isRefused } from '../core/calls.js';
+import type { Field } from '../core/report.js';
+import type { Examination, Rule } from '../core/rule.js';
 import { own } from '../json/values.js';
 import { clip, quote } from '../text/words.js';
 import { controlOf, endedWell, type ObservedCall, observedCalls } from './observed/answers.js';

@@ -1,5 +1,6 @@
-import { findCall } from '../contracts/calls.js';
-import type { Rule } from '../contracts/rule.js';
+import { omitted } from '../../probes/omitted.js';
+import { findCall } from '../core/calls.js';
+import type { Rule } from '../core/rule.js';
 import { endedWell, isObserved } from './observed/answers.js';
 import { explains, namesField } from './observed/words.js';
 
@@ -12,7 +13,7 @@ export const listingOverstates: Rule = {
   *find(examination) {
     if (!examination.server) return;
     for (const { name, listedRequired } of examination.fields) {
-      const call = listedRequired ? findCall(examination, 'omitted', name) : undefined;
+      const call = listedRequired ? findCall(examination, omitted, name) : undefined;
       if (!isObserved(call) || !endedWell(call.observed) || call.observed.hiddenFailure) continue;
       const { message = '' } = call.observed;
       if (message.length < LONGEST_COMPLAINT && namesField(message, name) && explains(message)) continue;

@@ -1,5 +1,5 @@
 import { keptDescription } from '../apify/listed-field.js';
-import type { Rule } from '../contracts/rule.js';
+import type { Rule } from '../core/rule.js';
 import type { Schema } from '../json/schema.js';
 import { quote } from '../text/words.js';
 

@@ -1,4 +1,4 @@
-import type { Rule } from '../contracts/rule.js';
+import type { Rule } from '../core/rule.js';
 import { clip } from '../text/words.js';
 
 export const outputMismatch: Rule = {

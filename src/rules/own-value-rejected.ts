@@ -1,6 +1,7 @@
-import { findCall, isRefused, refuser } from '../contracts/calls.js';
-import type { Field } from '../contracts/report.js';
-import type { Examination, Rule, RuleFinding } from '../contracts/rule.js';
+import { shown } from '../../probes/shown.js';
+import { findCall, isRefused, refuser } from '../core/calls.js';
+import type { Field } from '../core/report.js';
+import type { Examination, Rule, RuleFinding } from '../core/rule.js';
 import { clip, quote } from '../text/words.js';
 
 const SERVER_ADVICE = 'Show a value that the listed schema allows, or remove it. An agent copies what it is shown.';
@@ -8,7 +9,7 @@ const PLATFORM_ADVICE = "Make the value meet the field's own constraints, or loo
 
 function refusedValue(examination: Examination, { name, declared, secret }: Field): RuleFinding | undefined {
   for (const keyword of ['default', 'prefill']) {
-    const call = declared[keyword] === undefined ? undefined : findCall(examination, 'shown', name, keyword);
+    const call = declared[keyword] === undefined ? undefined : findCall(examination, shown, name, keyword);
     if (!isRefused(call)) continue;
     const words = clip(call.predicted?.message ?? '', 160).replace(/\.$/, '');
     return {

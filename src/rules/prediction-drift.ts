@@ -1,7 +1,7 @@
 import type { Verdict } from '../apify/model.js';
-import type { Observation } from '../contracts/observation.js';
-import type { Call } from '../contracts/report.js';
-import type { Rule } from '../contracts/rule.js';
+import type { Observation } from '../core/observation.js';
+import type { Call } from '../core/report.js';
+import type { Rule } from '../core/rule.js';
 import { clip, listOf, quote } from '../text/words.js';
 
 const ADVICE =

@@ -1,4 +1,4 @@
-import type { Rule } from '../contracts/rule.js';
+import type { Rule } from '../core/rule.js';
 import { isBlank } from '../json/values.js';
 import { quote } from '../text/words.js';
 

@@ -1,8 +1,8 @@
 import { type Difference, fieldOf, schemaDifferences } from '../apify/differences.js';
-import type { Rule } from '../contracts/rule.js';
+import type { Rule } from '../core/rule.js';
 import { locator } from '../json/document.js';
-import { redactor } from '../json/redact.js';
 import { isObject, valueAt } from '../json/values.js';
+import { redactor } from '../secrets/redact.js';
 import { clip } from '../text/words.js';
 
 const SHOWN_LENGTH = 60;

@@ -1,4 +1,4 @@
-import type { Rule } from '../contracts/rule.js';
+import type { Rule } from '../core/rule.js';
 
 const INVALID_PARAMS = -32602;
 const FIRST_REVISION = '2025-11-25';

@@ -1,5 +1,6 @@
-import { findCall, isRefused } from '../contracts/calls.js';
-import type { Rule } from '../contracts/rule.js';
+import { omitted } from '../../probes/omitted.js';
+import { findCall, isRefused } from '../core/calls.js';
+import type { Rule } from '../core/rule.js';
 import { quote } from '../text/words.js';
 
 const ADVICE = {
@@ -13,7 +14,7 @@ export const requiredWithDefault: Rule = {
   summary: 'A field is listed as optional, and refused when omitted.',
   *find(examination) {
     for (const { name, required, listedRequired, declared, kind } of examination.fields) {
-      const call = required && !listedRequired ? findCall(examination, 'omitted', name) : undefined;
+      const call = required && !listedRequired ? findCall(examination, omitted, name) : undefined;
       if (!isRefused(call)) continue;
       const message = `"${name}" is required and has the default ${quote(declared.default, 40)}, so the server lists it as optional and refuses a call without it.`;
       yield { field: name, message, advice: ADVICE[kind], call };

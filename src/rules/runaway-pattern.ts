@@ -1,4 +1,4 @@
-import type { Rule, RuleFinding } from '../contracts/rule.js';
+import type { Rule, RuleFinding } from '../core/rule.js';
 import type { Schema } from '../json/schema.js';
 import { isObject, type JsonPath } from '../json/values.js';
 import { runsAway } from '../synthesis/patterns.js';

@@ -1,4 +1,4 @@
-import type { Rule } from '../contracts/rule.js';
+import type { Rule } from '../core/rule.js';
 import { listOf } from '../text/words.js';
 
 export const secretExposed: Rule = {

@@ -1,5 +1,6 @@
-import { findCall, isAccepted } from '../contracts/calls.js';
-import type { Examination, Rule, RuleFinding } from '../contracts/rule.js';
+import { omitted } from '../../probes/omitted.js';
+import { findCall, isAccepted } from '../core/calls.js';
+import type { Examination, Rule, RuleFinding } from '../core/rule.js';
 import { isBlank } from '../json/values.js';
 import { plural, quote } from '../text/words.js';
 import {
@@ -18,7 +19,7 @@ const ending = (isAdmitted: boolean) => (isAdmitted ? 'and the output says so' :
 
 function* fallbacksInSchema(examination: Examination): Iterable<RuleFinding> {
   for (const { name, kind, declared } of examination.fields) {
-    const call = kind === 'subject' && !isBlank(declared.default) ? findCall(examination, 'omitted', name) : undefined;
+    const call = kind === 'subject' && !isBlank(declared.default) ? findCall(examination, omitted, name) : undefined;
     if (!isAccepted(call)) continue;
     const isAdmitted = isObserved(call) && admitsExample(examination, call.observed);
     // Beside another subject, the default may have played no part.

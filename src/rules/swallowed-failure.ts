@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Examination, Rule } from '../contracts/rule.js';
+import type { Examination, Rule } from '../core/rule.js';
 import { clip, plural } from '../text/words.js';
 import { answerOf, controlOf, endedWell, type ObservedCall, observedCalls, saysWhy } from './observed/answers.js';
 import { isRemarkKey } from './observed/words.js';

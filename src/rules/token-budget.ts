@@ -1,4 +1,4 @@
-import type { Rule } from '../contracts/rule.js';
+import type { Rule } from '../core/rule.js';
 import { propertiesOf } from '../hosts/nodes.js';
 import { estimateTokens, tokensIn } from '../hosts/tokens.js';
 import { own } from '../json/values.js';

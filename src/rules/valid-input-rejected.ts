@@ -1,5 +1,5 @@
-import type { Call } from '../contracts/report.js';
-import type { Examination, Rule, RuleFinding } from '../contracts/rule.js';
+import type { Call } from '../core/report.js';
+import type { Examination, Rule, RuleFinding } from '../core/rule.js';
 import { listOf } from '../text/words.js';
 
 const CAUSES: Record<string, (field: string) => Pick<RuleFinding, 'message' | 'advice'>> = {

@@ -1,6 +1,6 @@
-import { isAccepted } from '../contracts/calls.js';
-import type { Call } from '../contracts/report.js';
-import type { Rule } from '../contracts/rule.js';
+import { isAccepted } from '../core/calls.js';
+import type { Call } from '../core/report.js';
+import type { Rule } from '../core/rule.js';
 import { listOf, quote } from '../text/words.js';
 
 const forwardedValue = (call: Call) => call.predicted?.forwarded?.[call.field ?? ''];

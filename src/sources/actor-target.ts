@@ -1,6 +1,6 @@
 import { actorFromSchema } from '../apify/actor.js';
 import { sizeDefect } from '../apify/defects.js';
-import type { Target } from '../contracts/target.js';
+import type { Target } from '../core/target.js';
 import { locator } from '../json/document.js';
 import { valueAt } from '../json/values.js';
 import { displayPath } from '../system/paths.js';

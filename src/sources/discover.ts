@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import type { Target } from '../contracts/target.js';
+import type { Target } from '../core/target.js';
+import { asDoubt, type Doubt, doubtInWords } from '../doubts/index.js';
 import { isObject } from '../json/values.js';
 import { displayPath } from '../system/paths.js';
 import { savedTools, toolsPath } from './listing.js';
@@ -10,12 +11,10 @@ import { asActorFolder, SKIPPED_FOLDERS, walk } from './walk.js';
 /** An Actor whose schema is yet to be read, or a target that is complete. */
 export type Found = LocatedActor | Target;
 
-export const undeterminedTarget = (name: string, undetermined: string): Target => ({
-  kind: 'unreadable',
-  name,
-  undetermined,
-  problems: [],
-});
+export function undeterminedTarget(name: string, given: Doubt | string): Target {
+  const doubt = asDoubt(given);
+  return { kind: 'unreadable', name, doubt, undetermined: doubtInWords(doubt), problems: [] };
+}
 
 const WILDCARD = /[*?[{]/;
 

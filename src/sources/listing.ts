@@ -1,4 +1,4 @@
-import type { ReadProblem, Target } from '../contracts/target.js';
+import type { ReadProblem, Target } from '../core/target.js';
 import type { JsonDocument } from '../json/document.js';
 import type { Tool } from '../json/schema.js';
 import { isObject, type JsonPath, valueAt } from '../json/values.js';

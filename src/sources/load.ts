@@ -1,4 +1,4 @@
-import type { LoadOptions, Target } from '../contracts/target.js';
+import type { LoadOptions, Target } from '../core/target.js';
 import { UserError } from '../system/errors.js';
 import { readActor } from './actor-target.js';
 import { discover, type Found, undeterminedTarget, withoutRepeats } from './discover.js';

@@ -1,7 +1,7 @@
 import type { ApifyClient } from 'apify-client';
-import { actorNamesOf, fullName, type Published, readEach, readingClient, readPublished } from '../api/actors.js';
 import { actorFromSchema } from '../apify/actor.js';
-import type { ActorTarget, LoadOptions, Target } from '../contracts/target.js';
+import { actorNamesOf, fullName, type Published, readEach, readingClient, readPublished } from '../apify/api/actors.js';
+import type { ActorTarget, LoadOptions, Target } from '../core/target.js';
 import { isObject, nestsDeeperThan } from '../json/values.js';
 import { UserError } from '../system/errors.js';
 import { LIMITS } from '../system/limits.js';

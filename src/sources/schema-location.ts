@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import type { ReadProblem } from '../contracts/target.js';
+import type { ReadProblem } from '../core/target.js';
 import { FileError, type JsonDocument, locator, readDocument } from '../json/document.js';
 import { isObject, type JsonObject } from '../json/values.js';
 import { existingPath, pick } from '../system/any-case.js';

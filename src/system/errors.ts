@@ -1,4 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
+import { asDoubt, type Doubt, doubtInWords } from '../doubts/index.js';
 
 /** The job cannot be done, for a reason that the user can mend. The CLI prints the message alone and exits with 2. */
 export class UserError extends Error {
@@ -8,6 +9,13 @@ export class UserError extends Error {
 /** "Could not tell": never a pass and never a finding. */
 export class Undetermined extends Error {
   override name = 'Undetermined';
+  readonly doubt: Doubt;
+
+  constructor(given: Doubt | string) {
+    const doubt = asDoubt(given);
+    super(doubtInWords(doubt));
+    this.doubt = doubt;
+  }
 }
 
 /** An error's cause in words, without the system call and path that Node adds. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { startLoopbackApi } from '../../src/local/loopback-api.js';
-import { apiError, route } from '../../src/local/loopback-http.js';
+import { startLoopbackApi } from '../../src/run/loopback-api.js';
+import { apiError, route } from '../../src/run/loopback-http.js';
 
 export const TOKEN = 'apify_api_TESTONLY0123456789abcdefghijklmnop';
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { loadTargets } from '../../src/index.js';
-import { apiError } from '../../src/local/loopback-http.js';
+import { apiError } from '../../src/run/loopback-http.js';
 import { startPlatform, TOKEN } from './platform.js';
 import { FAULTY, portfolio, REPAIRED, snapshot } from './portfolio.js';
 

@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { apiError } from '../../src/local/loopback-http.js';
+import { apiError } from '../../src/run/loopback-http.js';
 import { actorFiles } from '../support/fixtures.js';
 import { TOKEN } from './platform.js';
 import { FAULTY, portfolio, REPAIRED, snapshot } from './portfolio.js';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadRecording, saveRecording } from '../../src/local/network/recording.js';
+import { loadRecording, saveRecording } from '../../src/run/network/recording.js';
 import { folderWith } from '../support/fixtures.js';
 
 const SITE = 'https://shop.example';

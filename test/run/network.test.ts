@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { findLaunch } from '../../src/local/runner/launch.js';
+import { findLaunch } from '../../src/run/runner/launch.js';
 import { actor, callOf, faultsOf, project, QUERY, recordingOf, run, upstream } from './actors.js';
 
 const PROXY = 'const proxyConfiguration = await Actor.createProxyConfiguration({ useApifyProxy: true });';

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { describe, expect, test, vi } from 'vitest';
-import { canIsolate } from '../../src/local/network/isolation.js';
+import { canIsolate } from '../../src/run/network/isolation.js';
 import { firstcall, start } from '../support/cli.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
 import { actor, callOf, faultsOf, project, QUERY, run, upstream } from './actors.js';

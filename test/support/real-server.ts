@@ -1,9 +1,9 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { z } from 'zod';
-import { startLoopbackApi } from '../../src/local/loopback-api.js';
-import { route } from '../../src/local/loopback-http.js';
-import { connectRealServer } from '../../src/local/real-server.js';
+import { startLoopbackApi } from '../../src/run/loopback-api.js';
+import { route } from '../../src/run/loopback-http.js';
+import { connectRealServer } from '../../src/run/real-server.js';
 
 /** The real Apify MCP server in front of these Actors. `call` says what it did with one call. */
 export async function realServerWith(actors, extraTools = []) {

@@ -1,4 +1,5 @@
-import { findCall, isAccepted } from '../../contracts/calls.js';
+import { blank } from '../../../probes/blank.js';
+import { findCall, isAccepted } from '../../core/calls.js';
 import type { Edit } from '../../json/edit.js';
 import { isBlank } from '../../json/values.js';
 import { keywordOf, type Repairer } from '../repair.js';
@@ -8,7 +9,7 @@ const NOT_BLANK = '\\S';
 export const refuseBlanks: Repairer = ({ examination, field, reported, policy }) => {
   if (policy !== 'ask' || !reported.has('blank-subject')) return undefined;
   const { name, declared, required } = field;
-  const passes = (variant: string) => isAccepted(findCall(examination, 'blank', name, variant));
+  const passes = (variant: string) => isAccepted(findCall(examination, blank, name, variant));
   const text = declared.type === 'array' ? declared.items : declared;
   if (text?.pattern !== undefined && (text === declared || passes('whitespace'))) {
     return { field: name, reason: 'still takes blanks: its own pattern allows them.' };

@@ -1,11 +1,11 @@
 import { blankFilter } from '../../../probes/blank-filter.js';
 import { strictest } from '../../../probes/strictest.js';
 import { typical } from '../../../probes/typical.js';
-import { type Published, readEach, readingClient, readPublished, tokenOwner } from '../../api/actors.js';
-import { requireToken } from '../../api/client.js';
+import { type Published, readEach, readingClient, readPublished, tokenOwner } from '../../apify/api/actors.js';
+import { requireToken } from '../../apify/api/client.js';
 import { examineTarget } from '../../check.js';
-import type { Examination } from '../../contracts/rule.js';
-import type { Target } from '../../contracts/target.js';
+import type { Examination } from '../../core/rule.js';
+import type { Target } from '../../core/target.js';
 import { endedWell } from '../../rules/observed/answers.js';
 import { DEFAULT_OWNER } from '../../sources/actor-target.js';
 import { undeterminedTarget } from '../../sources/discover.js';

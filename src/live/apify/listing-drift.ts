@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Examination } from '../../contracts/rule.js';
+import type { Examination } from '../../core/rule.js';
 import { isObject, own, valueAt } from '../../json/values.js';
 import { UserError } from '../../system/errors.js';
 import { listOf } from '../../text/words.js';

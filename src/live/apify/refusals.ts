@@ -1,10 +1,10 @@
 import type { ApifyClient } from 'apify-client';
-import { apiFailure, statusOf } from '../../api/errors.js';
-import { abortRun } from '../../api/runs.js';
+import { apiFailure, statusOf } from '../../apify/api/errors.js';
+import { abortRun } from '../../apify/api/runs.js';
 import { WAIT_SECS } from '../../apify/names.js';
-import { isRefused } from '../../contracts/calls.js';
-import type { Call } from '../../contracts/report.js';
-import type { Examination } from '../../contracts/rule.js';
+import { isRefused } from '../../core/calls.js';
+import type { Call } from '../../core/report.js';
+import type { Examination } from '../../core/rule.js';
 import { judge } from '../../engine/judge.js';
 import { causeOf } from '../../system/errors.js';
 import type { Session } from '../connection/session.js';

@@ -1,4 +1,4 @@
-import type { Observation } from '../../contracts/observation.js';
+import type { Observation } from '../../core/observation.js';
 import { jsonIn, valueAt } from '../../json/values.js';
 import { textOf } from '../answer-text.js';
 import { INVALID_PARAMS, type Reply } from '../connection/channel.js';

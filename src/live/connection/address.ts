@@ -1,4 +1,4 @@
-import { looksSecret } from '../../engine/subjects.js';
+import { looksSecret } from '../../secrets/names.js';
 import { UserError } from '../../system/errors.js';
 import type { Headers } from './wire.js';
 

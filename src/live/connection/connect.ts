@@ -1,4 +1,4 @@
-import { redactor } from '../../json/redact.js';
+import { redactor } from '../../secrets/redact.js';
 import { UserError } from '../../system/errors.js';
 import { clip } from '../../text/words.js';
 import { type CommandAddress, describeAddress, type ServerAddress, secretsOf, type UrlAddress } from './address.js';

@@ -5,8 +5,8 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { EnvHttpProxyAgent, fetch, type RequestInit } from 'undici';
-import { redactor } from '../../json/redact.js';
 import { isObject, jsonIn } from '../../json/values.js';
+import { redactor } from '../../secrets/redact.js';
 import { causeOf } from '../../system/errors.js';
 import { clip } from '../../text/words.js';
 import { checkedUrl, secretsOf, type UrlAddress } from './address.js';

@@ -1,10 +1,11 @@
-import type { Call, TargetReport } from '../../contracts/report.js';
+import type { Call, TargetReport } from '../../core/report.js';
 import { own } from '../../json/values.js';
 import { clip, plural, quote } from '../../text/words.js';
+import { endingOf } from '../endings.js';
 import { chargesInWords, observedCalls, outcomeInWords } from '../evidence.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { type Stage, traceStages } from '../trace.js';
-import { endingOf, replayCommand, VERDICT_LABELS } from '../wording.js';
+import { replayCommand, VERDICT_LABELS } from '../wording.js';
 import { jsonBlock, pill, TONES, textOf } from './parts.js';
 
 const LOG_TAIL = 4000;

@@ -1,7 +1,7 @@
-import type { Finding, TargetReport } from '../../contracts/report.js';
+import type { Finding, TargetReport } from '../../core/report.js';
 import { formatLocation } from '../../json/document.js';
 import { type Content, type Markup, markup } from '../markup.js';
-import { citedCall } from '../standing.js';
+import { citedCall } from '../target-status.js';
 import { trace } from './calls.js';
 import { bullets, pill, withCode } from './parts.js';
 

@@ -1,8 +1,8 @@
 import { keptDescription } from '../../apify/listed-field.js';
-import type { Field } from '../../contracts/report.js';
-import { REDACTED } from '../../json/redact.js';
+import type { Field } from '../../core/report.js';
 import type { Schema } from '../../json/schema.js';
 import { isBlank, isObject } from '../../json/values.js';
+import { REDACTED } from '../../secrets/redact.js';
 import { quote } from '../../text/words.js';
 import type { FieldView } from '../agent-view.js';
 import { type Content, type Markup, markup } from '../markup.js';

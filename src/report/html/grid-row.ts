@@ -1,7 +1,7 @@
-import { type Call, SEVERITIES, type TargetReport } from '../../contracts/report.js';
+import { type Call, SEVERITIES, type TargetReport } from '../../core/report.js';
+import { type Ending, isPredicted } from '../endings.js';
 import { type Markup, markup } from '../markup.js';
-import { doubtAbout, headlineEndings, type Tally, tallyOf } from '../standing.js';
-import { type Ending, isPredicted } from '../wording.js';
+import { doubtAbout, headlineEndings, type Tally, tallyOf } from '../target-status.js';
 import { figure, HOST_TONES, pill, TONES, type Tone } from './parts.js';
 
 /** All that the overview keeps of a target until the columns are known. */

@@ -1,6 +1,6 @@
-import { SEVERITIES, type Summary } from '../../contracts/report.js';
+import { SEVERITIES, type Summary } from '../../core/report.js';
 import { type Content, type Markup, markup } from '../markup.js';
-import { HEADLINE_CALLS, STANDING_LABELS, STANDINGS, worstFirst } from '../standing.js';
+import { HEADLINE_CALLS, STANDING_LABELS, STANDINGS, worstFirst } from '../target-status.js';
 import type { GridRow } from './grid-row.js';
 import { figure, pill } from './parts.js';
 import { PROBE_NOTES } from './probe-notes.js';

@@ -1,9 +1,10 @@
-import { SEVERITIES, type Severity, type Summary } from '../../contracts/report.js';
+import { SEVERITIES, type Severity, type Summary } from '../../core/report.js';
 import { plural } from '../../text/words.js';
+import type { Ending } from '../endings.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { ruleSummary } from '../rule-summary.js';
-import { HEADLINE_CALLS, STANDINGS, type Standing } from '../standing.js';
-import { type Ending, totalsInWords } from '../wording.js';
+import { HEADLINE_CALLS, STANDINGS, type Standing } from '../target-status.js';
+import { totalsInWords } from '../wording.js';
 import { grid } from './grid.js';
 import type { GridRow } from './grid-row.js';
 import { figure, TONES } from './parts.js';

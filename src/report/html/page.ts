@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import type { TargetReport } from '../../contracts/report.js';
+import type { TargetReport } from '../../core/report.js';
 import { script, style } from '../../generated/page.js';
+import { withoutSecretDefaults } from '../../secrets/report.js';
 import { distinctNames } from '../distinct-names.js';
 import type { Format } from '../format.js';
 import { type Content, Markup, markup } from '../markup.js';
-import { withoutSecretDefaults } from '../secret-defaults.js';
 import { findingsInBrief } from './findings.js';
 import { type GridRow, gridRow } from './grid-row.js';
 import { overview, type RuleCounts } from './overview.js';

@@ -1,7 +1,7 @@
-import type { TargetReport } from '../../contracts/report.js';
+import type { TargetReport } from '../../core/report.js';
 import { listOf, plural } from '../../text/words.js';
 import { type Markup, markup } from '../markup.js';
-import { doubtAbout, STANDING_LABELS, standingOf } from '../standing.js';
+import { doubtAbout, STANDING_LABELS, standingOf } from '../target-status.js';
 import { callsSection } from './calls.js';
 import { findingsSection } from './findings.js';
 import { pill } from './parts.js';

@@ -1,9 +1,9 @@
-import type { HostView, TargetReport } from '../../contracts/report.js';
+import type { HostView, TargetReport } from '../../core/report.js';
 import { isObject } from '../../json/values.js';
 import { quote } from '../../text/words.js';
 import { agentView, type FieldView } from '../agent-view.js';
 import { type Content, type Markup, markup } from '../markup.js';
-import { tokensInWords } from '../standing.js';
+import { tokensInWords } from '../target-status.js';
 import { formCell } from './form-view.js';
 import { bullets, HOST_TONES, pill, textOf } from './parts.js';
 

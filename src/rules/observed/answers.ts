@@ -1,6 +1,6 @@
-import type { Observation } from '../../contracts/observation.js';
-import type { Call, Field } from '../../contracts/report.js';
-import type { Examination } from '../../contracts/rule.js';
+import type { Observation } from '../../core/observation.js';
+import type { Call, Field } from '../../core/report.js';
+import type { Examination } from '../../core/rule.js';
 import { isBlank, isObject, own } from '../../json/values.js';
 import { spaced } from '../../text/words.js';
 import { explains, isRemarkKey, mentionsExample } from './words.js';

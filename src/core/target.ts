@@ -1,0 +1,55 @@
+import type { Actor } from '../apify/actor.js';
+import type { Doubt } from '../doubts/index.js';
+import type { JsonDocument, Location } from '../json/document.js';
+import type { Tool } from '../json/schema.js';
+import type { JsonObject, JsonPath } from '../json/values.js';
+
+/** A fault that was met while a target was read. */
+export interface ReadProblem {
+  rule: 'invalid-schema' | 'not-strict-json';
+  message: string;
+  advice: string;
+  location?: Location;
+}
+
+interface TargetBase {
+  name: string;
+  /** The file that holds the schema, relative to the working directory. */
+  path?: string;
+  /** The parsed file, and where in it the input schema is. */
+  source?: { document: JsonDocument; at: JsonPath };
+  problems: ReadProblem[];
+}
+
+export interface ActorTarget extends TargetBase {
+  kind: 'actor';
+  actor: Actor;
+  /** The Actor's own folder, absolute. A published Actor or a lone schema file has none. */
+  folder?: string;
+  /** Its actor.json, or the definition in its published build. */
+  definition?: JsonObject;
+  /** Set by `verify` on a published Actor: its build's number, and the local Actor that it should match. */
+  comparison?: { buildNumber?: string; local: ActorTarget };
+}
+
+/** A tool of any MCP server, from a saved or a live listing. It is as the server sent it, so it may be malformed. */
+export interface ToolTarget extends TargetBase {
+  kind: 'tool';
+  tool: Tool;
+}
+
+/** Either its `problems` say what the author must mend, or `undetermined` says why nobody can tell. */
+export interface UnreadableTarget extends TargetBase {
+  kind: 'unreadable';
+  doubt?: Doubt;
+  /** The doubt, in words. */
+  undetermined?: string;
+}
+
+export type Target = ActorTarget | ToolTarget | UnreadableTarget;
+
+export interface LoadOptions {
+  /** The user name of local Actors. */
+  owner?: string;
+  onProgress?: (done: number, total: number) => void;
+}

@@ -1,0 +1,3 @@
+export const engineDoubts = {
+  stated: ({ reason }: { reason: string }) => reason,
+};
