@@ -7,6 +7,7 @@ import { RULE_IDS } from '../rules/index.js';
 
 const fieldNames = z.array(z.string());
 const anyArguments = z.record(z.string(), z.unknown());
+const reason = z.string().regex(/\S/, 'it must say why');
 const rule = z.enum(RULE_IDS);
 
 const targetSettings = z.strictObject({
@@ -28,6 +29,13 @@ const targetSettings = z.strictObject({
     .boolean()
     .optional()
     .describe('The Actor is meant to answer about an example when it gets no subject.'),
+  command: z
+    .string()
+    .regex(/\S/, 'it is empty')
+    .optional()
+    .describe('For run: a shell command, in place of the one that Apify would use.'),
+  env: z.record(z.string(), z.string()).optional().describe('For run: variables that the Actor gets, by name.'),
+  acceptUnchecked: reason.optional().describe('Why it is fine that this target cannot be checked.'),
 });
 
 export const configFormat = z
@@ -59,7 +67,7 @@ export const configFormat = z
           target: z.string().optional(),
           field: z.string().optional(),
           host: z.enum(HOST_NAMES).optional(),
-          reason: z.string().regex(/\S/, 'it must say why'),
+          reason,
         }),
       )
       .optional()

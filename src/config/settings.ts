@@ -9,6 +9,7 @@ const overlay = (under: TargetSettings, over: TargetSettings): TargetSettings =>
   subjects: [...minus(under.subjects, over.settings), ...(over.subjects ?? [])],
   settings: [...minus(under.settings, over.subjects), ...(over.settings ?? [])],
   samples: { ...under.samples, ...over.samples },
+  env: { ...under.env, ...over.env },
   calls: [...(under.calls ?? []), ...(over.calls ?? [])],
 });
 

@@ -11,6 +11,12 @@ export interface TargetSettings {
   noticeField?: string;
   /** The Actor is meant to answer about an example when it gets no subject. */
   exampleIsIntended?: boolean;
+  /** For `run`: a shell command, in place of the one that Apify would use. */
+  command?: string;
+  /** For `run`: variables that the Actor gets, by name. */
+  env?: Record<string, string>;
+  /** Why it is fine that the target cannot be checked. It then does not make the exit code 2. */
+  acceptUnchecked?: string;
 }
 
 export interface Ignore {
