@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApifyClient } from 'apify-client';
 import { UserError } from '../../system/errors.js';
-import { ApiUnusable, GET_A_TOKEN, givenToken } from './errors.js';
+import { ApiUnreachable, GET_A_TOKEN, givenToken } from './errors.js';
 
 /** With the client's back-off, 8 to 15 seconds in all. Its own 8 retries take minutes. */
 const RETRIES = 4;
@@ -42,7 +42,7 @@ export function apifyClient(options: { maxRetries?: number; timeoutSecs?: number
     },
     (error: NodeJS.ErrnoException) => {
       const cause = NOBODY_THERE[error.code ?? ''];
-      throw cause ? new ApiUnusable(`Cannot reach the Apify API at ${new URL(baseUrl).origin}: ${cause}.`) : error;
+      throw cause ? new ApiUnreachable(`Cannot reach the Apify API at ${new URL(baseUrl).origin}: ${cause}.`) : error;
     },
   );
   return client;

@@ -2,14 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ActorRun, ApifyClient } from 'apify-client';
 import { unlessAborted } from '../../system/abort.js';
 import { UserError } from '../../system/errors.js';
+import { isFinal } from '../run-status.js';
 import { answerTo } from './errors.js';
 
-const UNFINISHED = ['READY', 'RUNNING', 'TIMING-OUT', 'ABORTING'];
 const WAIT_SECS = 10;
 /** In case the API answers at once, instead of waiting. */
 const LEAST_POLL_MS = 250;
 
-export const isFinished = ({ status }: Pick<ActorRun, 'status'>): boolean => !UNFINISHED.includes(status);
+export const isFinished = ({ status }: Pick<ActorRun, 'status'>): boolean => isFinal(status);
 
 /** Never throws. False means that the run may still be going. */
 export const abortRun = (client: ApifyClient, runId: string): Promise<boolean> =>
