@@ -1,3 +1,76 @@
+// What firstcall and its hook in an Actor's process tell each other. The Node and the Python hook both follow it.
+
+/** The environment variable that holds a run's `HookSettings`, as JSON. */
+export const SETTINGS_VARIABLE = 'FIRSTCALL_HOOK';
+
+export interface HookSettings {
+  /** Where each `HookEvent` goes, appended as a line of JSON. */
+  eventsFile: string;
+  /** Whether connections are left alone. Otherwise every HTTP request goes to the gateway, and nothing else leaves. */
+  isLive: boolean;
+  /**
+   * The gateway is an HTTP proxy that notes each request, and then holds it, answers it or closes the connection.
+   * It takes `GET https://host/path` as it is, with no tunnel. Only this local socket reaches it from a namespace.
+   */
+  gatewayPath: string;
+  /** Its port on 127.0.0.1, which the Actor is given as Apify's API and proxy. */
+  gatewayPort: number;
+  /** Whether the run is followed no further than its first requests. */
+  stopsAtRequest: boolean;
+  /** Whether waits may be cut short, as they are when every answer is made up. */
+  skipsWaits: boolean;
+  /** The run's temporary folder. Local sockets and env files outside it are out of bounds. */
+  workspace: string;
+  /** The real files and folders that the run's copy links to. Nothing may be written there. */
+  readOnly: string[];
+  /** Whether the code may end the process in a `finally` block, which hides an error on its way out. */
+  watchesThrows: boolean;
+}
+
+/** A place in a call stack. The path is absolute, and lines and columns start at 1. */
+export interface Frame {
+  file: string;
+  line: number;
+  column?: number;
+}
+
+export interface ThrowEvent {
+  kind: 'throw';
+  name: string;
+  message: string;
+  /** The innermost comes first. */
+  frames: Frame[];
+  /** Left out, it is read from the source at the innermost frame. */
+  isDeliberate?: boolean;
+  /** The runtime could not tell whether something caught it later. */
+  mayBeCaught?: boolean;
+}
+
+export type HookEvent =
+  /** The gateway writes these for HTTP. A hook writes one for a browser's visit or a call of a service's SDK. */
+  | { kind: 'request'; method: string; url: string; body?: string }
+  /** A connection to `host:port` or a local socket was attempted, whatever it was going to carry. */
+  | { kind: 'connect'; address: string }
+  /** The hook is ending the process because it can follow the code no further than its requests. */
+  | { kind: 'stop' }
+  /** The code was handed its input, and its reads are being watched. */
+  | { kind: 'input' }
+  | { kind: 'read'; key: string }
+  | { kind: 'read-all' }
+  /** The last one counts. */
+  | ThrowEvent
+  /** The author's code called `Actor.exit`, `Actor.fail` or the runtime's own exit. The first one counts. */
+  | { kind: 'exit'; frames: Frame[] }
+  | { kind: 'status'; message: string; crawl?: { succeeded: number; failed: number } }
+  /** These three come from a stand-in for the SDK. The real SDKs write to the storage folder. */
+  | { kind: 'row'; row: unknown }
+  | { kind: 'record'; key: string }
+  | { kind: 'charge'; event: string; count: number }
+  /** A write to a path in `readOnly` was refused. */
+  | { kind: 'write-refused'; path: string }
+  /** A stand-in for a package that is not installed may have steered the run, so its ending shows nothing. */
+  | { kind: 'steered'; package: string };
+
 /** The environment variable that holds a run's `PreloadOrders`, as JSON. */
 export const ORDERS_VARIABLE = 'FIRSTCALL_PRELOAD';
 

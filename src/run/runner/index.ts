@@ -1,5 +1,6 @@
-import type { Charge } from '../../core/run.js';
+import type { Charge, CodeRunner } from '../../core/run.js';
 import type { ActorTarget } from '../../core/target.js';
+import { asDoubt } from '../../doubts/index.js';
 import type { JsonObject } from '../../json/values.js';
 import { redactor } from '../../secrets/redact.js';
 import { causeOf, Undetermined } from '../../system/errors.js';
@@ -135,4 +136,24 @@ export async function prepareRunner(target: ActorTarget, options: RunnerOptions 
     }
   };
   return { launch, network: usualNetwork, run };
+}
+
+export async function openRunner(target: ActorTarget, options: RunnerOptions = {}): Promise<CodeRunner> {
+  const runner = await prepareRunner(target, options);
+  return {
+    sources: [],
+    upstreams: ['down'],
+    secrets: Object.values(options.env ?? {}),
+    async run(input, { upstream, call, signal } = {}) {
+      const isUpstreamDown = upstream === 'down';
+      const { thrown, obstacle, wasCutOff, ...run } = await runner.run(input, { call, signal, isUpstreamDown });
+      return {
+        ...run,
+        thrown: thrown === undefined ? undefined : { name: 'Error', message: thrown },
+        isUpstreamMadeUp: wasCutOff,
+        doubt: obstacle === undefined ? undefined : asDoubt(obstacle),
+      };
+    },
+    close: async (worked) => (worked && runner.network.save ? `recorded ${runner.network.save()}` : undefined),
+  };
 }
