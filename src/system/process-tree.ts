@@ -14,10 +14,8 @@ function descendantsOf(root: number): number[] {
   return [...tree].slice(1);
 }
 
-/** Ends a child that was spawned with `OWN_GROUP`, and all that it started. After its exit, ends what it left behind. */
-export function killTree({ pid, exitCode, signalCode }: ChildProcess): void {
-  if (pid === undefined) return;
-  const isRunning = exitCode === null && signalCode === null;
+/** Ends the head of a process group and all that it started. After its exit, ends what it left in its group. */
+export function killProcessTree(pid: number, isRunning = true): void {
   if (isWindows) {
     if (isRunning) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
     return;
@@ -29,6 +27,11 @@ export function killTree({ pid, exitCode, signalCode }: ChildProcess): void {
       // It has ended already.
     }
   }
+}
+
+/** Ends a child that was spawned with `OWN_GROUP`, and all that it started. */
+export function killTree({ pid, exitCode, signalCode }: ChildProcess): void {
+  if (pid !== undefined) killProcessTree(pid, exitCode === null && signalCode === null);
 }
 
 const bound = new Set<ChildProcess>();
