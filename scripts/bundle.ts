@@ -1,7 +1,9 @@
 // Bundles the CLI and the library. What package.json lists as a dependency stays outside; the rest is bundled,
 // because loading those packages file by file takes longer than a whole check.
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
 import { startUpPlugins } from './bundle-plugins.js';
 import { licenceNotices } from './notices.js';
 
@@ -21,7 +23,7 @@ const { metafile } = await build({
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 500,
-  external: Object.keys({ ...dependencies, ...peerDependencies }),
+  external: ['esbuild', ...Object.keys({ ...dependencies, ...peerDependencies })],
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
@@ -30,14 +32,17 @@ const { metafile } = await build({
   logLevel: 'warning',
 });
 
-// Loaded into an Actor's process by --require, so it is CommonJS and stands alone.
+// These are loaded into other processes, so they are CommonJS and stand alone.
 await build({
-  entryPoints: ['src/run/preload/index.ts'],
-  outfile: `${outdir}/preload.cjs`,
+  entryPoints: { preload: 'src/run/preload/index.ts', janitor: 'src/run/runner/janitor-main.ts' },
+  outdir,
+  outExtension: { '.js': '.cjs' },
   bundle: true,
   platform: 'node',
   target: 'node18',
   logLevel: 'warning',
 });
+
+for (const file of globSync('src/run/python/*.py')) cpSync(file, `${outdir}/python/${basename(file)}`);
 
 writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, licenceNotices(Object.keys(metafile.inputs)));
