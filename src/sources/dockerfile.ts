@@ -1,0 +1,193 @@
+import { posix } from 'node:path';
+import { parse } from 'shell-quote';
+import { jsonIn, own } from '../json/values.js';
+
+export type Variables = Readonly<Record<string, string>>;
+
+/** Longer text is no start command, and variables that are built from each other could grow without end. */
+const MAX_CHARACTERS = 8192;
+const REDIRECTIONS = new Set(['>', '>>', '>&', '<', '<&', '<<<']);
+
+function tokensOf(text: string, variables: Variables): ReturnType<typeof parse> {
+  const lookUp = (expression: string) => {
+    const [name = '', fallback = ''] = expression.split(/:?-(.*)/s);
+    return (own(variables, name) || fallback).slice(0, MAX_CHARACTERS / 8);
+  };
+  try {
+    return text.length > MAX_CHARACTERS ? [] : parse(text, lookUp);
+  } catch {
+    // A shell would refuse it too, as with an unclosed `${`.
+    return [];
+  }
+}
+
+/** The simple commands in a line of shell, as their words, without redirections and comments. */
+export function stepsOf(text: string, variables: Variables = {}): string[][] {
+  const steps: string[][] = [[]];
+  let isRedirected = false;
+  for (const token of tokensOf(text, variables)) {
+    const step = steps.at(-1) as string[];
+    if (typeof token === 'string' || 'pattern' in token) {
+      if (!isRedirected) step.push(typeof token === 'string' ? token : token.pattern);
+      isRedirected = false;
+    } else if ('op' in token && REDIRECTIONS.has(token.op)) {
+      if (/^[12]$/.test(step.at(-1) ?? '')) step.pop();
+      isRedirected = true;
+    } else steps.push([]);
+  }
+  return steps.filter((step) => step.length > 0);
+}
+
+export const wordsOf = (text: string, variables: Variables): string[] => stepsOf(text, variables).flat();
+
+/** A path of the build context, and the absolute path that it has in the image. */
+export interface Copy {
+  from: string;
+  to: string;
+}
+
+/** What a Dockerfile's last stage comes to. */
+export interface Image {
+  /** ENTRYPOINT and then CMD. Empty if the base image's own command is not known. */
+  command: string[];
+  workdir: string;
+  env: Variables;
+  /** In the order they were made, those that came through an earlier stage included. */
+  copies: Copy[];
+}
+
+interface Stage extends Omit<Image, 'command'> {
+  args: Variables;
+  entrypoint: string[];
+  cmd: string[];
+  /** ENTRYPOINT clears a CMD that was inherited, and keeps one of its own stage. */
+  hasOwnCmd: boolean;
+  /** An ENTRYPOINT in shell form is given no CMD. */
+  ignoresCmd: boolean;
+}
+
+const MAX_COPIES = 200;
+const HEREDOC = /(?<!<)<<-?["']?([a-z_]\w*)/i;
+
+function baseStage(image: string): Stage {
+  const [, language, variant] = /(?:^|\/)apify\/actor-(node|python)(-)?/.exec(image) ?? [];
+  return {
+    cmd: language === 'node' ? ['npm', 'start'] : language === 'python' ? ['python', '-m', 'src'] : [],
+    workdir: !language ? '/' : language === 'node' && variant ? '/home/myuser' : '/usr/src/app',
+    env: {},
+    args: {},
+    copies: [],
+    entrypoint: [],
+    hasOwnCmd: false,
+    ignoresCmd: false,
+  };
+}
+
+/** Each instruction's keyword in capitals, and the rest of it on one line. */
+function* instructionsOf(text: string): Generator<[keyword: string, rest: string]> {
+  const lines = text.split(/\r\n?|\n/);
+  const continuation = lines.slice(0, 3).some((line) => /^#\s*escape\s*=\s*`/i.test(line)) ? '`' : '\\';
+  let joined = '';
+  let heredocEnd: string | undefined;
+  for (const [index, raw] of lines.entries()) {
+    const line = raw.trimEnd();
+    if (heredocEnd !== undefined) {
+      if (line.trim() === heredocEnd) heredocEnd = undefined;
+      continue;
+    }
+    const isSkipped = line === '' || line.trimStart().startsWith('#');
+    const continues = isSkipped || line.endsWith(continuation);
+    if (!isSkipped) joined += continues ? line.slice(0, -1) : line;
+    if (continues && index < lines.length - 1) continue;
+    const [, word = '', rest = ''] = /^(\S+)\s*(.*)$/s.exec(joined.trim()) ?? [];
+    const keyword = word.toUpperCase();
+    joined = '';
+    if (['RUN', 'COPY', 'ADD'].includes(keyword)) heredocEnd = HEREDOC.exec(rest)?.[1];
+    yield [keyword, rest];
+  }
+}
+
+function execForm(rest: string): string[] | undefined {
+  const list = rest.startsWith('[') ? jsonIn(rest) : undefined;
+  return Array.isArray(list) && list.every((word) => typeof word === 'string') ? list : undefined;
+}
+
+const commandIn = (rest: string) => execForm(rest)?.filter(Boolean) ?? ['sh', '-c', rest];
+
+const pairsIn = (words: string[]) =>
+  words.map((word): [string, string | undefined] => {
+    const at = word.indexOf('=');
+    return at < 0 ? [word, undefined] : [word.slice(0, at), word.slice(at + 1)];
+  });
+
+/** Where a path of an image came from in the build context, the latest copy first. */
+export function originsOf(copies: readonly Copy[], path: string): string[] {
+  return copies
+    .flatMap(({ from, to }) => {
+      const inside = posix.relative(to, path);
+      return inside.startsWith('..') ? [] : [posix.join(from, inside)];
+    })
+    .reverse();
+}
+
+function copy(stage: Stage, words: string[], stages: Map<string, Stage>): void {
+  const earlier = words.find((word) => word.startsWith('--from='))?.slice('--from='.length);
+  const paths = words.filter((word) => !word.startsWith('--'));
+  const to = posix.resolve(stage.workdir, paths.pop() ?? '.');
+  const earlierCopies = stages.get(earlier?.toLowerCase() ?? '')?.copies ?? [];
+  const origins = paths.flatMap((path) =>
+    earlier === undefined ? [posix.join('.', path)] : originsOf(earlierCopies, posix.resolve('/', path)).reverse(),
+  );
+  stage.copies = [...stage.copies, ...origins.map((from) => ({ from, to }))].slice(-MAX_COPIES);
+}
+
+/** Reads a Dockerfile as far as it decides what is started. Any text gives an answer. */
+export function parseDockerfile(text: string): Image {
+  const stages = new Map<string, Stage>();
+  const preamble = baseStage('');
+  let stage = preamble;
+  let stageCount = 0;
+  for (const [keyword, rest] of instructionsOf(text)) {
+    const words = (variables = { ...stage.args, ...stage.env }) => wordsOf(rest, variables);
+    switch (keyword) {
+      case 'FROM': {
+        const [image = '', , name] = words(preamble.args).filter((word) => !word.startsWith('--'));
+        stage = { ...(stages.get(image.toLowerCase()) ?? baseStage(image)), hasOwnCmd: false };
+        stages.set(String(stageCount++), stage);
+        if (name) stages.set(name.toLowerCase(), stage);
+        break;
+      }
+      case 'ARG':
+        for (const [name, value] of pairsIn(words()))
+          stage.args = { ...stage.args, [name]: value ?? own(preamble.args, name) ?? '' };
+        break;
+      case 'ENV': {
+        const [first = '', ...others] = words();
+        const pairs = first.includes('=') ? pairsIn([first, ...others]) : [[first, others.join(' ')]];
+        stage.env = {
+          ...stage.env,
+          ...Object.fromEntries(pairs.filter(([name, value]) => name && value !== undefined)),
+        };
+        break;
+      }
+      case 'WORKDIR':
+        stage.workdir = posix.resolve(stage.workdir, words().join(' '));
+        break;
+      case 'ADD':
+      case 'COPY':
+        copy(stage, execForm(rest) ?? words(), stages);
+        break;
+      case 'CMD':
+        stage.cmd = commandIn(rest);
+        stage.hasOwnCmd = true;
+        break;
+      case 'ENTRYPOINT':
+        stage.entrypoint = commandIn(rest);
+        stage.ignoresCmd = !execForm(rest);
+        if (!stage.hasOwnCmd) stage.cmd = [];
+        break;
+    }
+  }
+  const { entrypoint, cmd, ignoresCmd, workdir, env, copies } = stage;
+  return { command: ignoresCmd ? entrypoint : [...entrypoint, ...cmd], workdir, env, copies };
+}
