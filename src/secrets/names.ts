@@ -1,10 +1,71 @@
 import { hasType, type Schema } from '../json/schema.js';
 import { spaced } from '../text/words.js';
 
-const CREDENTIAL =
-  /\b(authorization|password|passwd|secret|token|cookies?|credentials?|(api|access|private|license) ?key)$/;
+/**
+ * What a name says of its value. `certain`: a credential. `likely`: a credential unless the value is an ordinary
+ * word, as a coin is a "token". `possible`: the same in a URL, a header or a variable, and mostly data in JSON.
+ */
+export type Naming = 'certain' | 'likely' | 'possible';
 
-export const looksSecret = (name: string, schema: Schema): boolean =>
-  schema.isSecret === true ||
-  schema.format === 'password' ||
-  (!hasType(schema, 'boolean') && CREDENTIAL.test(spaced(name)));
+const KEY_KINDS = 'api|access|private|secret|licen[sc]e|subscription|auth|signing|encryption|master|service|consumer';
+const TOKEN_KINDS = 'api|access|auth|oauth|refresh|bearer|bot|secret|session|security|personal|integration|csrf|xsrf';
+const CERTAIN = new RegExp(
+  `(pass(word|wd|phrase|code)|secret|credential|(${KEY_KINDS}|role|app) ?key|(${TOKEN_KINDS}) ?token|` +
+    '\\b(authorization|pwd|jwt|bearer|cookie|mnemonic|seed phrase|li at))s?$',
+);
+const LIKELY = /(token|\b(auth|pat|session ?id|sessid|csrf|xsrf))$/;
+const POSSIBLE = /\b(keys?|tokens|sig|signature|pass|session|sid|app ?id)$/;
+/** These words make a key or a token something else: a place in a list, a count, or a switch. */
+const HARMLESS =
+  /\b(page|paging|pagination|next|continuation|cursor|sync|max|min|per|idempotency|public|publishable)\b|\b(sort|cache|primary|foreign|unique|record|partition|dedupe?|project|issue|store) keys?$|^(use|has|is|include|save|extract) /;
+/** Words that may follow a credential's name and leave it one. */
+const SUFFIX = /( (\d+|value|string|str|json|header|list|base64|b64|hex|override))+$|\d+$/;
+
+const namings = new Map<string, Naming | undefined>();
+const MOST_REMEMBERED = 10_000;
+
+export function namingOf(name: string): Naming | undefined {
+  if (name.length > 100) return undefined;
+  if (namings.has(name)) return namings.get(name);
+  if (namings.size >= MOST_REMEMBERED) namings.clear();
+  const words = spaced(name).trim().replace(SUFFIX, '');
+  const naming = HARMLESS.test(words)
+    ? undefined
+    : CERTAIN.test(words)
+      ? 'certain'
+      : LIKELY.test(words)
+        ? 'likely'
+        : POSSIBLE.test(words)
+          ? 'possible'
+          : undefined;
+  namings.set(name, naming);
+  return naming;
+}
+
+/** A title without its remarks: "🔑 OpenAI API key (optional)" gives "OpenAI API key". */
+const titleWords = (title: string) =>
+  title
+    .slice(0, 200)
+    .replace(/\(.*?\)|\[.*?\]|( [-–—] | for |[:,]).*/g, '')
+    .replace(/[^\p{L}\d]+/gu, ' ');
+
+export const isMarkedSecret = (schema: Schema): boolean => schema.isSecret === true || schema.format === 'password';
+
+/** What a field's mark, name and title say of its value. */
+export function fieldNaming(name: string, schema: Schema): Naming | undefined {
+  if (isMarkedSecret(schema)) return 'certain';
+  if (schema.enum || hasType(schema, 'boolean') || hasType(schema, 'integer') || hasType(schema, 'number'))
+    return undefined;
+  const byName = namingOf(name);
+  if (byName === 'certain' || typeof schema.title !== 'string') return byName;
+  const byTitle = namingOf(titleWords(schema.title));
+  return byTitle === 'certain' || byTitle === 'likely' ? byTitle : byName;
+}
+
+/** Whether a field is for a credential. */
+export function isSecretField(name: string, schema: Schema): boolean {
+  const naming = fieldNaming(name, schema);
+  return naming === 'certain' || naming === 'likely';
+}
+
+export const looksSecret = isSecretField;

@@ -1,10 +1,17 @@
 import { isObject } from '../json/values.js';
+import { matchesIn } from './shapes.js';
+import { isOpaque, REDACTED } from './values.js';
 
-export const REDACTED = '[secret]';
+export { REDACTED };
 
-/** Shorter ones would blot out ordinary words and numbers. They are hidden where they stand as a whole value. */
+/** A shorter secret is hidden only where it is a whole value, since it would blot out ordinary words and numbers. */
 const SHORTEST_SEARCHED = 4;
-const URL_PASSWORD = /(\b[a-z][a-z\d+.-]{0,15}:\/\/[^\s/:@"]*:)([^\s/@"]+)@/gi;
+/** Where another program clipped a text, this much of a secret's start is enough to recognise it. */
+const SHORTEST_START = 8;
+const SHORTEST_HIDDEN_KEY = 16;
+const CLIPPED = /^(…|\.\.\.|\s*$)/;
+
+type Span = [start: number, end: number];
 
 const escapedInJson = (text: string) => JSON.stringify(text).slice(1, -1);
 
@@ -14,38 +21,104 @@ function leaves(value: unknown): string[] {
 }
 
 export const urlPasswordsIn = (value: unknown): string[] =>
-  leaves(value).flatMap((text) =>
-    text.includes('@') ? Array.from(text.matchAll(URL_PASSWORD), ([, , password = '']) => password) : [],
-  );
+  leaves(value).flatMap((text) => matchesIn(text).map((match) => match.value));
+
+/** The ways in which a program may write a secret when it repeats it. */
+function spellingsOf(secret: string): string[] {
+  const bytes = Buffer.from(secret);
+  const spellings = [
+    secret,
+    secret.trim(),
+    escapedInJson(secret),
+    escapedInJson(escapedInJson(secret)),
+    secret.replaceAll('/', '\\/'),
+    encodeURIComponent(bytes.toString()),
+    new URLSearchParams({ '': secret }).toString().slice(1),
+  ];
+  if (isOpaque(secret)) spellings.push(bytes.toString('base64').replace(/=+$/, ''));
+  return spellings.filter((spelling) => spelling.length >= SHORTEST_SEARCHED);
+}
+
+const isLetterOrDigit = (char: string) => /[\p{L}\d]/u.test(char);
+
+function* spansOf(spelling: string, text: string): Iterable<Span> {
+  const opening = spelling.slice(0, SHORTEST_START);
+  for (let start = text.indexOf(opening); start !== -1; start = text.indexOf(opening, start + 1)) {
+    let end = start + opening.length;
+    while (end - start < spelling.length && text[end] === spelling[end - start]) end++;
+    const isWhole = end - start === spelling.length;
+    // A password such as "admin" is not what "administrator" holds.
+    const isInWord =
+      /^(\p{L}{1,7}|\d{1,7})$/u.test(spelling) &&
+      (isLetterOrDigit(text.charAt(start - 1)) || isLetterOrDigit(text.charAt(end)));
+    if (isWhole ? !isInWord : CLIPPED.test(text.slice(end, end + 3)) && isOpaque(text.slice(start, end))) {
+      yield [start, end];
+      start = end - 1;
+    }
+  }
+}
+
+function withoutSpans(text: string, spans: Span[]): string {
+  let [shown, from] = ['', 0];
+  for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
+    if (start >= from) shown += text.slice(from, start) + REDACTED;
+    from = Math.max(from, end);
+  }
+  return shown + text.slice(from);
+}
 
 export type Redact = <T>(value: T) => T;
 
-/** Makes a function that copies any JSON value with these secrets, and the passwords in URLs, hidden. */
-export function redactor(secrets: readonly unknown[]): Redact {
+export interface RedactOptions {
+  /** For data that is itself the answer: a value under a name such as `token` or `signature` is left alone. */
+  onlyCertain?: boolean;
+}
+
+/**
+ * Makes a function that hides secrets in a text or in any JSON value: these secrets, which may be nested in lists,
+ * and whatever has the shape of one. A value with nothing to hide is given back as it is.
+ */
+export function redactor(secrets: readonly unknown[] = [], { onlyCertain = false }: RedactOptions = {}): Redact {
   const whole = new Set(leaves(secrets).filter((secret) => secret.trim() !== ''));
-  const spellings = [...whole]
-    .flatMap((secret) => [
-      secret,
-      secret.trim(),
-      escapedInJson(secret),
-      escapedInJson(escapedInJson(secret)),
-      encodeURIComponent(Buffer.from(secret).toString()),
-    ])
-    .filter((spelling) => spelling.length >= SHORTEST_SEARCHED)
-    .sort((a, b) => b.length - a.length);
+  const spellings = [...new Set([...whole].flatMap(spellingsOf))];
+
+  function inText(text: string): string {
+    if (whole.has(text)) return REDACTED;
+    const spans: Span[] = [];
+    for (const spelling of spellings) for (const span of spansOf(spelling, text)) spans.push(span);
+    for (const { start, value, certain } of matchesIn(text))
+      if (certain || !onlyCertain) spans.push([start, start + value.length]);
+    return spans.length > 0 ? withoutSpans(text, spans) : text;
+  }
 
   function redact(value: unknown): unknown {
-    if (typeof value === 'string' || typeof value === 'number') {
-      const text = String(value);
-      if (whole.has(text) && (typeof value === 'string' || text.length >= SHORTEST_SEARCHED)) return REDACTED;
-      if (typeof value === 'number') return value;
-      const hidden = spellings.reduce((rest, spelling) => rest.replaceAll(spelling, REDACTED), text);
-      return hidden.includes('@') ? hidden.replace(URL_PASSWORD, `$1${REDACTED}@`) : hidden;
+    if (typeof value === 'string') return inText(value);
+    if (typeof value === 'number' || typeof value === 'bigint')
+      return whole.has(String(value)) && String(value).length >= SHORTEST_SEARCHED ? REDACTED : value;
+    if (Array.isArray(value)) {
+      const items = value.map(redact);
+      return items.some((item, at) => item !== value[at]) ? items : value;
     }
-    if (Array.isArray(value)) return value.map(redact);
-    return isObject(value)
-      ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, redact(inner)]))
-      : value;
+    if (!isObject(value)) return value;
+    const entries = Object.entries(value).map(
+      ([key, inner]) => [key.length >= SHORTEST_HIDDEN_KEY ? inText(key) : key, redact(inner)] as const,
+    );
+    return entries.some(([key, inner]) => inner !== value[key]) ? Object.fromEntries(entries) : value;
   }
   return redact as Redact;
+}
+
+/** Whether a text could be what a redacted one was before: each mark stands for any value. */
+export function fitsRedacted(redacted: string, text: string): boolean {
+  const [first = '', ...rest] = redacted.split(REDACTED);
+  const last = rest.pop();
+  if (last === undefined) return text === redacted;
+  if (!text.startsWith(first)) return false;
+  let at = first.length;
+  for (const part of rest) {
+    at = text.indexOf(part, at);
+    if (at === -1) return false;
+    at += part.length;
+  }
+  return text.length - last.length >= at && text.endsWith(last);
 }

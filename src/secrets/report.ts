@@ -1,60 +1,108 @@
 import type { Call, Finding, TargetReport } from '../core/report.js';
-import type { Tool } from '../json/schema.js';
+import type { Examination } from '../core/rule.js';
+import type { Target } from '../core/target.js';
 import { isObject, mapValues } from '../json/values.js';
-import { clip } from '../text/words.js';
-import { ownSecrets, ownValues } from './fields.js';
-import { redactor } from './redact.js';
+import { ownTokens, secretsInSource, secretsInText, secretsInValue, secretsInVariables } from './find.js';
+import { type Redact, redactor } from './redact.js';
+import { secretsInArguments, secretsInSchema } from './schema.js';
+import { isOpaque, looksRandom } from './values.js';
 
-const QUOTE_LENGTHS = Array.from({ length: 190 }, (_, at) => at + 11);
+export { withoutSecretDefaults } from './defaults.js';
 
-/** A message quotes only the start of a long value. */
-function clippedQuotes(value: unknown): string[] {
-  const text = JSON.stringify(value) ?? '';
-  return QUOTE_LENGTHS.filter((length) => length < text.length).map((length) => clip(text, length));
+/** The secrets in a target's own files: its schema, its description, and the variables in its actor.json. */
+export function secretsOfTarget(target: Target): string[] {
+  if (target.kind === 'unreadable') return [];
+  if (target.kind === 'tool') return secretsInSchema(target.tool).map(({ value }) => value);
+  const { actor, definition, comparison } = target;
+  const variables = isObject(definition?.environmentVariables) ? definition.environmentVariables : {};
+  return [
+    ...secretsInSchema(actor.schema).map(({ value }) => value),
+    ...secretsInText(actor.description),
+    // A value that starts with @ is the name of a secret that only Apify has.
+    ...secretsInVariables(mapValues(variables, (value) => String(value).replace(/^@.*/s, ''))),
+    ...(comparison ? secretsOfTarget(comparison.local) : []),
+  ];
+}
+
+/** Most values in calls are made up by our probes, so only those that look like a real key count. */
+function secretsInCalls({ calls, fields }: Examination): string[] {
+  const seen = new Set<unknown>();
+  const found: string[] = [];
+  for (const { arguments: args } of calls.values()) {
+    for (const key in args) {
+      const value = args[key];
+      if (seen.has(value) || (typeof value === 'string' ? value.length < 8 : typeof value !== 'object')) continue;
+      seen.add(value);
+      found.push(...secretsInArguments({ [key]: value }, fields).filter(isOpaque));
+    }
+  }
+  return found;
+}
+
+/** Every secret that is known of a target. `more` is what an executor or a command adds. */
+export function secretsOf(examination: Examination, more: readonly string[] = []): string[] {
+  const { target, settings, fields } = examination;
+  const configured = [settings.samples, ...(settings.calls ?? []).map((call) => call.arguments)];
+  return [
+    ...new Set([
+      ...secretsOfTarget(target),
+      ...configured.flatMap((args) => (args ? secretsInArguments(args, fields) : [])),
+      ...secretsInCalls(examination),
+      ...more,
+    ]),
+  ];
+}
+
+/** Under these keys is a user's own JSON, where a key's name promises nothing. */
+const USER_VALUES = new Set(
+  'arguments forwarded input rows lastRow default prefill example examples value values'.split(' '),
+);
+/** Under these keys are ids, names, codes and verdicts, which a password such as "admin" must not blot out. */
+const IDENTIFIERS = new Set(
+  `id name names listedName field fields probe route variant call rule host severity depth baseline kind code verdict
+  outcome expected refusedBy rejectedBy because keyword type editor format required path file method`.split(/\s+/),
+);
+
+/** What was not made from the schema and the config, and so may hold a secret that neither declares. */
+function secretsInEvidence({ calls, findings, ignored = [], doubt, code }: TargetReport): string[] {
+  const inFinding = ({ data, excerpt }: Finding) => [
+    ...secretsInValue(data),
+    ...(excerpt ? secretsInSource(excerpt.lines.join('\n')) : []),
+  ];
+  const inCall = (call: Call) => (call.observed || call.doubt ? secretsInValue([call.observed, call.doubt?.data]) : []);
+  return [
+    ...calls.flatMap(inCall),
+    ...[...findings, ...ignored].flatMap(inFinding),
+    ...secretsInValue([doubt?.data, code?.doubt?.data]),
+  ];
+}
+
+/** Hides secrets in a whole report, or in any part of one, and leaves its ids, names, codes and verdicts alone. */
+export function reportRedactor(secrets: readonly string[], fieldNames: readonly string[] = []): Redact {
+  const redact = redactor(secrets);
+  const inIdentifier = redactor(secrets.filter(looksRandom));
+  const names = new Set(fieldNames);
+  function hide(value: unknown, key: string): unknown {
+    if (USER_VALUES.has(key)) return redact(value);
+    if (typeof value === 'string')
+      return IDENTIFIERS.has(key) || names.has(value) ? inIdentifier(value) : redact(value);
+    if (Array.isArray(value)) return value.map((item) => hide(item, key));
+    return isObject(value) ? mapValues(value, hide) : value;
+  }
+  return (value) => hide(value, '') as typeof value;
 }
 
 /**
- * Hides the secrets in defaults and prefills, which also turn up in listings, calls and messages.
- * Names and ids are left alone: a prefill such as "password" would blot them out.
+ * The report with these secrets hidden, and any other that its observations, excerpts and doubts show.
+ * With nothing to hide, it is the same object.
  */
-export function withoutSecretDefaults(target: TargetReport): TargetReport {
-  const secrets = target.fields.map(ownSecrets);
-  const values = secrets.flat();
-  if (values.length === 0) return target;
-  const holders = target.fields.filter((_, at) => secrets[at]?.length);
-  const redact = redactor(values);
-  const redactQuoted = redactor([values, holders.flatMap(ownValues).flatMap(clippedQuotes)]);
-  // A host may wrap the fields in one of its own, so all but those known to be harmless are searched.
-  const harmless = new Set(target.fields.flatMap((field) => (holders.includes(field) ? [] : field.listedName)));
-
-  function inTool(tool: Tool | undefined): Tool | undefined {
-    const listed = tool?.inputSchema?.properties;
-    if (!tool || !isObject(listed)) return tool;
-    const properties = mapValues(listed, (schema, name) => (harmless.has(name) ? schema : redact(schema)));
-    return { ...tool, inputSchema: { ...tool.inputSchema, properties } };
-  }
-  const inFinding = <T extends Finding>(finding: T): T => ({ ...finding, message: redactQuoted(finding.message) });
-  const inCall = ({ predicted, observed, ...call }: Call): Call => ({
-    ...call,
-    arguments: redact(call.arguments),
-    predicted: predicted && { ...redact(predicted), verdict: predicted.verdict },
-    observed: observed && { ...redact(observed), outcome: observed.outcome },
-  });
-
-  return {
-    ...target,
-    tool: inTool(target.tool),
-    hosts: target.hosts?.map((view) => ({
-      ...view,
-      tool: inTool(view.tool),
-      losses: view.losses.map((loss) => ({ ...loss, what: redactQuoted(loss.what) })),
-    })),
-    fields: target.fields.map((field) =>
-      holders.includes(field) ? { ...field, declared: redact(field.declared) } : field,
-    ),
-    calls: target.calls.map(inCall),
-    findings: target.findings.map(inFinding),
-    ignored: target.ignored?.map(inFinding),
-    fixed: target.fixed?.map(inFinding),
-  };
+export function hideSecrets(report: TargetReport, secrets: readonly string[]): TargetReport {
+  const all = [...secrets, ...secretsInEvidence(report)];
+  // The token of whoever runs firstcall can be only in what came back from a run or a server.
+  if (report.doubt || report.calls.some((call) => call.observed || call.doubt)) all.push(...ownTokens());
+  if (all.length === 0) return report;
+  return reportRedactor(
+    all,
+    report.fields.map(({ name }) => name),
+  )(report);
 }

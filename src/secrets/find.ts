@@ -1,0 +1,102 @@
+import { unescape as unescapeQuery } from 'node:querystring';
+import { isObject, shallowJsonIn } from '../json/values.js';
+import { spaced } from '../text/words.js';
+import { type Naming, namingOf } from './names.js';
+import { matchesIn } from './shapes.js';
+import { isOpaque, isPlaceholder, isSecretValue, looksRandom } from './values.js';
+
+/** Headers or environment variables. */
+export type NamedValues = Readonly<Record<string, string | readonly string[] | undefined>>;
+
+/** The secrets that a text shows by their shape, or by the name beside them. */
+export const secretsInText = (text: string): string[] => matchesIn(text).map(({ value }) => value);
+
+/** In source code a machine-made literal counts too, whatever it is called. So does each line of a private key. */
+export function secretsInSource(text: string): string[] {
+  const literals = text.match(/(?<=["'`])[\w+/=.-]{20,200}(?=["'`])/g) ?? [];
+  const found = secretsInText(text).flatMap((secret) => secret.split(/\s*\n\s*/));
+  return [...found.filter(isOpaque), ...literals.filter(looksRandom)];
+}
+
+/** The parts of a credential that may be echoed alone: a token without "Bearer", a login's halves, a cookie's values. */
+function partsOf(credential: string): string[] {
+  const [, scheme, token] = /^(\w+) (\S+)$/.exec(credential) ?? [];
+  if (token && /^basic$/i.test(scheme ?? ''))
+    return [token, ...Buffer.from(token, 'base64').toString().split(':').filter(isOpaque)];
+  if (token) return isOpaque(token) ? [token] : [];
+  const parts = credential.split(/[;,\n]\s*/).map((part) => part.replace(/^[\w.-]+=(?=[^=])/, '').trim());
+  return parts.filter((part) => part !== credential && isOpaque(part) && !isPlaceholder(part));
+}
+
+/** Parts of a cookie or a login that say what it is for, and rightly turn up elsewhere. */
+const DESCRIPTIVE = /\b(name|domain|path|url|uri|host|site|type|user|username|email|expires|date|provider|region)$/;
+
+/** The secrets in any JSON value. `naming` is what the name of the value's own field says. */
+export function secretsInValue(value: unknown, naming?: Naming): string[] {
+  if (typeof value === 'number' || typeof value === 'bigint')
+    return naming === 'certain' && String(value).length >= 4 ? [String(value)] : [];
+  if (typeof value === 'string') {
+    const json = naming && /^\s*[[{]/.test(value) ? shallowJsonIn(value) : undefined;
+    if (json !== undefined) return secretsInValue(json, naming);
+    const isSecret = naming === 'possible' ? false : isSecretValue(value, naming);
+    return isSecret ? [value, ...partsOf(value), ...secretsInText(value)] : secretsInText(value);
+  }
+  if (Array.isArray(value)) return value.flatMap((item) => secretsInValue(item, naming));
+  if (!isObject(value)) return [];
+  // Headers and cookies are often a list of pairs.
+  const label = 'value' in value ? (value.key ?? value.name) : undefined;
+  return Object.entries(value).flatMap(([key, inner]) => {
+    const named = namingOf(key === 'value' && typeof label === 'string' ? label : key);
+    if (named && named !== 'possible') return secretsInValue(inner, named);
+    const inherits = naming && naming !== 'possible' && inner !== label && !DESCRIPTIVE.test(spaced(key));
+    return secretsInValue(inner, inherits ? 'likely' : undefined);
+  });
+}
+
+/** The secrets in a server's or a webhook's URL, where a machine-made part of the path may be the key. */
+export function secretsInUrl(url: string): string[] {
+  const [, path = ''] = /^[^/]*\/\/[^/]*(.*)$/.exec(url) ?? [];
+  const found = [...secretsInText(url), ...path.split(/[/?&=#]/).filter(looksRandom)];
+  return [...new Set([...found, ...found.map((secret) => unescapeQuery(secret))])];
+}
+
+/** A value that was set up for a program is a secret by its name, by its shape, or by looking machine-made. */
+function secretsInSetting(name: string, value: string): string[] {
+  if (/^[a-z][a-z\d+.-]*:\/\//i.test(value)) return secretsInUrl(value);
+  const naming = namingOf(name);
+  const isBareKey = looksRandom(value) && !/^[~.]*\/.*\//.test(value);
+  return secretsInValue(value, isBareKey ? 'certain' : naming === 'possible' ? 'likely' : naming);
+}
+
+const eachValue = (values: NamedValues, find: (name: string, value: string) => string[]) =>
+  Object.entries(values).flatMap(([name, value = []]) => [value].flat().flatMap((text) => find(name, String(text))));
+
+/** The secrets among environment variables, or among the headers that a user gave. */
+export const secretsInVariables = (variables: NamedValues): string[] => eachValue(variables, secretsInSetting);
+
+/** The secrets in the headers of a request or a response that was seen. An id or a hash is none. */
+export const secretsInHeaders = (headers: NamedValues): string[] =>
+  eachValue(headers, (name, value) => {
+    if (!/cookie$/i.test(name)) return namingOf(name) ? secretsInSetting(name, value) : secretsInText(value);
+    const cookies = value.split(/;\s*/).slice(0, /^set/i.test(name) ? 1 : undefined);
+    return cookies.flatMap((cookie) => {
+      const [, key = '', content = ''] = /^([^=]*)=(.*)$/.exec(cookie) ?? [];
+      return isOpaque(content) && (namingOf(key) || content.length >= 16) ? [content] : [];
+    });
+  });
+
+/** The secrets in a command's arguments: `--token X`, `--token=X`, `TOKEN=X`, `Name: X`, a URL or a bare key. */
+export const secretsInCommand = (args: readonly string[]): string[] =>
+  args.flatMap((word, at) => {
+    const [, name, value] = /^([\w.-]+)(?:=|:(?!\/\/) ?)(.+)$/s.exec(word) ?? [];
+    const flag = /^--?[\w-]+$/.test(args[at - 1] ?? '') && !word.startsWith('--') ? args[at - 1] : undefined;
+    if (name === undefined || value === undefined) return secretsInSetting(flag ?? '', word);
+    const whole = flag && namingOf(flag) ? secretsInSetting(flag, word) : secretsInText(word);
+    return [...whole, ...secretsInSetting(name, value), ...secretsInCommand([value])];
+  });
+
+/** The secrets that firstcall's own environment holds. */
+export const ownTokens = (): string[] =>
+  [process.env.APIFY_TOKEN, process.env.APIFY_PROXY_PASSWORD, process.env.FIRSTCALL_GUARD_TOKEN].flatMap(
+    (value) => value?.trim() || [],
+  );
