@@ -69,3 +69,7 @@ export const secretsInArguments = (args: JsonObject, fields: readonly Field[]): 
     const field = fields.find((field) => field.name === name);
     return field ? secretsInField(name, field.declared, value) : secretsInValue(value, namingOfUnknown(key, fields));
   });
+
+/** The secrets in an Actor's input, by the schema that its author wrote. */
+export const secretsInInput = (input: JsonObject, schema: unknown): string[] =>
+  secretsInField('', { properties: isObject(schema) ? (schema as Schema).properties : undefined }, input);
