@@ -309,8 +309,6 @@ export function followCommand(words: string[], start: Place): Program | undefine
 const isKnown = (name: string) =>
   [PACKAGE_MANAGER, SCRIPT_RUNNER, PYTHON, SHELL, /\.(py|sh)$/].some((pattern) => pattern.test(name));
 
-import type { JsonObject } from '../json/values.js';
-
 /** What the platform would start. Its paths are absolute. */
 export interface StartCommand extends Program {
   /** The Docker context. */
