@@ -1,7 +1,7 @@
 import type { Schema } from '../json/schema.js';
 import { isObject, type JsonObject, own } from '../json/values.js';
 
-function deepMerge(under: unknown, over: unknown): unknown {
+export function deepMerge(under: unknown, over: unknown): unknown {
   if (!isObject(under) || !isObject(over)) return over;
   const merged = Object.entries(over).map(([key, value]) => [key, deepMerge(own(under, key), value)]);
   return { ...under, ...Object.fromEntries(merged) };

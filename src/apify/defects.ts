@@ -12,7 +12,7 @@ export interface Defect {
   path: JsonPath;
 }
 
-const MAX_SCHEMA_BYTES = 512_000;
+export const MAX_SCHEMA_BYTES = 512_000;
 
 /**
  * Takes the place of Ajv in Apify's validateInputSchema, which would spend seconds compiling

@@ -44,7 +44,7 @@ export function hiddenLimits(declared: Schema, listed: Schema): HiddenLimit[] {
 
 /** A limit as a sentence, for a message or a description. */
 export function limitInWords({ keyword, limit }: HiddenLimit): string {
-  if (Array.isArray(limit)) return `one of ${limit.length} fixed values`;
+  if (keyword === 'enum') return `one of ${Array.isArray(limit) ? limit.length : limit} fixed values`;
   if (keyword === 'pattern') return `a match for the pattern ${limit}`;
   const unit = keyword.endsWith('Length')
     ? ' characters'

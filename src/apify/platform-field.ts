@@ -74,7 +74,7 @@ export class PlatformField {
       if (!(error instanceof Undetermined)) throw error;
       this.isRunaway = true;
     }
-    throw new Undetermined(`the pattern of "${this.name}" takes too long to match`);
+    throw new Undetermined({ code: 'slow-pattern', data: { field: this.name } });
   }
 
   private judge(value: unknown): Faults | undefined {

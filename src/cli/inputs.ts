@@ -20,7 +20,7 @@ export const withConfigOptions = <Flags>(parser: Argv<Flags>) =>
 
 export const withTargets = <Flags>(parser: Argv<Flags>) =>
   withConfigOptions(parser).positional('targets', {
-    describe: 'Folders, schema files, saved listings, globs, apify:user/actor or apify:user/*',
+    describe: 'Folders, schema files, saved listings, globs, - for stdin, apify:user/actor or apify:user/*',
     type: 'string',
     array: true,
     default: [] as string[],
@@ -70,8 +70,8 @@ export async function configFrom(flags: ConfigFlags): Promise<Config> {
   };
 }
 
-export const targetsFrom = (paths: readonly string[], { owner }: Config): Promise<TargetStream> =>
-  findTargets(paths, { owner, onProgress: progress('Reading from Apify') });
+export const targetsFrom = (paths: readonly string[], config: Config): Promise<TargetStream> =>
+  findTargets(paths, { owner: config.owner, onProgress: progress('Reading from Apify') }, config);
 
 export async function oneTargetFrom(
   { target: path, name }: { target: string; name?: string },

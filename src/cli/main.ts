@@ -1,7 +1,9 @@
 #!/usr/bin/env node
+import { existsSync } from 'node:fs';
 import yargs from 'yargs';
 import { causeOf, UserError } from '../system/errors.js';
 import { packageVersion } from '../system/package.js';
+import { didYouMean } from '../text/near-miss.js';
 import { command as check } from './check.js';
 import type { Command } from './command.js';
 import { log } from './terminal.js';
@@ -29,6 +31,15 @@ const COMMANDS: [usage: string | string[], summary: string, load: () => Promise<
   ],
 ];
 
+const COMMAND_NAMES = ['help', ...COMMANDS.map(([usage]) => String(usage).replace(/ .*/, ''))];
+
+/** `check` is the default command, so without this a mistyped one would be taken for a path to check. */
+function refuseUnknownCommand(word = ''): void {
+  if (!/^\w[\w-]*$/.test(word) || COMMAND_NAMES.includes(word) || existsSync(word)) return;
+  const hint = didYouMean(word, COMMAND_NAMES);
+  throw new UserError(`There is no command, file or folder "${word}".${hint}\nSee \`firstcall --help\`.`);
+}
+
 function giveUp(error: unknown): void {
   const isExpected = error instanceof UserError;
   log(`firstcall: ${isExpected ? '' : 'unexpected error: '}${causeOf(error)}`);
@@ -41,7 +52,17 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 process.stderr.on('error', () => {});
 
-const parser = yargs(process.argv.slice(2))
+/** Yargs drops a lone `-` among the positionals, so it goes through as a text that no argument can hold. */
+const DASH = '\0';
+
+function restoreDashes(flags: Record<string, unknown>): void {
+  const restored = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(restored) : value === DASH ? '-' : value;
+  for (const [name, value] of Object.entries(flags)) flags[name] = restored(value);
+}
+
+const parser = yargs(process.argv.slice(2).map((word) => (word === '-' ? DASH : word)))
+  .middleware(restoreDashes, true)
   .scriptName('firstcall')
   .detectLocale(false)
   .parserConfiguration({
@@ -74,6 +95,7 @@ for (const [usage, summary, load] of COMMANDS) {
 }
 
 try {
+  refuseUnknownCommand(process.argv[2]);
   await parser.parseAsync();
 } catch (error) {
   giveUp(error);

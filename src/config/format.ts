@@ -10,6 +10,34 @@ const anyArguments = z.record(z.string(), z.unknown());
 const reason = z.string().regex(/\S/, 'it must say why');
 const rule = z.enum(RULE_IDS);
 
+const pointer = z.string().regex(/^(\/|$)/, 'a JSON Pointer is empty or starts with "/"');
+
+function compiles(pattern: string): boolean {
+  try {
+    return Boolean(new RegExp(pattern));
+  } catch {
+    return false;
+  }
+}
+
+const resultChecks = {
+  capture: z
+    .record(
+      z.string(),
+      z.union([pointer, z.strictObject({ pattern: z.string().refine(compiles, 'it is no regular expression') })]),
+    )
+    .optional()
+    .describe('By name, a value to take from the result. Later calls and samples use it as "{{name}}".'),
+  assert: z
+    .strictObject({
+      contains: z.string().optional(),
+      equals: z.record(pointer, z.unknown()).optional(),
+      schema: anyArguments.optional(),
+    })
+    .optional()
+    .describe('What the result must hold.'),
+};
+
 const targetSettings = z.strictObject({
   subjects: fieldNames.optional().describe('Fields that say what a call is about.'),
   settings: fieldNames.optional().describe('Fields that say how the work is done.'),
@@ -19,7 +47,8 @@ const targetSettings = z.strictObject({
       z.strictObject({
         name: z.string().min(1),
         arguments: anyArguments,
-        expect: z.enum(['accepted', 'rejected-by-server', 'rejected-by-platform']),
+        expect: z.enum(['accepted', 'rejected-by-server', 'rejected-by-platform']).optional(),
+        ...resultChecks,
       }),
     )
     .optional()
@@ -72,6 +101,17 @@ export const configFormat = z
       )
       .optional()
       .describe('Findings to set aside, each with a reason.'),
+    setup: z
+      .array(
+        z.strictObject({
+          tool: z.string().min(1),
+          arguments: anyArguments.optional(),
+          server: z.string().optional(),
+          ...resultChecks,
+        }),
+      )
+      .optional()
+      .describe('For live: calls to make before the plan, in order.'),
     targets: z
       .record(z.string(), targetSettings)
       .optional()

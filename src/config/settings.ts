@@ -10,7 +10,10 @@ const overlay = (under: TargetSettings, over: TargetSettings): TargetSettings =>
   settings: [...minus(under.settings, over.subjects), ...(over.settings ?? [])],
   samples: { ...under.samples, ...over.samples },
   env: { ...under.env, ...over.env },
-  calls: [...(under.calls ?? []), ...(over.calls ?? [])],
+  calls: [
+    ...(under.calls ?? []),
+    ...(over.calls ?? []).map((call) => ({ ...call, expect: call.expect ?? 'accepted' })),
+  ],
 });
 
 /** Every entry that names the target, merged. Exact names override wildcards. */

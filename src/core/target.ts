@@ -3,10 +3,13 @@ import type { Doubt } from '../doubts/index.js';
 import type { JsonDocument, Location } from '../json/document.js';
 import type { Tool } from '../json/schema.js';
 import type { JsonObject, JsonPath } from '../json/values.js';
+import type { Problem } from './problems.js';
 
 /** A fault that was met while a target was read. */
 export interface ReadProblem {
   rule: 'invalid-schema' | 'not-strict-json';
+  data?: Problem;
+  /** The data in words, for a command that stops at the first problem. */
   message: string;
   advice: string;
   location?: Location;
@@ -19,6 +22,10 @@ interface TargetBase {
   /** The parsed file, and where in it the input schema is. */
   source?: { document: JsonDocument; at: JsonPath };
   problems: ReadProblem[];
+  /** The faults of an Actor's dataset, output and key-value store schemas. They have no bearing on its calls. */
+  storageProblems?: ReadProblem[];
+  /** Names in the config that match no target, and nearly match this one. */
+  misspelledAs?: string[];
 }
 
 export interface ActorTarget extends TargetBase {
@@ -28,6 +35,8 @@ export interface ActorTarget extends TargetBase {
   folder?: string;
   /** Its actor.json, or the definition in its published build. */
   definition?: JsonObject;
+  /** A published Actor's settings in Apify Console, which no file shows. */
+  platform?: { isStandby: boolean; needsFullPermissions: boolean; isRental: boolean; isPublic: boolean };
   /** Set by `verify` on a published Actor: its build's number, and the local Actor that it should match. */
   comparison?: { buildNumber?: string; local: ActorTarget };
 }
@@ -36,6 +45,8 @@ export interface ActorTarget extends TargetBase {
 export interface ToolTarget extends TargetBase {
   kind: 'tool';
   tool: Tool;
+  /** The server that lists it. Every tool of one listing shares this object. */
+  server?: { name?: string; toolNames: readonly string[] };
 }
 
 /** Either its `problems` say what the author must mend, or `undetermined` says why nobody can tell. */

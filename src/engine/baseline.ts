@@ -1,17 +1,50 @@
-import type { Finding, TargetReport } from '../core/report.js';
+import type { Depth } from '../core/probe.js';
+import type { Call, Finding, TargetReport } from '../core/report.js';
+import { type JsonObject, without } from '../json/values.js';
 
 /** The part of an earlier report that a comparison needs. */
 export interface Baseline {
-  targets: Pick<TargetReport, 'name' | 'path' | 'findings'>[];
-}
-
-/** What makes a finding the same one in a later run of one target. No line number is part of it. */
-export function findingKey({ rule, severity, field, host, call, message }: Finding): string {
-  const detail = rule === 'invalid-schema' ? message : rule === 'unexpected-verdict' ? call : undefined;
-  return JSON.stringify([rule, severity, field, host, detail]);
+  targets: (Pick<TargetReport, 'name' | 'path' | 'depth' | 'findings'> & { calls?: Call[] })[];
 }
 
 type Earlier = Baseline['targets'][number];
+
+/** One field, or the root, can be invalid in many ways. A file's `reason` is prose, and its size changes with any edit. */
+function defectOf({ data, message }: Finding): unknown {
+  if (!data) return message;
+  return Object.entries(without(without(data as JsonObject, 'reason'), 'bytes')).sort();
+}
+
+/**
+ * What makes a finding the same one in a later run of one target. No line number is part of it, and no wording,
+ * except for an `invalid-schema` finding of version 0.1, which has no data.
+ */
+export function findingKey(finding: Finding): string {
+  const { rule, severity, field, host, call } = finding;
+  const detail = rule === 'invalid-schema' ? defectOf(finding) : rule === 'unexpected-verdict' ? call : undefined;
+  return JSON.stringify([rule, severity, field, host, detail]);
+}
+
+/** A report of version 0.1 names no depth. Its observations show one, and only `live` marked calls as planned. */
+function depthOf(finding: Finding, { depth, calls = [] }: Earlier): Depth {
+  if (finding.depth || depth) return finding.depth ?? 'schema';
+  const call = calls.find(({ id }) => id === finding.call);
+  if (finding.rule === 'prediction-drift') return 'live';
+  if (!call?.observed) return 'schema';
+  // A refusal that the model predicts shows in the schema too.
+  if (call.predicted && call.predicted.verdict !== 'accepted' && call.observed.outcome === 'refused') return 'schema';
+  return call.planned ? 'live' : 'run';
+}
+
+/** Whether this run would have found an earlier finding again, if it were still there. */
+function wasLookedFor(finding: Finding, earlier: Earlier, target: TargetReport): boolean {
+  if (target.doubt || target.undetermined || !target.tool) return false;
+  if (finding.host !== undefined && !target.hosts?.some(({ host }) => host === finding.host)) return false;
+  const depth = depthOf(finding, earlier);
+  if (depth === 'schema') return true;
+  const call = target.calls.find(({ id }) => id === finding.call);
+  return depth === target.depth && (!call || (call.observed !== undefined && !call.doubt));
+}
 
 /** A target may have moved, or have another owner. Each earlier one serves once, so a new copy of it is new. */
 function earlierFinder({ targets }: Baseline): (target: TargetReport) => Earlier | undefined {
@@ -43,12 +76,13 @@ export function baselineMarker(baseline: Baseline): (target: TargetReport) => Ta
     for (const finding of earlier?.findings ?? []) {
       unmatched.set(findingKey(finding), [...(unmatched.get(findingKey(finding)) ?? []), finding]);
     }
-    const wasThere = (finding: Finding) => unmatched.get(findingKey(finding))?.shift() !== undefined;
+    const take = (finding: Finding) => unmatched.get(findingKey(finding))?.shift();
+    const wasThere = (finding: Finding) => (take(finding) ?? take({ ...finding, data: undefined })) !== undefined;
     const findings = target.findings.map(
       (finding): Finding => ({ ...finding, baseline: wasThere(finding) ? 'known' : 'new' }),
     );
     target.ignored?.forEach(wasThere);
-    const wasJudged = !target.undetermined && target.tool !== undefined;
-    return { ...target, findings, fixed: wasJudged ? [...unmatched.values()].flat() : [] };
+    const fixed = [...unmatched.values()].flat().filter((finding) => earlier && wasLookedFor(finding, earlier, target));
+    return { ...target, findings, fixed };
   };
 }

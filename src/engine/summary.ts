@@ -18,11 +18,15 @@ export function emptySummary(hasBaseline: boolean): Summary {
   };
 }
 
+/** Whether a target could not be checked, and the config does not accept that. A released report has only the words. */
+export const isUnchecked = ({ doubt, undetermined, accepted }: TargetReport): boolean =>
+  Boolean(doubt ?? undetermined) && accepted === undefined;
+
 export function addToSummary(summary: Summary, target: TargetReport): void {
   summary.targets++;
   summary.calls += target.calls.length;
   summary.ignored += target.ignored?.length ?? 0;
-  if (target.undetermined) summary.undetermined++;
+  if (isUnchecked(target)) summary.undetermined++;
   if (target.rejectedBy?.length) summary.rejectedByHosts++;
   if (target.findings.some(({ severity }) => severity === 'error')) summary.failing++;
   if (summary.baseline) summary.baseline.fixed += target.fixed?.length ?? 0;
@@ -42,7 +46,7 @@ export function addCounts(total: object, part: object): void {
   }
 }
 
-/** 0 is clean, 1 has findings at or above the threshold, and 2 means that no target could be judged. */
+/** 1 for findings at or above the threshold, else 2 if anything that was asked for went unchecked, else 0. */
 export function exitCodeOf(summary: Summary, failOn: FailOn = 'error'): 0 | 1 | 2 {
   const { error, warning, note } = summary.baseline ?? {
     error: summary.errors,
@@ -57,5 +61,5 @@ export function exitCodeOf(summary: Summary, failOn: FailOn = 'error'): 0 | 1 | 
     undetermined: error + summary.undetermined,
   };
   if (counted[failOn] > 0) return 1;
-  return summary.undetermined === summary.targets && summary.errors === 0 ? 2 : 0;
+  return summary.undetermined > 0 || summary.targets === 0 ? 2 : 0;
 }

@@ -1,3 +1,4 @@
+import { type Problem, problemInWords } from '../core/problems.js';
 import type { Field } from '../core/report.js';
 import type { SchemaProblem } from '../core/rule.js';
 import type { TargetSettings } from '../core/settings.js';
@@ -12,19 +13,27 @@ import { describeFields } from './fields.js';
 
 type SchemaKey = 'inputSchema' | 'outputSchema';
 
+const toolProblem = (data: Problem, path: SchemaProblem['path']): SchemaProblem & { data: Problem } => ({
+  data,
+  message: problemInWords(data).message,
+  path,
+  inTool: true,
+});
+
 function compileOrReport(tool: Tool, key: SchemaKey, problems: SchemaProblem[]): Validator | undefined {
   const schema = tool[key];
-  const report = (message: string, path: SchemaProblem['path'] = []) => {
-    problems.push({ message: `The ${key} ${message}`, path: [key, ...path], inTool: true });
+  if (!isObject(schema)) {
+    problems.push(toolProblem({ code: schema === undefined ? 'no-schema' : 'schema-not-object', key }, [key]));
     return undefined;
-  };
-  if (!isObject(schema)) return report(schema === undefined ? 'is missing' : 'must be a JSON object');
-  if (key === 'inputSchema' && schema.type !== 'object') report('must have "type": "object" at its root', ['type']);
+  }
+  // Clients of the 1.x SDK refuse a whole listing in which either schema has another root.
+  if (schema.type !== 'object') problems.push(toolProblem({ code: 'root-type', key }, [key, 'type']));
   try {
     return compileValidator(schema);
   } catch (error) {
     if (!(error instanceof SchemaFault)) throw error;
-    return report(`is not valid JSON Schema: ${error.message}`, error.path);
+    problems.push(toolProblem({ code: 'not-json-schema', key, cause: error.message }, [key, ...error.path]));
+    return undefined;
   }
 }
 
@@ -37,10 +46,11 @@ function plainField(property: unknown, root: Schema): Schema {
   return { ...filled[0], ...rest };
 }
 
+/** Throws Undetermined for a valid schema that is too large to validate with. */
 export function toolContract(tool: Tool, settings: TargetSettings): Contract {
   const schemaProblems: SchemaProblem[] = [];
   if (typeof tool.name !== 'string' || tool.name === '')
-    schemaProblems.push({ message: 'The tool has no name', path: ['name'], inTool: true });
+    schemaProblems.push(toolProblem({ code: 'no-name' }, ['name']));
   const validate = compileOrReport(tool, 'inputSchema', schemaProblems);
   if (tool.outputSchema !== undefined) compileOrReport(tool, 'outputSchema', schemaProblems);
   if (!validate) return uncallable(schemaProblems);

@@ -1,4 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { evaluate, parse } from '@humanwhocodes/momoa';
 import { causeOf, UserError } from '../system/errors.js';
 import { LIMITS, megabytes } from '../system/limits.js';
@@ -19,6 +21,10 @@ export interface JsonDocument {
   value: unknown;
   /** Where the file first departs from strict JSON, if it does. */
   looseAt?: Position;
+  /** As its byte order mark names it, or `utf-8`. Absent for text that came from no file. */
+  encoding?: string;
+  /** It was read from stdin, so `file` is only a name. */
+  isStdin?: boolean;
 }
 
 const START: Position = { line: 1, column: 1 };
@@ -49,18 +55,30 @@ export function locator(document: JsonDocument): (path: JsonPath) => Location {
   };
 }
 
-const utf8 = new TextDecoder('utf-8', { fatal: true });
+const tooLarge = (maxBytes: number) => new Error(`it is larger than the limit of ${megabytes(maxBytes)}`);
 
-function readText(file: string, maxBytes: number): string {
-  // Non-blocking, so that a named pipe in a scanned folder cannot hang the scan.
-  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
+function readBytes(file: string, maxBytes: number, noun: string): Buffer {
+  let descriptor: number | undefined;
   try {
+    // Non-blocking, so that a named pipe in a scanned folder cannot hang the scan.
+    descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw new Error('it is not a regular file');
-    if (stats.size > maxBytes) throw new Error(`it is larger than the limit of ${megabytes(maxBytes)}`);
-    return utf8.decode(readFileSync(descriptor));
+    if (stats.size > maxBytes) throw tooLarge(maxBytes);
+    return readFileSync(descriptor);
+  } catch (error) {
+    throw new FileError(file, `${noun} cannot be read: ${causeOf(error)}`);
   } finally {
-    closeSync(descriptor);
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+function decode(file: string, bytes: Uint8Array, noun: string): { text: string; encoding: string } {
+  const encoding = getBOMEncoding(bytes) ?? 'utf-8';
+  try {
+    return { text: new TextDecoder(encoding, { fatal: true }).decode(bytes), encoding };
+  } catch {
+    throw new FileError(file, `${noun} is not UTF-8 text; save it as UTF-8`);
   }
 }
 
@@ -75,7 +93,7 @@ function faultInWords({ message, offset = 0 }: SyntaxFault, text: string): strin
   return /[\r\n]/.test(character) ? 'unexpected line break' : `unexpected ${printableLine(JSON.stringify(character))}`;
 }
 
-const TOO_DEEP = `the JSON nests deeper than the limit of ${LIMITS.nesting} levels`;
+const tooDeep = (noun: string) => `${noun} nests deeper than the limit of ${LIMITS.nesting} levels`;
 
 function parseLoosely(file: string, text: string, noun: string): Pick<JsonDocument, 'value' | 'looseAt'> {
   if (text.trim() === '') throw new FileError(file, `${noun} is empty`);
@@ -89,7 +107,7 @@ function parseLoosely(file: string, text: string, noun: string): Pick<JsonDocume
   try {
     return { value: evaluate(parse(text, { mode: 'json5' })), looseAt };
   } catch (fault) {
-    if (fault instanceof RangeError) throw new FileError(file, TOO_DEEP);
+    if (fault instanceof RangeError) throw new FileError(file, tooDeep(noun));
     const { line = 1, column = 1 } = fault as SyntaxFault;
     const cause = faultInWords(fault as SyntaxFault, text);
     throw new FileError(file, `${noun} is not valid JSON: ${cause}`, { line, column });
@@ -97,14 +115,14 @@ function parseLoosely(file: string, text: string, noun: string): Pick<JsonDocume
 }
 
 /** The lenient parser needs seconds and gigabytes for a large file, such as a report that was cut short. */
-function largeFileError(file: string, text: string, { message }: Error): FileError {
+function largeFileError(file: string, text: string, noun: string, { message }: Error): FileError {
   const offset = message.includes('end of JSON') ? text.length : Number(/at position (\d+)/.exec(message)?.[1] ?? 0);
   const lines = text.slice(0, offset).split('\n');
   const hint =
     offset < text.length
       ? `comments are read only in files up to ${megabytes(LIMITS.looseFileBytes)}`
       : 'it ends too early';
-  return new FileError(file, `the file is not valid JSON; ${hint}`, {
+  return new FileError(file, `${noun} is not valid JSON; ${hint}`, {
     line: lines.length,
     column: (lines.at(-1)?.length ?? 0) + 1,
   });
@@ -116,24 +134,42 @@ export function parseDocument(file: string, text: string, noun = 'the file'): Js
   try {
     document = { file, text, value: JSON.parse(text) };
   } catch (error) {
-    if (text.length > LIMITS.looseFileBytes) throw largeFileError(file, text, error as Error);
+    if (text.length > LIMITS.looseFileBytes) throw largeFileError(file, text, noun, error as Error);
     document = { file, text, ...parseLoosely(file, text, noun) };
   }
-  if (nestsDeeperThan(document.value, LIMITS.nesting)) throw new FileError(file, TOO_DEEP);
+  if (nestsDeeperThan(document.value, LIMITS.nesting)) throw new FileError(file, tooDeep(noun));
   return document;
 }
 
-/** The one way in for every JSON file that a user writes. Throws a FileError. */
-export function readDocument(file: string, maxBytes: number = LIMITS.schemaFileBytes): JsonDocument {
-  let text: string;
+function documentFrom(file: string, bytes: Uint8Array, noun: string): JsonDocument {
+  const { text, encoding } = decode(file, bytes, noun);
+  return { ...parseDocument(file, text, noun), encoding };
+}
+
+/** A user's text file, in UTF-8 or the encoding that its byte order mark names. Throws a FileError. */
+export const readTextFile = (file: string, maxBytes: number = LIMITS.schemaFileBytes): string =>
+  decode(file, readBytes(file, maxBytes, 'the file'), 'the file').text;
+
+/** The one way in for every JSON file that a user writes. Throws a FileError, whose reason starts with `noun`. */
+export const readDocument = (
+  file: string,
+  maxBytes: number = LIMITS.schemaFileBytes,
+  noun = 'the file',
+): JsonDocument => documentFrom(file, readBytes(file, maxBytes, noun), noun);
+
+/** The same for all that is piped in. */
+export async function readStdinDocument(): Promise<JsonDocument> {
+  const [file, noun] = [resolve('<stdin>'), 'the input'];
+  const chunks: Buffer[] = [];
+  let size = 0;
   try {
-    text = readText(file, maxBytes);
+    for await (const chunk of process.stdin) {
+      size += chunk.length;
+      if (size > LIMITS.schemaFileBytes) throw tooLarge(LIMITS.schemaFileBytes);
+      chunks.push(chunk);
+    }
   } catch (error) {
-    const isEncoding = (error as NodeJS.ErrnoException).code === 'ERR_ENCODING_INVALID_ENCODED_DATA';
-    throw new FileError(
-      file,
-      isEncoding ? 'the file is not UTF-8 text; save it as UTF-8' : `the file cannot be read: ${causeOf(error)}`,
-    );
+    throw new FileError(file, `${noun} cannot be read: ${causeOf(error)}`);
   }
-  return parseDocument(file, text);
+  return { ...documentFrom(file, Buffer.concat(chunks), noun), isStdin: true };
 }

@@ -27,9 +27,16 @@ export function errorAt(document: JsonDocument, path: JsonPath, reason: string):
   return new FileError(document.file, reason, locator(document)(path));
 }
 
-/** Checks a user's file against its format. The error names the place, and the near miss of a misspelled key. */
-export function conform<Shape extends z.ZodType>(document: JsonDocument, shape: Shape): z.output<Shape> {
-  const result = shape.safeParse(document.value);
+/**
+ * Checks a user's file, or its value at `at`, against a format.
+ * The error names the place, and the near miss of a misspelled key.
+ */
+export function conform<Shape extends z.ZodType>(
+  document: JsonDocument,
+  shape: Shape,
+  at: JsonPath = [],
+): z.output<Shape> {
+  const result = shape.safeParse(valueAt(document.value, at));
   if (result.success) return result.data;
 
   const version = isObject(document.value) ? document.value.formatVersion : undefined;
@@ -39,11 +46,15 @@ export function conform<Shape extends z.ZodType>(document: JsonDocument, shape: 
   }
   // A misspelled key also makes the right one look missing, so it goes first.
   const issue = issues.find(({ code }) => code === 'unrecognized_keys' || code === 'invalid_key') ?? issues[0];
-  const path = (issue?.path ?? []) as JsonPath;
+  const path = [...at, ...(issue?.path ?? [])] as JsonPath;
   if (issue?.code === 'unrecognized_keys' || issue?.code === 'invalid_key') {
     const keyPath = issue.code === 'invalid_key' ? path : [...path, ...issue.keys.slice(0, 1)];
     const key = String(keyPath.at(-1));
-    throw errorAt(document, keyPath, `unknown key "${key}".${didYouMean(key, keysAt(shape, keyPath.slice(0, -1)))}`);
+    throw errorAt(
+      document,
+      keyPath,
+      `unknown key "${key}".${didYouMean(key, keysAt(shape, keyPath.slice(at.length, -1)))}`,
+    );
   }
   const subject = path.length > 0 ? `"${path.join('.')}"` : 'the file';
   const value = valueAt(document.value, path);

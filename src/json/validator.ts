@@ -4,7 +4,8 @@ import formats from 'ajv-formats';
 import { causeOf, Undetermined } from '../system/errors.js';
 import { withinTime } from '../system/time-limit.js';
 import type { Schema } from './schema.js';
-import { fromPointer, type JsonPath, without } from './values.js';
+import { fromPointer, isObject, type JsonPath, without } from './values.js';
+import { rewrite } from './walk.js';
 
 export type Dialect = 'draft-07' | '2020-12';
 
@@ -53,7 +54,8 @@ function describe({ instancePath, message, params }: ErrorObject): string {
   return `${instancePath || 'root'}: ${message}${extra === undefined ? '' : ` ('${extra}')`}`;
 }
 
-const TOO_DEEP = 'the schema is too large to validate with, or refers to itself without end';
+const tooLarge = () => new Undetermined({ code: 'schema-too-large' });
+
 /** To stop at the first error, Ajv nests each check in the one before, which overflows the stack in a wide schema. */
 const MOST_NESTED_CHECKS = 500;
 
@@ -61,7 +63,7 @@ function passes(validate: ValidateFunction, value: unknown): boolean {
   try {
     return validate(value);
   } catch (error) {
-    throw error instanceof RangeError ? new Undetermined(TOO_DEEP) : error;
+    throw error instanceof RangeError ? tooLarge() : error;
   }
 }
 
@@ -73,24 +75,43 @@ export function metaFault(schema: Schema, dialect: Dialect): SchemaFault | undef
   return error && new SchemaFault(describe(error), fromPointer(error.instancePath));
 }
 
-/** Compiles standard JSON Schema: no coercion, no defaults, nothing fetched. Throws a SchemaFault. */
+const CONSTANT_KEYWORDS = ['const', 'title', 'description'];
+
+/** Ajv nests the branches of a union too, so a wide union of distinct constants becomes the enum that it equals. */
+function withoutWideUnion(schema: Schema): Schema {
+  const keyword = schema.oneOf ? 'oneOf' : 'anyOf';
+  const branches = schema[keyword];
+  if (!branches || branches.length <= MOST_NESTED_CHECKS || schema.enum) return schema;
+  const isConstant = (branch: Schema) =>
+    branch.const !== undefined && Object.keys(branch).every((key) => CONSTANT_KEYWORDS.includes(key));
+  const values = new Set(branches.map((branch) => branch.const));
+  const isEnum = branches.every(isConstant) && values.size === branches.length && ![...values].some(isObject);
+  return isEnum ? { ...without(schema, keyword), enum: [...values] } : schema;
+}
+
+/**
+ * Compiles standard JSON Schema: no coercion, no defaults, nothing fetched.
+ * Throws a SchemaFault for an invalid schema, and Undetermined for a valid one that is too large.
+ */
 export function compileValidator(schema: Schema, dialect: Dialect = dialectOf(schema)): Validator {
   const fault = metaFault(schema, dialect);
   if (fault) throw fault;
   const text = JSON.stringify(without(without(schema, '$schema'), '$async'));
+  const isWide = text.split('{').length > MOST_NESTED_CHECKS;
   // An instance for each schema, because two tools may use one $id.
-  const ajv = newAjv(dialect, { meta: false, allErrors: text.split('":{').length > MOST_NESTED_CHECKS });
+  const ajv = newAjv(dialect, { meta: false, allErrors: isWide });
   formats.default(ajv);
   try {
     // Ajv gets a copy, because it edits the type list of a nullable schema.
-    const validate = ajv.compile(JSON.parse(text));
+    const copy = JSON.parse(text);
+    const validate = ajv.compile(isWide ? rewrite(copy, withoutWideUnion) : copy);
     const check: Validator = (value) => {
       const error = passes(validate, value) ? undefined : validate.errors?.at(-1);
       return error && describe(error);
     };
     return /"pattern(Properties)?":/.test(text) ? (value) => withinTime(() => check(value)) : check;
   } catch (error) {
-    throw new SchemaFault(error instanceof RangeError ? TOO_DEEP : causeOf(error));
+    throw error instanceof RangeError ? tooLarge() : new SchemaFault(causeOf(error));
   }
 }
 

@@ -1,6 +1,6 @@
 import { minimal } from '../../probes/minimal.js';
 import { findCall, isAccepted } from '../core/calls.js';
-import type { Rule } from '../core/rule.js';
+import { defineRule } from '../core/rule.js';
 import type { Schema } from '../json/schema.js';
 import { quote } from '../text/words.js';
 
@@ -28,7 +28,13 @@ function agrees(match: RegExpMatchArray, { default: actual, enum: choices }: Sch
   return isValue ? claimed === actual.toLowerCase() : undefined;
 }
 
-export const defaultContradictsText: Rule = {
+type Data = {
+  field: string;
+  said: string;
+  value: unknown;
+};
+
+export const defaultContradictsText = defineRule<Data>({
   severity: 'warning',
   summary: 'The description names another default than the schema.',
   *find(examination) {
@@ -42,11 +48,14 @@ export const defaultContradictsText: Rule = {
       const call = findCall(examination, minimal);
       yield {
         field: name,
-        message: `The description of "${name}" says ${quote(said)}, but the default is ${quote(declared.default)}.`,
-        advice: 'Correct whichever is wrong. An agent trusts the text and leaves the field out.',
+        data: { field: name, said, value: declared.default },
         at: ['properties', name, 'description'],
         call: isAccepted(call) ? call : undefined,
       };
     }
   },
-};
+  word: ({ field, said, value }) => ({
+    message: `The description of "${field}" says ${quote(said)}, but the default is ${quote(value)}.`,
+    advice: 'Correct whichever is wrong. An agent trusts the text and leaves the field out.',
+  }),
+});

@@ -2,41 +2,47 @@ import { specialName } from '../../probes/special-name.js';
 import { decodeDots, isDotted } from '../apify/names.js';
 import { findCall } from '../core/calls.js';
 import type { Field } from '../core/report.js';
-import type { Rule, RuleFinding } from '../core/rule.js';
+import { defineRule } from '../core/rule.js';
 
-function consequence(
-  { name, listedName, required }: Field,
-  isClosed: boolean,
-): Pick<RuleFinding, 'severity' | 'message'> {
-  if (decodeDots(listedName) !== name) {
-    return {
-      severity: 'error',
-      message: `The server turns "${name}" into "${decodeDots(listedName)}", so the Actor never receives it.`,
-    };
-  }
-  if (isClosed) {
-    return {
-      severity: 'error',
-      message: `"${name}" is listed as "${listedName}", and since "additionalProperties" is false the server deletes it from every call.`,
-    };
-  }
-  if (required)
-    return { severity: 'error', message: `The listing requires "${name}" and declares only "${listedName}".` };
-  return {
-    message: `"${name}" is listed as "${listedName}". The server never checks its type, and call-actor does not translate the name back.`,
-  };
+const MESSAGES = {
+  renamed: (name, listed) => `The server turns "${name}" into "${decodeDots(listed)}", so the Actor never receives it.`,
+  deleted: (name, listed) =>
+    `"${name}" is listed as "${listed}", and since "additionalProperties" is false the server deletes it from every call.`,
+  undeclared: (name, listed) => `The listing requires "${name}" and declares only "${listed}".`,
+  unchecked: (name, listed) =>
+    `"${name}" is listed as "${listed}". The server never checks its type, and call-actor does not translate the name back.`,
+} satisfies Record<string, (name: string, listed: string) => string>;
+
+type Data = {
+  code: keyof typeof MESSAGES;
+  field: string;
+  listedName: string;
+};
+
+function consequence({ name, listedName, required }: Field, isClosed: boolean): Data['code'] {
+  if (decodeDots(listedName) !== name) return 'renamed';
+  if (isClosed) return 'deleted';
+  return required ? 'undeclared' : 'unchecked';
 }
 
-export const dottedField: Rule = {
+export const dottedField = defineRule<Data>({
   severity: 'warning',
   summary: 'The listed name of a field and its checked name differ.',
   *find(examination) {
     const { model, fields } = examination;
     for (const field of model ? fields : []) {
       if (!isDotted(field.name)) continue;
-      const call = findCall(examination, specialName, field.name);
-      const isClosed = model?.schema?.additionalProperties === false;
-      yield { field: field.name, ...consequence(field, isClosed), advice: 'Rename the field without dots.', call };
+      const code = consequence(field, model?.schema?.additionalProperties === false);
+      yield {
+        severity: code === 'unchecked' ? undefined : 'error',
+        field: field.name,
+        data: { code, field: field.name, listedName: field.listedName },
+        call: findCall(examination, specialName, field.name),
+      };
     }
   },
-};
+  word: ({ code, field, listedName }) => ({
+    message: MESSAGES[code](field, listedName),
+    advice: 'Rename the field without dots.',
+  }),
+});

@@ -1,22 +1,28 @@
-import type { Examination, Rule, RuleFinding } from '../core/rule.js';
+import { type Problem, problemInWords } from '../core/problems.js';
+import { defineRule, type Examination, type Fault, type SchemaProblem } from '../core/rule.js';
+import type { ReadProblem, Target } from '../core/target.js';
 import { locator } from '../json/document.js';
 
-function* schemaFindings({ target: { kind, source }, schemaProblems }: Examination): Iterable<RuleFinding> {
-  for (const { message, field, path, inTool } of schemaProblems) {
+/** What was wrong with a target's files, as faults of one rule. */
+export function readProblemsOf(target: Target, wanted: ReadProblem['rule']): Fault<Problem>[] {
+  const problems = [...target.problems, ...(target.storageProblems ?? [])].filter(({ rule }) => rule === wanted);
+  return problems.map(({ data, message: cause, location }) => ({
+    data: data ?? { code: 'header-mirror', cause },
+    location,
+  }));
+}
+
+function* schemaFaults({ target: { source }, schemaProblems }: Examination): Iterable<Fault<Problem>> {
+  const problems: (SchemaProblem & { data?: Problem })[] = schemaProblems;
+  for (const { data, message: cause, field, path, inTool } of problems) {
     const location = inTool && source ? locator(source.document)([...source.at.slice(0, -1), ...path]) : undefined;
-    const advice =
-      kind === 'actor'
-        ? 'Mend the schema: Apify will not build the Actor as it stands.'
-        : 'Mend the schema: clients drop such a tool, and some drop the whole listing.';
-    yield { field, message: message.replace(/\.?$/, '.'), advice, at: path, location };
+    yield { field, data: data ?? { code: 'not-buildable', cause }, at: path, location };
   }
 }
 
-export const invalidSchema: Rule = {
+export const invalidSchema = defineRule<Problem>({
   severity: 'error',
-  summary: 'The schema cannot be read, or would be refused.',
-  find: (examination) => [
-    ...examination.target.problems.filter(({ rule }) => rule === 'invalid-schema'),
-    ...schemaFindings(examination),
-  ],
-};
+  summary: 'A schema cannot be read, or would be refused.',
+  find: (examination) => [...readProblemsOf(examination.target, 'invalid-schema'), ...schemaFaults(examination)],
+  word: problemInWords,
+});

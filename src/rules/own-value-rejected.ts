@@ -1,29 +1,36 @@
 import { shown } from '../../probes/shown.js';
-import { findCall, isRefused, refuser } from '../core/calls.js';
+import { findCall, isRefused } from '../core/calls.js';
 import type { Field } from '../core/report.js';
-import type { Examination, Rule, RuleFinding } from '../core/rule.js';
+import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import { clip, quote } from '../text/words.js';
 
-const SERVER_ADVICE = 'Show a value that the listed schema allows, or remove it. An agent copies what it is shown.';
-const PLATFORM_ADVICE = "Make the value meet the field's own constraints, or loosen them.";
+const ADVICE = {
+  server: 'Show a value that the listed schema allows, or remove it. An agent copies what it is shown.',
+  platform: "Make the value meet the field's own constraints, or loosen them.",
+};
 
-function refusedValue(examination: Examination, { name, declared, secret }: Field): RuleFinding | undefined {
+type Data = {
+  field: string;
+  keyword: string;
+  /** Absent for a secret field. */
+  value?: unknown;
+  refusedBy: keyof typeof ADVICE;
+  refusal: string;
+};
+
+function refusedValue(examination: Examination, { name: field, declared, secret }: Field): Fault<Data> | undefined {
   for (const keyword of ['default', 'prefill']) {
-    const call = declared[keyword] === undefined ? undefined : findCall(examination, shown, name, keyword);
+    const call = declared[keyword] === undefined ? undefined : findCall(examination, shown, field, keyword);
     if (!isRefused(call)) continue;
-    const words = clip(call.predicted?.message ?? '', 160).replace(/\.$/, '');
-    return {
-      field: name,
-      message: `The ${keyword} of "${name}"${secret ? '' : `, ${quote(declared[keyword])},`} is refused by ${refuser(call)}: ${words}.`,
-      advice: call.predicted?.verdict === 'rejected-by-server' ? SERVER_ADVICE : PLATFORM_ADVICE,
-      at: ['properties', name, keyword],
-      call,
-    };
+    const { verdict, message: refusal = '' } = call.predicted;
+    const refusedBy = verdict === 'rejected-by-server' ? 'server' : 'platform';
+    const data: Data = { field, keyword, value: secret ? undefined : declared[keyword], refusedBy, refusal };
+    return { field, data, at: ['properties', field, keyword], call };
   }
   return undefined;
 }
 
-export const ownValueRejected: Rule = {
+export const ownValueRejected = defineRule<Data>({
   severity: 'error',
   summary: "A field's own default or prefill is refused.",
   *find(examination) {
@@ -35,4 +42,11 @@ export const ownValueRejected: Rule = {
       if (finding && !illTyped.some((problem) => problem.field === field.name)) yield finding;
     }
   },
-};
+  word({ field, keyword, value, refusedBy, refusal }) {
+    const subject = `The ${keyword} of "${field}"${value === undefined ? '' : `, ${quote(value)},`}`;
+    return {
+      message: `${subject} is refused by the ${refusedBy}: ${clip(refusal, 160).replace(/\.$/, '')}.`,
+      advice: ADVICE[refusedBy],
+    };
+  },
+});

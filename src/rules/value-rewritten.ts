@@ -1,39 +1,53 @@
-import { isAccepted } from '../core/calls.js';
+import { nearMiss } from '../../probes/near-miss.js';
+import { nulls } from '../../probes/nulls.js';
+import { isAccepted, isFrom } from '../core/calls.js';
 import type { Call } from '../core/report.js';
-import type { Rule } from '../core/rule.js';
+import { defineRule } from '../core/rule.js';
 import { listOf, quote } from '../text/words.js';
 
+type Data = {
+  /** The fields whose null is rewritten, and what the first one becomes. */
+  nullFields: string[];
+  nullBecomes?: unknown;
+  /** The lists that take JSON text as one item. */
+  textFields: string[];
+};
+
 const forwardedValue = (call: Call) => call.predicted?.forwarded?.[call.field ?? ''];
-const fieldsOf = (calls: Call[]) =>
+const fieldsOf = (calls: Call[]) => calls.map(({ field = '' }) => field);
+const inWords = (fields: string[]) =>
   listOf(
-    calls.map(({ field }) => `"${field}"`),
+    fields.map((field) => `"${field}"`),
     4,
   );
 
-export const valueRewritten: Rule = {
+export const valueRewritten = defineRule<Data>({
   severity: 'note',
   summary: 'The server turns null or JSON text into another value.',
   *find({ calls }) {
-    const nulls: Call[] = [];
-    const texts: Call[] = [];
+    const nullCalls: Call[] = [];
+    const textCalls: Call[] = [];
     for (const call of calls.values()) {
       if (!isAccepted(call)) continue;
-      if (call.probe === 'null' && (forwardedValue(call) ?? null) !== null) nulls.push(call);
-      if (call.probe === 'near-miss' && call.id.endsWith(':as-text') && Array.isArray(forwardedValue(call)))
-        texts.push(call);
+      if (isFrom(call, nulls) && (forwardedValue(call) ?? null) !== null) nullCalls.push(call);
+      if (call.variant === 'as-text' && isFrom(call, nearMiss) && Array.isArray(forwardedValue(call)))
+        textCalls.push(call);
     }
-    const call = nulls[0] ?? texts[0];
+    const call = nullCalls[0] ?? textCalls[0];
     if (!call) return;
+    const nullBecomes = nullCalls[0] && forwardedValue(nullCalls[0]);
+    const data = { nullFields: fieldsOf(nullCalls), nullBecomes, textFields: fieldsOf(textCalls) };
+    yield { data, at: ['properties', call.field ?? ''], call };
+  },
+  word({ nullFields, nullBecomes, textFields }) {
     const sentences = [
-      nulls[0] &&
-        `A null for ${fieldsOf(nulls)} arrives as a value such as ${quote(forwardedValue(nulls[0]))}, in place of any default.`,
-      texts[0] && `JSON text for ${fieldsOf(texts)} arrives as a list of one item.`,
+      nullFields.length > 0 &&
+        `A null for ${inWords(nullFields)} arrives as a value such as ${quote(nullBecomes)}, in place of any default.`,
+      textFields.length > 0 && `JSON text for ${inWords(textFields)} arrives as a list of one item.`,
     ];
-    yield {
+    return {
       message: sentences.filter(Boolean).join(' '),
       advice: 'The server coerces these. Where 0, "", false or [""] makes no sense, refuse it or treat it as absent.',
-      at: ['properties', call.field ?? ''],
-      call,
     };
   },
-};
+});

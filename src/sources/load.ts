@@ -1,7 +1,11 @@
+import type { Config } from '../core/settings.js';
 import type { LoadOptions, Target } from '../core/target.js';
+import { doubtInWords } from '../doubts/index.js';
 import { UserError } from '../system/errors.js';
 import { readActor } from './actor-target.js';
-import { discover, type Found, undeterminedTarget, withoutRepeats } from './discover.js';
+import { discover, type Found, withoutRepeats } from './discover.js';
+import { markMisspellings } from './misspellings.js';
+import { undeterminedTarget } from './undetermined.js';
 
 export const PUBLISHED_PREFIX = 'apify:';
 
@@ -33,22 +37,26 @@ export async function searchLocally(paths: readonly string[]): Promise<LocalSear
   for (const path of paths) {
     const visited = new Set<string>();
     const found = await discover(path, visited);
-    if (typeof found === 'string') misses.push(`${path}: ${found}`);
-    lists.push(typeof found === 'string' ? [undeterminedTarget(path, found)] : found);
+    if (!Array.isArray(found)) misses.push(`${path}: ${doubtInWords(found)}`);
+    lists.push(Array.isArray(found) ? found : [undeterminedTarget(path, found)]);
     searched.push(visited);
   }
   return { found: withoutRepeats(lists.flat()), searched, misses };
 }
 
 /** Finds the targets. A path that holds none becomes an undetermined target; if all do, that is a UserError. */
-export async function findTargets(paths: readonly string[], options: LoadOptions = {}): Promise<TargetStream> {
+export async function findTargets(
+  paths: readonly string[],
+  options: LoadOptions = {},
+  config?: Config,
+): Promise<TargetStream> {
   const wanted = wantedPaths(paths);
   const published = wanted.filter(isPublishedName);
   const local = await searchLocally(wanted.filter((path) => !isPublishedName(path)));
   if (local.misses.length === wanted.length) throw noTarget(local.misses);
 
   const remote = published.length > 0 ? await (await import('./published.js')).loadPublished(published, options) : [];
-  const found = [...local.found, ...remote];
+  const found = markMisspellings([...local.found, ...remote], config, options.owner);
   return {
     found,
     *[Symbol.iterator]() {
@@ -57,7 +65,7 @@ export async function findTargets(paths: readonly string[], options: LoadOptions
   };
 }
 
-/** Reads folders at any depth, schema files, saved listings, globs, and `apify:user/actor` or `apify:user/*`. */
+/** Reads folders at any depth, schema files, saved listings, globs, `-` for stdin, and `apify:user/actor` or `apify:user/*`. */
 export async function loadTargets(paths: string | readonly string[], options?: LoadOptions): Promise<Target[]> {
   return [...(await findTargets([paths].flat(), options))];
 }

@@ -1,10 +1,11 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { readProblem } from '../core/problems.js';
 import type { ReadProblem } from '../core/target.js';
 import { FileError, type JsonDocument, locator, readDocument } from '../json/document.js';
-import { isObject, type JsonObject } from '../json/values.js';
+import { isObject, type JsonObject, type JsonPath } from '../json/values.js';
 import { existingPath, pick } from '../system/any-case.js';
+import { LIMITS } from '../system/limits.js';
 import { displayPath } from '../system/paths.js';
-import { quote } from '../text/words.js';
 import type { ActorFolder } from './walk.js';
 
 /** What an Actor's folder says of it, before its schema file is read. */
@@ -14,37 +15,40 @@ export interface LocatedActor {
   name: string;
   definition?: JsonObject;
   definitionFile?: string;
-  schema?: { file: string } | { document: JsonDocument; key: string };
+  /** Its actor.json, if that holds an object. */
+  definitionDocument?: JsonDocument;
+  schema?: { file: string } | { document: JsonDocument; at: JsonPath };
   /** There is a schema, and it is not known where. */
   isLost?: boolean;
   problems: ReadProblem[];
+  misspelledAs?: string[];
 }
 
-/** Reads a file, and adds what is wrong with it to `problems`. */
-export function readOrReport(file: string, problems: ReadProblem[]): JsonDocument | undefined {
+/** Reads a file that Apify reads too, and adds what is wrong with it to `problems`. */
+export function readOrReport(path: string, problems: ReadProblem[]): JsonDocument | undefined {
+  const file = basename(path);
   try {
-    const document = readDocument(file);
-    if (document.looseAt) {
-      problems.push({
-        rule: 'not-strict-json',
-        message: `${basename(file)} is not strict JSON, so Apify's CLI and SDK cannot parse it.`,
-        advice: 'Remove comments and trailing commas, and put keys and text in double quotes.',
-        location: { file: displayPath(file), ...document.looseAt },
-      });
+    const document = readDocument(path, LIMITS.schemaFileBytes, file);
+    if (document.encoding !== 'utf-8') {
+      problems.push(readProblem({ code: 'utf-16', file }, locator(document)([])));
+      return undefined;
     }
+    if (document.looseAt)
+      problems.push(readProblem({ code: 'loose-json', file }, { file: displayPath(path), ...document.looseAt }));
     return document;
   } catch (error) {
     if (!(error instanceof FileError)) throw error;
-    const message = error.reason.replace(/^the (file|JSON)/, basename(file));
-    problems.push({
-      rule: 'invalid-schema',
-      message: `${message}.`,
-      advice: 'Mend the file. Nothing in it can be checked until then.',
-      location: error.location,
-    });
+    problems.push(readProblem({ code: 'unreadable-file', file, reason: error.reason }, error.location));
     return undefined;
   }
 }
+
+/** The file that a path in actor.json leads to, if there is one. */
+export const fileAt = (definition: JsonDocument, pointer: string): string | undefined =>
+  existingPath(resolve(dirname(definition.file), pointer));
+
+export const missingFile = (definition: JsonDocument, at: JsonPath, pointer: string): ReadProblem =>
+  readProblem({ code: 'missing-file', key: at.join('.'), pointer }, locator(definition)(at));
 
 /** The deprecated places, in the order of Apify's CLI. */
 function legacySchemaFile({ path, files, settings }: ActorFolder): string | undefined {
@@ -62,33 +66,21 @@ function legacySchemaFile({ path, files, settings }: ActorFolder): string | unde
   return undefined;
 }
 
-function followPointer(
-  document: JsonDocument,
-  definition: JsonObject,
-  located: LocatedActor,
-  settings: ActorFolder['settings'],
-): void {
+function followPointer(document: JsonDocument, definition: JsonObject, located: LocatedActor): void {
   const key = ['input', 'inputSchema'].find((name) => definition[name] !== undefined && definition[name] !== null);
   if (key === undefined) return;
   const pointer = definition[key];
   if (typeof pointer !== 'string') {
-    located.schema = { document, key };
+    located.schema = { document, at: [key] };
     return;
   }
-  const wanted = resolve(dirname(document.file), pointer);
-  const isListed = dirname(wanted) === settings?.path && settings.files.includes(basename(wanted));
-  const file = isListed ? wanted : existingPath(wanted);
+  const file = fileAt(document, pointer);
   if (file) {
     located.schema = { file };
     return;
   }
   located.isLost = true;
-  located.problems.push({
-    rule: 'invalid-schema',
-    message: `"${key}" points to ${quote(pointer, 200)}, and there is no such file.`,
-    advice: 'Correct the path. It is relative to the .actor folder, with forward slashes.',
-    location: locator(document)([key]),
-  });
+  located.problems.push(missingFile(document, [key], pointer));
 }
 
 /** Finds the one schema that Apify would use for a folder. */
@@ -103,18 +95,11 @@ export function locateActor(folder: ActorFolder): LocatedActor {
     const document = readOrReport(located.definitionFile, located.problems);
     if (isObject(document?.value)) {
       located.definition = document.value;
-      followPointer(document, document.value, located, settings);
+      located.definitionDocument = document;
+      followPointer(document, document.value, located);
     } else {
       located.isLost = true;
-      if (document) {
-        const location = locator(document)([]);
-        located.problems.push({
-          rule: 'invalid-schema',
-          message: 'actor.json must hold a JSON object.',
-          advice: 'Mend the file.',
-          location,
-        });
-      }
+      if (document) located.problems.push(readProblem({ code: 'definition-not-object' }, locator(document)([])));
     }
   } else if (legacyName) {
     located.definitionFile = join(folder.path, legacyName);

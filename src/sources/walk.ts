@@ -1,18 +1,22 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
-import { sep } from 'node:path';
+import { basename, sep } from 'node:path';
 import { causeOf } from '../system/errors.js';
 
-export const SKIPPED_FOLDERS = [
-  'node_modules',
-  'storage',
-  'apify_storage',
-  '.git',
-  '.hg',
-  '.svn',
-  '.venv',
-  'venv',
-  '__pycache__',
-];
+const SKIPPED_FOLDERS = ['node_modules', '.git', '.hg', '.svn', '.venv', 'venv', '__pycache__'];
+
+/** Apify's SDK saves the data of local runs in these, though a user may also give an Actor such a name. */
+export const STORAGE_FOLDERS = ['storage', 'apify_storage'];
+const DATA_FOLDERS = ['datasets', 'key_value_stores', 'request_queues'];
+
+export const SKIPPED_GLOBS = [
+  ...SKIPPED_FOLDERS,
+  ...STORAGE_FOLDERS.flatMap((storage) => DATA_FOLDERS.map((name) => `${storage}/${name}`)),
+].map((path) => `**/${path}/**`);
+
+const isSkipped = (name: string, parent: string) =>
+  SKIPPED_FOLDERS.includes(name) ||
+  name.toLowerCase() === '.actor' ||
+  (DATA_FOLDERS.includes(name) && STORAGE_FOLDERS.includes(basename(parent)));
 
 /** Folders of an Actor into which builds copy its schema. */
 const CODE_FOLDERS = ['src', 'dist', 'build', 'lib'];
@@ -60,18 +64,21 @@ export function walk(root: string, visited: Set<string>): Walk {
   const found: Walk = { folders: [], unreadable: [] };
   const linked: string[] = [];
 
-  function visit(path: string, realPath: string, isCodeFolder = false): void {
+  /** In an Actor's code or stored data, a lone schema is a copy, so only a `.actor` folder marks another Actor. */
+  function visit(path: string, realPath: string, part?: 'code' | 'storage'): void {
     if (visited.has(realPath)) return;
     visited.add(realPath);
     try {
       const entries = readdirSync(path, { withFileTypes: true });
       const actor = asActorFolder(path, entries);
-      if (actor && (actor.settings || !isCodeFolder)) found.folders.push(actor);
+      if (actor && (actor.settings || !part)) found.folders.push(actor);
       for (const entry of entries) {
         const { name } = entry;
-        if (!isFolder(entry, path) || SKIPPED_FOLDERS.includes(name) || name.toLowerCase() === '.actor') continue;
+        if (!isFolder(entry, path) || isSkipped(name, path)) continue;
+        const isStorage = part === 'storage' || (actor && STORAGE_FOLDERS.includes(name));
+        const isCode = actor && CODE_FOLDERS.includes(name);
         if (entry.isSymbolicLink()) linked.push(inside(path, name));
-        else visit(inside(path, name), inside(realPath, name), Boolean(actor) && CODE_FOLDERS.includes(name));
+        else visit(inside(path, name), inside(realPath, name), isStorage ? 'storage' : isCode ? 'code' : undefined);
       }
     } catch (error) {
       found.unreadable.push({ path, cause: causeOf(error) });

@@ -3,17 +3,20 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../system/errors.js';
 import { FolderWatcher } from '../system/folder-watcher.js';
-import { actorAround, type Found, globStart, kindOf } from './discover.js';
+import { actorAround, type Found, kindOf, STDIN } from './discover.js';
+import { globStart } from './glob.js';
 import { isPublishedName, noTarget, searchLocally, wantedPaths } from './load.js';
 import { type LocatedActor, schemaFileOf } from './schema-location.js';
+import { storageFilesOf } from './storage-schemas.js';
 
 /** The targets, in order. A key changes whenever a file of its target does. */
 export type Snapshot = Map<string, Found>;
 
 const filesOf = (entry: Found): string[] =>
-  ('kind' in entry ? [entry.source?.document.file] : [entry.definitionFile, schemaFileOf(entry)]).filter(
-    (file) => file !== undefined,
-  );
+  ('kind' in entry
+    ? [entry.source?.document.file]
+    : [entry.definitionFile, schemaFileOf(entry), ...storageFilesOf(entry)]
+  ).filter((file) => file !== undefined);
 
 /** Changes whenever the file does. */
 export function stampOf(file: string): string {
@@ -26,7 +29,7 @@ export function stampOf(file: string): string {
 }
 
 function keyOf(entry: Found): string {
-  const place = 'kind' in entry ? [entry.source?.at, entry.kind === 'unreadable' && entry.undetermined] : entry.folder;
+  const place = 'kind' in entry ? [entry.source?.at, entry.kind === 'unreadable' && entry.doubt] : entry.folder;
   return JSON.stringify([entry.name, place, filesOf(entry).map(stampOf)]);
 }
 
@@ -47,6 +50,7 @@ export async function* watchTargets(
 ): AsyncIterable<Snapshot> {
   const wanted = wantedPaths(paths);
   if (wanted.some(isPublishedName)) throw new UserError('--watch follows local files, and an apify: target has none.');
+  if (wanted.includes(STDIN)) throw new UserError('--watch follows local files, and cannot read stdin again.');
   const watcher = new FolderWatcher();
   const starts = wanted.map((path) => (kindOf(path) ? dirname(resolve(path)) : resolve(globStart(path))));
   let [keys, found]: [string[], Found[]] = [[], []];

@@ -46,5 +46,5 @@ export function withinTime<T>(task: () => T): T {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
     }
   }
-  throw new Undetermined('a pattern takes too long to match');
+  throw new Undetermined({ code: 'slow-pattern', data: {} });
 }

@@ -1,7 +1,9 @@
 import { cpSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { check, loadTargets } from '../../src/index.js';
+import { describe, expect, test } from 'vitest';
+import { baselineMarker } from '../../src/engine/baseline.js';
+import { actorFromSchema, check, loadTargets } from '../../src/index.js';
+import { errorsOf } from '../support/checking.js';
 import { firstcall } from '../support/cli.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
 
@@ -68,4 +70,51 @@ test.each([
   expect([code, stdout]).toEqual([2, '']);
   expect(stderr).toMatch(/^firstcall: b\.json:\d+:\d+: /);
   expect(stderr).toContain(words);
+});
+
+describe('an invalid schema', () => {
+  const broken = (limit) => check([actorFromSchema(inputSchema({ limit }), { name: 'me/a' })]);
+  const markAgainst = async (change, limit) => {
+    const [earlier] = (await broken({ type: 'integer', default: 'five' })).targets;
+    const mark = baselineMarker({ targets: [{ ...earlier, findings: errorsOf(earlier).map(change) }] });
+    return errorsOf(mark((await broken(limit)).targets[0])).map(({ baseline }) => baseline);
+  };
+
+  test.each([
+    ['reworded', (finding) => ({ ...finding, message: 'Other words.' })],
+    ['saved with no data, as version 0.1 did', (finding) => ({ ...finding, data: undefined })],
+  ])('is known when it was %s, and another defect of that field is new', async (_, change) => {
+    expect(await markAgainst(change, { type: 'integer', default: 'five' })).toEqual(['known']);
+    expect(await markAgainst(change, { type: 'integer', description: undefined })).toEqual(['new']);
+  });
+});
+
+describe('a finding that is gone', () => {
+  const finding = { rule: 'empty-success', severity: 'error', message: '', advice: '', call: 'minimal' };
+  const planned = { id: 'minimal', predicted: { verdict: 'accepted' } };
+  const made = { ...planned, observed: { outcome: 'empty' } };
+  const RUN = { depth: 'run', findings: [{ ...finding, depth: 'run' }] };
+  const DRY = { depth: 'dry-run', findings: [{ ...finding, depth: 'dry-run' }] };
+  const OLD_RUN = { findings: [finding], calls: [made] };
+  const OLD_LIVE = { findings: [finding], calls: [{ ...made, planned: true }] };
+  const HOST = { findings: [{ ...finding, host: 'codex' }] };
+
+  test.each([
+    ['run, then the schema', RUN, {}, false],
+    ['run, then the dry run', RUN, { depth: 'dry-run', calls: [made] }, false],
+    ['run, then a run that left its call out', RUN, { depth: 'run', calls: [planned] }, false],
+    ['run, then run', RUN, { depth: 'run', calls: [made] }, true],
+    ['the dry run, then --no-code', DRY, {}, false],
+    ['the dry run twice', DRY, { depth: 'dry-run', calls: [made] }, true],
+    ['the schema of a run, then the schema', { ...OLD_RUN, depth: 'run' }, {}, true],
+    ['a run of version 0.1, then the schema', OLD_RUN, {}, false],
+    ['a run of version 0.1, then run', OLD_RUN, { depth: 'run', calls: [made] }, true],
+    ['live of version 0.1, then run', OLD_LIVE, { depth: 'run', calls: [made] }, false],
+    ['live of version 0.1, then live', OLD_LIVE, { depth: 'live', calls: [made] }, true],
+    ['a host, then none', HOST, {}, false],
+    ['a host twice', HOST, { hosts: [{ host: 'codex' }] }, true],
+  ])('after %s', (_, earlier, now, isFixed) => {
+    const mark = baselineMarker({ targets: [{ name: 'me/a', ...earlier }] });
+    expect(mark({ name: 'me/a', tool: {}, calls: [], findings: [], ...now }).fixed).toHaveLength(Number(isFixed));
+  });
 });

@@ -25,7 +25,9 @@ const WHOLE = {
   targets: {
     '*': { subjects: ['a'], settings: ['b'], samples: { a: 1 }, noticeField: 'notice', exampleIsIntended: true },
     a: { calls: [{ name: 'x', arguments: {}, expect: 'accepted' }] },
+    b: { command: 'npm start', env: { MODE: 'test' }, acceptUnchecked: 'It needs a database.' },
   },
+  setup: [{ tool: 'open', capture: { id: '/id', key: { pattern: 'key (\\w+)' } }, assert: { contains: 'ok' } }],
 };
 
 const MISTAKES = [
@@ -38,6 +40,8 @@ const MISTAKES = [
   [{ rules: { 'lost-text': 'loud' } }, 'expected one of "error"|"warning"|"note"|"off"'],
   [{ ignore: [{ rule: 'lost-text' }] }, '"ignore.0.reason" is missing'],
   [{ ignore: [{ rule: 'lost-text', reason: ' ' }] }, 'it must say why'],
+  [{ targets: { a: { acceptUnchecked: '' } } }, 'it must say why'],
+  [{ setup: [{ tool: 'open', capture: { id: 'id' } }] }, 'a JSON Pointer is empty or starts with "/"'],
   [{ tokenBudget: '900' }, '"tokenBudget" is wrong: expected number'],
   [{ formatVersion: '1' }, '"formatVersion" is wrong: expected 1'],
   [{ formatVersion: 2 }, 'cannot read format version 2'],
@@ -172,4 +176,9 @@ describe('a secret in the config', () => {
 test('the config is found in any letter case, and a bad owner in it has a place', async () => {
   const cwd = folderWith({ 'Firstcall.Config.json': '{\n"owner": " acme "}' });
   expect((await firstcall(['check'], { cwd })).stderr).toContain('Firstcall.Config.json:2:1: "owner"');
+});
+
+test('a config of version 0.1 opens whole', async () => {
+  const file = 'test/released/firstcall.config.json';
+  expect(await loadConfig(file)).toEqual(JSON.parse(readFileSync(file, 'utf8')));
 });

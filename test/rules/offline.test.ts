@@ -177,3 +177,11 @@ test.each([
   const [report] = await reportsAt(folderWith(actorFiles('a', inputSchema(fields), definition)));
   expect(findingsOf(report, 'standby-actor')).toHaveLength(count);
 });
+
+test('required-with-default points at the line that has to change', async () => {
+  const fields = { query: { default: 'boots' }, limit: { type: 'integer', default: 5 } };
+  const text = JSON.stringify(inputSchema(fields, { required: ['query', 'limit'] }), null, 2);
+  const [report] = await reportsAt(folderWith(actorFiles('a', text)));
+  const lines = findingsOf(report, 'required-with-default').map(({ location }) => text.split('\n')[location.line - 1]);
+  expect(lines.map((line) => line.trim())).toEqual(['"default": "boots"', '"limit"']);
+});

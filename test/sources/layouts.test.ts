@@ -51,7 +51,7 @@ test.each(['input', 'inputSchema'])('findings in an inline %s point into actor.j
   const [{ findings }] = await reportsAt(folderWith({ '.actor/actor.json': text }));
   const { file, line, column } = findings[0].location;
   expect(file).toMatch(/\.actor\/actor\.json$/);
-  expect(text.split('\n')[line - 1].slice(column - 1)).toBe('"limit": {');
+  expect(text.split('\n')[line - 1].slice(column - 1)).toBe('"limit"');
 });
 
 test('an Actor with no schema is a tool with no arguments', async () => {
