@@ -1,5 +1,6 @@
 import type { Schema } from '../json/schema.js';
 import { isBlank, type JsonObject, own } from '../json/values.js';
+import { describedExamples } from './described.js';
 import { asSchema, flatten, merge } from './flatten.js';
 import { EXAMPLE_URL, makeNumber, makeText } from './scalars.js';
 
@@ -56,6 +57,7 @@ class Maker {
   constructor(
     private readonly root: Schema,
     private readonly attempt: number,
+    private readonly fromText: boolean,
   ) {}
 
   /** `nth` tells the items of a list apart. Undefined means that this try failed. */
@@ -65,6 +67,8 @@ class Maker {
     if ('const' in schema) return schema.const;
     const authored = depth > 0 && this.attempt === 0 && nth === 0 ? authorValues(schema)[0] : undefined;
     if (authored !== undefined) return authored;
+    const [described] = depth > 0 && this.fromText && this.attempt + nth === 0 ? describedExamples(schema) : [];
+    if (described && !schema.enum) return described.value;
     if (Array.isArray(schema.enum)) {
       const filled = schema.enum.filter((value) => !isBlank(value));
       return filled.length > 0 ? filled[(this.attempt + nth) % filled.length] : schema.enum[0];
@@ -132,20 +136,26 @@ class Maker {
   }
 }
 
-/** A valid, realistic value: the author's own example first, then one from the enum, bounds, pattern and editor. */
+/**
+ * A valid, realistic value: the author's own example first, then one from the enum, bounds, pattern and editor.
+ * With `fromText`, an example in the description comes second. It may only illustrate, so it counts as made up.
+ */
 export function sampleOf(
   schema: Schema,
   name: string,
   accepts: (value: unknown) => boolean,
   root = schema,
+  fromText = false,
 ): Sample | undefined {
   const flat = flatten(schema, root);
   const authored = authorValues(flat).find(accepts);
   if (authored !== undefined) return { value: authored, isMadeUp: false };
+  const described = fromText && !flat.enum ? describedExamples(flat).find(({ value }) => accepts(value)) : undefined;
+  if (described) return { value: described.value, isMadeUp: true };
   const byEditor = own(VALUE_BY_EDITOR, flat.editor ?? '');
   if (byEditor !== undefined && accepts(byEditor)) return { value: byEditor, isMadeUp: flat.editor !== 'proxy' };
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const value = new Maker(root, attempt).make(flat, name);
+    const value = new Maker(root, attempt, fromText).make(flat, name);
     const isChoice = typeof value === 'boolean' || Boolean(flat.enum ?? flat.items?.enum) || 'const' in flat;
     if (value !== undefined && accepts(value)) return { value, isMadeUp: !isChoice };
   }

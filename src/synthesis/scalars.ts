@@ -1,17 +1,15 @@
 import type { Schema } from '../json/schema.js';
 import { own } from '../json/values.js';
 import { spaced } from '../text/words.js';
+import { dateFor } from './dates.js';
 import { matchEach, textFromPattern } from './patterns.js';
 
 /** Addresses are all under example.com, or reserved for documentation: a replayed call must reach nobody. */
 export const EXAMPLE_URL = 'https://example.com/';
-const DATE = '2026-01-15';
 const EMAIL = 'someone@example.com';
 const LONGEST_TEXT = 100_000;
 
 const TEXT_BY_FORMAT: Record<string, string> = {
-  date: DATE,
-  'date-time': `${DATE}T12:00:00Z`,
   time: '12:00:00Z',
   duration: 'P1D',
   email: EMAIL,
@@ -32,18 +30,21 @@ const TEXT_BY_NAME: [RegExp, string][] = [
   [/\b(urls?|uris?|links?|website|endpoint|webhook)$/, EXAMPLE_URL],
   [/\be ?mails?\b/, EMAIL],
   [/\b(domains?|host|hostname)$/, 'example.com'],
-  [/\b(date|since|until)\b/, DATE],
   [/\bcountry( code)?$/, 'US'],
   [/\b(language|lang|locale)( code)?$/, 'en'],
+  [/\b(time ?zone|tz)$/, 'Europe/London'],
+  [/\bcurrency( code)?$/, 'USD'],
+  [/\b(colou?r|hex)$/, '#336699'],
+  [/\b(ip|ip address)$/, '192.0.2.1'],
+  [/\bjson( string)?$/, '{"example":1}'],
   [/\b(city|cities|locations?)$/, 'London'],
 ];
 
 function ordinaryText(schema: Schema, name: string): string {
   const words = spaced(name);
-  const byEditor = schema.editor === 'datepicker' ? DATE : undefined;
   return (
     own(TEXT_BY_FORMAT, schema.format ?? '') ??
-    byEditor ??
+    dateFor(schema, words) ??
     TEXT_BY_NAME.find(([test]) => test.test(words))?.[1] ??
     'example'
   );
