@@ -48,6 +48,8 @@ export interface Copy {
 
 /** What a Dockerfile's last stage comes to. */
 export interface Image {
+  /** The image that it starts from, such as `apify/actor-python:3.13`. */
+  base: string;
   /** ENTRYPOINT and then CMD. Empty if the base image's own command is not known. */
   command: string[];
   workdir: string;
@@ -72,6 +74,7 @@ const HEREDOC = /(?<!<)<<-?["']?([a-z_]\w*)/i;
 function baseStage(image: string): Stage {
   const [, language, variant] = /(?:^|\/)apify\/actor-(node|python)(-)?/.exec(image) ?? [];
   return {
+    base: image,
     cmd: language === 'node' ? ['npm', 'start'] : language === 'python' ? ['python', '-m', 'src'] : [],
     workdir: !language ? '/' : language === 'node' && variant ? '/home/myuser' : '/usr/src/app',
     env: {},
@@ -188,6 +191,6 @@ export function parseDockerfile(text: string): Image {
         break;
     }
   }
-  const { entrypoint, cmd, ignoresCmd, workdir, env, copies } = stage;
-  return { command: ignoresCmd ? entrypoint : [...entrypoint, ...cmd], workdir, env, copies };
+  const { base, entrypoint, cmd, ignoresCmd, workdir, env, copies } = stage;
+  return { base, command: ignoresCmd ? entrypoint : [...entrypoint, ...cmd], workdir, env, copies };
 }

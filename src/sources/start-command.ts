@@ -313,6 +313,7 @@ const isKnown = (name: string) =>
 export interface StartCommand extends Program {
   /** The Docker context. */
   context: string;
+  baseImage?: string;
 }
 
 const USUAL_SCRIPTS = ['js', 'mjs', 'cjs', 'ts'].flatMap((ending) =>
@@ -363,7 +364,7 @@ export function findStartCommand(folder: string, definition?: JsonObject, overri
   const image = readImage(folder, names, definition);
   const follow = (words: string[], start = folder) =>
     followCommand(words, { folder: start, env: image?.env ?? {}, image: image && { ...image, root: start } });
-  const inContext = (program?: Program) => program && { ...program, context };
+  const inContext = (program?: Program) => program && { ...program, context, baseImage: image?.base };
   if (override !== undefined) return inContext(follow(['sh', '-c', override]));
 
   let named: Program | undefined;

@@ -1,0 +1,974 @@
+"""Runs a Python Actor for firstcall, and reports what it does as the events of ../preload/protocol.ts.
+
+Usage: hook.py TARGET [ARG...], where TARGET is the JSON that ./index.ts writes.
+A package that is installed is used as it is, and one that is not gets a stand-in. Nothing is judged here.
+"""
+import sys
+
+del sys.path[0]
+import abc, ast, asyncio, contextlib, dis, functools, http.client, importlib.machinery, inspect, json, logging, os, re, runpy
+import socket, sysconfig, time, traceback, types
+from urllib.parse import urlencode, urljoin
+
+SETTINGS = json.loads(os.environ["FIRSTCALL_HOOK"])
+TARGET = json.loads(sys.argv[1])
+EVENTS = open(SETTINGS["eventsFile"], "a", buffering=1, encoding="utf-8")
+LIBRARY_FOLDERS = ("<", __file__, sysconfig.get_path("stdlib") + os.sep)
+API = "https://api.apify.com/v2"
+HTTP_METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
+
+
+class Run:
+    """How far the run has come, and what stand-ins have had to do with it."""
+
+    has_input = has_request = is_ended = False
+    calls = 0
+    texts = ()  # The input's text values.
+    used = None  # The last package whose stand-in was called.
+    used_on_input = None  # The same, since the input was read.
+    given_input = None  # A package that was handed values to work on, and may have changed or refused them.
+    branched = None  # A package whose made-up result on the input decided which way the code went.
+    gap = None  # Something else that the platform has and this machine may lack.
+
+
+def emit(kind, **fields):
+    EVENTS.write(json.dumps({"kind": kind, **fields}, default=str) + "\n")
+
+
+def stop():
+    emit("stop")
+    sys.stdout.flush()
+    os._exit(0)
+
+
+def is_own(file):
+    return not file.startswith(LIBRARY_FOLDERS) and not re.search(r"[\\/](site|dist)-packages[\\/]", file)
+
+
+def frames(stack):
+    places = [(frame.filename, frame.lineno, getattr(frame, "colno", None) or 0) for frame in reversed(stack)]
+    return [{"file": os.path.abspath(f), "line": line, "column": at + 1} for f, line, at in places if is_own(f)]
+
+
+def start_request():
+    if Run.branched and not Run.has_request:
+        emit("steered", package=Run.branched)
+    Run.has_request = True
+
+
+def note_request(method, url, body=None):
+    """A request that cannot go to the gateway. The run goes on until it needs the answer."""
+    start_request()
+    emit("request", method=method, url=url, **({"body": body} if body else {}))
+    Run.calls += 1
+    if Run.calls >= 20:
+        stop()
+
+
+# Endings
+
+
+def faithful(error):
+    """Marks an error of a stand-in that the real package raises too."""
+    error.is_faithful = True
+    return error
+
+
+def is_deliberate(error):
+    step = error.__traceback__
+    while step and step.tb_next:
+        step = step.tb_next
+    code = step and step.tb_frame.f_code
+    return bool(code) and is_own(code.co_filename) and dis.opname[code.co_code[step.tb_lasti]] == "RAISE_VARARGS"
+
+
+def cause_of(error):
+    """The stand-in, or the gap between this machine and the image, that may be behind an error."""
+    earlier = error.__context__ and cause_of(error.__context__)
+    if earlier or is_deliberate(error) or hasattr(error, "is_faithful") or isinstance(error, SystemExit):
+        return earlier
+    stack, text = traceback.extract_tb(error.__traceback__), str(error)
+    is_misuse = isinstance(error, (AttributeError, TypeError)) and "NoneType" not in text
+    is_own_import = isinstance(error, ImportError) and is_own(error.path or "<")
+    if stack and stack[-1].filename == __file__ and not isinstance(error, (KeyError, json.JSONDecodeError)):
+        return Run.used or "apify"
+    if Run.used_on_input or Run.used and (is_misuse or not Run.has_input) or is_misuse and "StandIn" in text:
+        return Run.used or "apify"
+    if isinstance(error, (FileNotFoundError, PermissionError)):
+        return "the image's files"
+    is_unsupported = isinstance(error, (SyntaxError, NameError)) or is_misuse and "'NoneType' object" not in text
+    if TARGET["version"] > list(sys.version_info[:2]) and is_unsupported and may_need_newer_python(error):
+        return "Python " + ".".join(map(str, TARGET["version"]))
+    if isinstance(error, ImportError) and not is_own_import or text.startswith("module '"):
+        return "the image's packages"
+
+
+def may_need_newer_python(error):
+    if isinstance(error, SyntaxError):
+        return re.search(r"""\b[rR]?[fFtT][rR]?["']|^\s*(type|match|except)\b|(def|class) \w+\[""", error.text or "f'")
+    if isinstance(error, NameError):  # Since 3.14, an annotation may name what is not defined.
+        return TARGET["version"] >= [3, 14] and not Run.has_input
+    return not re.match(r"'(str|int|float|bool|list|dict|coroutine)' object|unsupported operand|can only concat", str(error))
+
+
+def end(error=None, is_failure=False, is_thrown=True):
+    """Reports the first ending. `error` is the one that is on its way out, or that the code is dealing with."""
+    if Run.is_ended:
+        return
+    Run.is_ended = True
+    while hasattr(error, "exceptions") and type(error).__name__.endswith("ExceptionGroup"):
+        error = error.exceptions[0]
+    cause = Run.branched or Run.given_input or (error and cause_of(error))
+    if is_failure:
+        cause = cause or Run.gap
+    elif not Run.has_input:
+        cause = cause or Run.used
+    if Run.calls or cause and Run.has_request:
+        stop()
+    if cause:
+        emit("steered", package=cause)
+    if error and is_thrown:
+        places = frames(traceback.extract_tb(error.__traceback__))
+        if isinstance(error, SyntaxError) and is_own(error.filename or "<"):
+            places.insert(0, {"file": os.path.abspath(error.filename), "line": error.lineno, "column": error.offset or 1})
+        emit("throw", name=type(error).__name__, message=str(error), frames=places, isDeliberate=is_deliberate(error))
+
+
+def is_in_finally(place):
+    with open(place["file"], "rb") as source:
+        blocks = [node.finalbody for node in ast.walk(ast.parse(source.read())) if getattr(node, "finalbody", None)]
+    return any(block[0].lineno <= place["line"] <= block[-1].end_lineno for block in blocks)
+
+
+def note_exit(code, error=None, stack=None):
+    places = frames(stack or traceback.extract_stack())
+    handled = sys.exc_info()[1]
+    handled = handled.__context__ if isinstance(handled, SystemExit) else handled
+    if not Run.is_ended:
+        emit("exit", frames=places)
+        end(error or handled, bool(code), bool(error or handled and places and is_in_finally(places[0])))
+
+
+def note_ending(error):
+    if isinstance(error, SystemExit):
+        note_exit(error.code, stack=traceback.extract_tb(error.__traceback__))
+    end(error, error is not None)
+
+
+# The stand-in for any package that is not installed
+
+QUIET_PACKAGES = re.compile(r"dotenv|loguru|structlog|rich|colorama|sentry_sdk|urllib3|nest_asyncio|uvloop|apify$")
+LOCAL_PACKAGES = re.compile(r"(bs4|lxml|parsel|pandas|polars|numpy|regex|jmespath|dateparser|tenacity|nltk|yarl|furl|"
+                            r"uvicorn|hypercorn|flask|fastapi|starlette|mcp|fastmcp|typer|click|fire|pydantic)$")
+VISIT = re.compile(r"(%s|goto|request|open|visit|navigate|a?fetch|a?run|read_\w+|extract_info|parse)$" % "|".join(HTTP_METHODS))
+SERVICE = re.compile(r"(^|_)a?(run|invoke|stream|kickoff|generate|chat|completions?|crawl|scrape|search|fetch|download|translate)(_|$)")
+CLIENT = re.compile(r"(Client|Api|API)(Async)?\(|\b(api_key|token|client_id|credentials)=")
+TYPING = ("fill", "type", "send_keys", "press_sequentially", "select_option")
+
+
+def describe(value, depth=4):
+    """A value as text that is the same in every run."""
+    if type(value) is StandIn:
+        return value._text
+    if value is None or isinstance(value, (str, int, float)):
+        return repr(value)
+    if callable(value) or depth == 0:
+        return getattr(value, "__name__", "...")
+    if isinstance(value, (list, tuple)):
+        return "[%s]" % ", ".join(describe(item, depth - 1) for item in value)
+    fields = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+    return "{%s}" % ", ".join(f"{key}: {describe(item, depth - 1)}" for key, item in fields.items())
+
+
+def needs(result, decides=True):
+    """A method of StandIn that has to make up a real value."""
+
+    def method(self, *_):
+        if Run.has_input and self._is_answer and not Run.calls:
+            note_request("CALL", self._name, self._text)
+        if Run.calls or Run.has_request and decides:
+            stop()
+        Run.used = self._package
+        if Run.has_input:
+            Run.given_input = self._package
+            if decides and any(text in self._text for text in Run.texts):
+                Run.branched = self._package
+        else:
+            Run.gap = self._package
+        return result(self)
+
+    return method
+
+
+async def ready(value):
+    return value
+
+
+class StandIn:
+    """Takes any use. Its text is the expression that made it, so that a request shows what went into it."""
+
+    def __init__(self, name, text=None, is_answer=False):
+        vars(self).update(_name=name, _text=(text or name)[:20000], _package=name.split(".")[0], _is_answer=is_answer)
+
+    def __getattr__(self, name):
+        if name.startswith("_"):
+            raise AttributeError(f"StandIn has no {name}")
+        is_error = re.search(r"^[A-Z]\w*(Error|Exception|Warning)$|^(Error|Timeout)$", name) or re.search(r"\.(errors?|exceptions)$", self._name)
+        child = error_class(name) if is_error else StandIn(f"{self._name}.{name}", f"{self._text}.{name}", self._is_answer)
+        return vars(self).setdefault(name, child)
+
+    def __call__(self, /, *args, **options):
+        if len(args) == 1 and not options and isinstance(args[0], (types.FunctionType, type, classmethod, property)):
+            Run.used = self._package
+            if Run.has_input and self._name.endswith(("apply", "map", "run")):
+                Run.given_input = self._package
+            return args[0]  # It is taken for a decorator.
+        if args and inspect.iscoroutine(args[0]) and not asyncio._get_running_loop():
+            return asyncio.run(args[0])
+        given = [describe(arg) for arg in args] + [f"{key}={describe(value)}" for key, value in options.items()]
+        result = StandIn(self._name, f"{self._text}({', '.join(given)})", self._is_answer or bool(CLIENT.search(self._text)))
+        if not QUIET_PACKAGES.match(self._package):
+            Run.used = self._package
+            if Run.has_input:
+                self._note_call(result._text, args, options)
+        return result
+
+    def _note_call(self, text, args, options):
+        verb = self._name.rsplit(".", 1)[-1]
+        Run.used_on_input = self._package
+        if verb[:1].isupper():
+            return
+        if args or any(isinstance(value, (str, list, dict)) for value in options.values()):
+            Run.given_input = self._package
+        url = next((arg for arg in (*args[:2], options.get("url")) if isinstance(arg, str) and re.match("https?://", arg)), None)
+        if url and VISIT.match(verb):
+            note_request(verb.upper() if verb in HTTP_METHODS else "GET", url, text if len(args) > 1 or "params" in options else None)
+        elif verb in TYPING and Run.calls:
+            note_request("TYPE", self._name, describe(args))
+        elif SERVICE.search(verb) and "'" in text or "model" in options and {"messages", "input", "prompt", "contents"} & {*options}:
+            if not LOCAL_PACKAGES.match(self._package):
+                note_request("CALL", self._name, text)
+
+    def __getitem__(self, key):
+        return StandIn(self._name, f"{self._text}[{describe(key)}]", self._is_answer)
+
+    def __mro_entries__(self, _):
+        return (vars(self).setdefault("_class", StandInClass(self._name, (StandInBase,), {"_origin": self._name})),)
+
+    async def __aiter__(self):
+        for item in self:
+            yield item
+
+    __await__ = lambda self: ready(self).__await__()
+    __aenter__ = lambda self: ready(self)
+    __aexit__ = lambda *_: ready(False)
+    __enter__ = __neg__ = __invert__ = lambda self: self
+    __exit__ = __setitem__ = __delitem__ = lambda *_: None
+    __hash__ = object.__hash__
+    __repr__ = lambda self: f"<StandIn {self._name}>"
+    __bool__ = needs(lambda _: True)
+    __eq__ = __lt__ = __le__ = __gt__ = __ge__ = __contains__ = needs(lambda _: False)
+    __len__ = __int__ = __index__ = needs(lambda _: 1)
+    __float__ = needs(lambda _: 1.0)
+    __iter__ = needs(lambda self: iter([self[0]]))
+    __str__ = __format__ = __fspath__ = needs(lambda self: f"<{self._text}>", decides=False)
+    __instancecheck__ = __subclasscheck__ = lambda self, value: type(value) is StandIn and bool(value)
+    __get_pydantic_core_schema__ = lambda *_: {"type": "any"}
+
+
+for operator in "add sub mul truediv floordiv mod pow and or xor".split():
+    for side in ("", "r"):
+        setattr(StandIn, f"__{side}{operator}__", StandIn.__getitem__)
+
+
+class StandInClass(abc.ABCMeta):
+    def __getattr__(cls, name):
+        return getattr(StandIn(cls._origin), name)
+
+
+class StandInBase(metaclass=StandInClass):
+    """What the author's class inherits from a package that is not installed."""
+
+    _origin = "class"
+
+    def __init__(self, *args, **options):
+        Run.used = self._origin.split(".")[0]
+        Run.given_input = Run.used if Run.has_input else None
+        vars(self).update(options)
+
+    __getattr__ = lambda self, name: getattr(StandIn(self._origin, f"{self._origin}({describe(vars(self), 2)})"), name)
+    __init_subclass__ = classmethod(lambda cls, **_: None)
+    __class_getitem__ = classmethod(lambda cls, _: cls)
+
+
+class Partial:
+    """The base of a stand-in that is written out here. What it leaves out is a StandIn."""
+
+    _package = "apify"
+
+    def __init__(self, **fields):
+        vars(self).update(fields)
+
+    def __getattr__(self, name):
+        if name.startswith("_"):
+            raise AttributeError(f"StandIn has no {name}")
+        Run.used = Run.used_on_input = self._package
+        return StandIn(f"{self._package}.{name}")
+
+    __init_subclass__ = classmethod(lambda cls, **_: setattr(cls, "__qualname__", "StandIn"))
+    __class_getitem__ = classmethod(lambda cls, _: cls)
+    __get_pydantic_core_schema__ = classmethod(lambda *_: {"type": "any"})
+    __enter__ = lambda self: self
+    __exit__ = lambda *_: None
+    __aenter__ = lambda self: ready(self)
+    __aexit__ = lambda *_: ready(None)
+
+
+class StandInField(Partial):
+    def __init__(self, default=..., **options):
+        self.options = {"default": default, **options}
+
+
+class StandInModel(StandInBase):
+    """Fills a pydantic model's fields. It checks nothing, so where the real one might refuse, the run says so."""
+
+    _origin = "pydantic"
+
+    def __init__(self, **given):
+        spelled = lambda name: str(name).replace("_", "").lower()
+        values = {spelled(key): value for key, value in given.items()}
+        for owner in reversed(type(self).__mro__):
+            for name in inspect.get_annotations(owner) if sys.version_info >= (3, 10) else vars(owner).get("__annotations__", ()):
+                field = vars(owner).get(name, ...)
+                rules = field.options if isinstance(field, StandInField) else {"default": field}
+                default = rules["default_factory"]() if "default_factory" in rules else rules["default"]
+                vars(self)[name] = values.get(spelled(rules.get("alias", name)), values.get(spelled(name), default))
+        Run.used = "pydantic"
+        if Run.has_input:
+            Run.given_input = "pydantic"
+            Run.branched = "pydantic" if any(value is ... for value in vars(self).values()) else Run.branched
+
+    model_validate = parse_obj = classmethod(lambda cls, given, **_: cls(**given))
+    model_dump = dict = lambda self, **_: {**vars(self)}
+
+
+# HTTP: every client, real or not, talks to the gateway
+
+
+class StandInHttpError(OSError):
+    pass
+
+
+class StandInRefusal(StandInHttpError):
+    pass
+
+
+class StandInStatusError(StandInHttpError):
+    pass
+
+
+@functools.lru_cache(None)
+def error_class(name):
+    return type(name, (Warning if name.endswith("Warning") else Exception,), {"__getattr__": StandInClass.__getattr__, "_origin": name})
+
+
+def gateway_socket():
+    if os.name == "nt":
+        return socket.create_connection(("127.0.0.1", SETTINGS["gatewayPort"]))
+    connection = socket.socket(socket.AF_UNIX)
+    connection.connect(SETTINGS["gatewayPath"])
+    return connection
+
+
+def begin_request(method, url, headers=None, body=None):
+    """Sends a stand-in's request at once, which keeps the order, and gives a function that waits for the answer."""
+    if not re.match(r"https?://[^/]", url, re.I):
+        raise faithful(StandInRefusal(f"Request URL {url!r} is missing an 'http://' or 'https://' protocol or a host."))
+    start_request()
+    connection = http.client.HTTPConnection("gateway")
+    connection.sock = gateway_socket()
+    headers = {str(key).title(): str(value).encode() for key, value in dict(headers or {}).items() if value is not None}
+    escaped = re.sub(r"[^!-~]+", lambda text: "".join(f"%{byte:02X}" for byte in text[0].encode()), url.split("#")[0])
+    connection.request(method, escaped, body.encode() if isinstance(body, str) else body, {**headers, "Accept-Encoding": "identity"})
+
+    def finish(redirects=10):
+        try:
+            answer = connection.getresponse()
+            content = answer.read()
+        except (OSError, http.client.HTTPException):
+            raise faithful(StandInRefusal(f"Failed to connect to {url}")) from None
+        finally:
+            connection.close()
+        if "Set-Cookie" in answer.headers or answer.status == 403:
+            Run.gap = "its HTTP client"  # The real one keeps cookies, and a site may tell the two apart.
+        if answer.status in (301, 302, 303, 307, 308) and redirects:
+            again = (method, body) if answer.status > 303 else ("GET", None)
+            return begin_request(again[0], urljoin(url, answer.headers["Location"]), None, again[1])(redirects - 1)
+        text = content.decode(answer.headers.get_content_charset() or "utf-8", "replace")
+        return StandInResponse(url=url, status_code=answer.status, status=answer.status, headers=answer.headers, content=content,
+                               text=text, reason=answer.reason, reason_phrase=answer.reason, ok=answer.status < 400,
+                               is_success=answer.status < 300, is_error=answer.status >= 400)
+
+    return finish
+
+
+class StandInResponse(Partial):
+    _package = "its HTTP client"
+    __bool__ = lambda self: True
+
+    def json(self, **_):
+        return json.loads(self.content)
+
+    def raise_for_status(self):
+        if self.is_error:
+            error = faithful(StandInStatusError(f"{self.status} {self.reason} for url: {self.url}"))
+            error.response, error.status, error.message = self, self.status, self.reason
+            raise error
+        return self
+
+
+class StandInClient(Partial):
+    _package = "its HTTP client"
+
+    def __init__(self, base_url="", *, headers=None, params=None, **_):
+        self.base_url, self.headers, self.params, self.proxies = base_url, dict(headers or {}), dict(params or {}), {}
+
+    def begin(self, method, url, params=None, data=None, headers=None, content=None, **options):
+        url, headers = str(url), {"Accept": "*/*", **self.headers, **(headers or {})}
+        if self.base_url and "://" not in url:
+            url = f"{str(self.base_url).rstrip('/')}/{url.lstrip('/')}"
+        pairs = [*self.params.items(), *(params.items() if isinstance(params, dict) else params or ())]
+        query = urlencode([pair for pair in pairs if pair[1] is not None], doseq=True)
+        if options.get("json") is not None:
+            content, headers["Content-Type"] = json.dumps(options["json"]), "application/json"
+        elif isinstance(data, dict):
+            content, headers["Content-Type"] = urlencode(data, doseq=True), "application/x-www-form-urlencoded"
+        if options.get("auth") or options.get("cookies") or options.get("files"):
+            Run.gap = self._package
+        return begin_request(method.upper(), url + ("&" if "?" in url else "?") * bool(query) + query, headers, content or data)
+
+    def request(self, *args, **options):
+        return self.begin(*args, **options)()
+
+    close = mount = lambda *_: None
+
+
+class StandInAsyncClient(StandInClient):
+    async def request(self, *args, **options):
+        return await asyncio.get_running_loop().run_in_executor(None, self.begin(*args, **options))
+
+    close = aclose = lambda _: ready(None)
+
+
+class StandInAiohttpSession(StandInAsyncClient):
+    def request(self, *args, **options):
+        async def answer(_=None):
+            response = await StandInAsyncClient.request(self, *args, **options)
+            text, parse = response.text, response.json
+            vars(response).update(text=lambda *_, **__: ready(text), json=lambda **_: ready(parse()), read=lambda: ready(response.content))
+            return response
+
+        return type("StandInRequest", (Partial,), {"__await__": lambda _: answer().__await__(), "__aenter__": answer})()
+
+
+def shortcut(method):
+    def send(self, url, *args, **options):
+        return self.request(method, url, *args if method == "get" else (None, *args), **options)
+
+    return send
+
+
+for method in HTTP_METHODS:
+    setattr(StandInClient, method, shortcut(method))
+
+
+def http_package(package):
+    names = lambda text, value: dict.fromkeys(text.split(), value)
+    return {
+        **{method: getattr(StandInClient(), method) for method in (*HTTP_METHODS, "request")},
+        **names("Client Session session", StandInClient),
+        **names("AsyncClient AsyncSession", StandInAsyncClient),
+        **names("RequestException ClientError RequestsError", StandInHttpError),
+        **names("RequestError TransportError NetworkError ConnectError ConnectionError", StandInRefusal),
+        **names("ClientConnectionError ClientConnectorError ClientOSError", StandInRefusal),
+        **names("HTTPStatusError ClientResponseError", StandInStatusError),
+        "HTTPError": StandInHttpError if package in ("httpx", "impit") else StandInStatusError,
+        "JSONDecodeError": json.JSONDecodeError,
+        "ClientSession": StandInAiohttpSession,
+        "create_scraper": lambda *_, **__: StandInClient(),
+    }
+
+
+def connect_to_gateway(self):
+    self.sock, self.is_verified, self.proxy_is_verified = gateway_socket(), True, True
+
+
+def redirect_http_client(module):
+    put_request = module.HTTPConnection.putrequest
+
+    def putrequest(self, method, url, *args, **options):
+        start_request()
+        host, port = (self._tunnel_host, self._tunnel_port) if self._tunnel_host else (self.host, self.port)
+        origin = f"{'https' if self.default_port == 443 else 'http'}://{host}" + f":{port}" * (port != self.default_port)
+        put_request(self, method, origin + url if url.startswith("/") else url, *args, **options)
+
+    module.HTTPConnection.putrequest = putrequest
+    redirect_urllib3(module)
+
+
+def redirect_urllib3(module):
+    module.HTTPConnection.connect = module.HTTPSConnection.connect = connect_to_gateway
+
+
+def redirect_httpx(httpx):
+    def begin(request):
+        if request.url.scheme not in ("http", "https"):
+            raise httpx.UnsupportedProtocol("Request URL is missing an 'http://' or 'https://' protocol.")
+        headers = {key: value for key, value in request.headers.items() if key != "transfer-encoding"}
+        finish = begin_request(request.method, str(request.url), headers, request.content or None)
+
+        def answer():
+            try:
+                response = finish(redirects=0)
+            except StandInRefusal as error:
+                raise faithful(httpx.ConnectError(str(error))) from None
+            return httpx.Response(response.status, headers=response.headers.items(), stream=httpx.ByteStream(response.content))
+
+        return answer
+
+    async def handle_async_request(_, request):
+        await request.aread()
+        return await asyncio.get_running_loop().run_in_executor(None, begin(request))
+
+    httpx.HTTPTransport.handle_request = lambda _, request: (request.read(), begin(request)())[1]
+    httpx.AsyncHTTPTransport.handle_async_request = handle_async_request
+
+
+def redirect_aiohttp(aiohttp):
+    writer = aiohttp.http_writer.StreamWriter
+    write_headers = writer.write_headers
+
+    async def create_connection(self, request, *_):
+        _, protocol = await self._loop.create_connection(self._factory, sock=gateway_socket())
+        protocol.origin = str(request.url.origin())
+        return protocol
+
+    def write_whole_url(self, line, headers):
+        if hasattr(self._protocol, "origin"):
+            start_request()
+            line = line.replace(" /", f" {self._protocol.origin}/", 1)
+        return write_headers(self, line, headers)
+
+    aiohttp.TCPConnector._create_connection, writer.write_headers = create_connection, write_whole_url
+
+
+# The Apify SDK and Crawlee
+
+
+def watched(method, is_whole):
+    def watch(self, *args):
+        emit("read-all") if is_whole else emit("read", key=str(args[0]))
+        return method(self, *args)
+
+    return watch
+
+
+WatchedInput = type("dict", (dict,), {
+    **{name: watched(getattr(dict, name), False) for name in "__getitem__ __contains__ get pop setdefault".split()},
+    **{name: watched(getattr(dict, name), True) for name in "__iter__ keys items values copy".split()},
+})
+
+
+def hand_over(value):
+    if not isinstance(value, dict) or type(value) is WatchedInput:
+        return value
+    Run.has_input, Run.texts = True, re.findall(r"'([^']{2,})'", describe(value))
+    emit("input")
+    if "pydantic" in TARGET["imports"]:  # It reads a dict without calling its methods.
+        emit("read-all")
+    return WatchedInput(value)
+
+
+class StandInDataset(Partial):
+    async def push_data(self, data, *_, **__):
+        for row in data if isinstance(data, list) else [data] * bool(data):
+            # JSON has no NaN, which Python writes all the same.
+            self.rows.append(json.loads(json.dumps(row, default=str), parse_constant=lambda _: None))
+            if self.name is None:
+                emit("row", row=self.rows[-1])
+
+    async def get_data(self, **_):
+        return Partial(items=list(self.rows), count=len(self.rows), total=len(self.rows))
+
+    async def iterate_items(self, **_):
+        for row in self.rows:
+            yield row
+
+
+class StandInStore(Partial):
+    async def get_value(self, key, default_value=None):
+        if key == "INPUT" and self.name is None:
+            with open(os.path.join(os.environ["APIFY_LOCAL_STORAGE_DIR"], "key_value_stores", "default", "INPUT.json"), "rb") as file:
+                return hand_over(json.load(file))
+        return self.values.get(key, default_value)
+
+    async def set_value(self, key, value, content_type=None):
+        self.values[key] = value
+        if self.name is None and value is not None:
+            emit("record", key=key)
+
+    async def get_public_url(self, key):
+        return f"{API}/key-value-stores/default/records/{key}"
+
+
+class StandInCrawlRequest(Partial):
+    _package = "crawlee"
+
+    @classmethod
+    def from_url(cls, url, *, method="GET", label=None, user_data=None, headers=None, payload=None, unique_key=None, **_):
+        if not re.match(r"\s*https?://[^/]", str(url), re.I):
+            raise faithful(ValueError(f"Input should be a valid URL: {url!r}"))
+        return cls(url=str(url), loaded_url=str(url), method=method, label=label, user_data=dict(user_data or {}), headers=headers or {},
+                   payload=payload, unique_key=unique_key or str(url), retry_count=0, crawl_depth=0)
+
+
+class StandInQueue(Partial):
+    async def add_request(self, request, **_):
+        if isinstance(request, str) and not re.match("https?://", request):
+            Run.branched = "crawlee"  # Some versions raise here, and some skip the request.
+        request = StandInCrawlRequest.from_url(request) if isinstance(request, str) else request
+        if request.unique_key not in self.seen:
+            self.seen.add(request.unique_key)
+            self.waiting.append(request)
+
+    async def add_requests(self, requests, **_):
+        for request in requests or ():
+            await self.add_request(request)
+
+    add_requests_batched = add_requests
+    fetch_next_request = lambda self: ready(self.waiting.pop(0) if self.waiting else None)
+    is_empty = is_finished = lambda self: ready(not self.waiting)
+    mark_request_as_handled = reclaim_request = lambda *_, **__: ready(None)
+
+
+@functools.lru_cache(None)
+def storage(kind, name=None):
+    return kind(id=name or "default", name=name, rows=[], values={}, waiting=[], seen=set())
+
+
+def opener(kind, path):
+    async def open_storage(*_, id=None, name=None, alias=None, **__):
+        if id not in (None, "default"):  # Another run's storage is on the platform.
+            note_request("GET", f"{API}/{path}/{id}")
+            stop()
+        return storage(kind, name or alias) if name or alias else storage(kind)
+
+    kind.open = staticmethod(open_storage)
+    return open_storage
+
+
+class StandInCrawler(Partial):
+    """Asks for its pages. Its handlers need a parser or a browser, so the run stops where one would be called."""
+
+    _package, has_error_handler = "crawlee", False
+
+    def __init__(self, *_, request_manager=None, **__):
+        self.queue, self.router, self.log = request_manager or storage(StandInQueue), StandIn("crawlee.router"), ACTOR.log
+        self.add_requests = self.queue.add_requests
+
+    def error_handler(self, handler):
+        self.has_error_handler = True
+
+    failed_request_handler = error_handler
+
+    async def run(self, requests=None, **_):
+        await self.add_requests(requests)
+        pages, self.queue.waiting = self.queue.waiting, []
+        for finish in [begin_request(page.method, page.url, {"Accept": "text/html"}, page.payload) for page in pages[:20]]:
+            with contextlib.suppress(StandInRefusal):
+                if finish().ok:
+                    stop()
+        if pages and self.has_error_handler:
+            stop()
+        return Partial(requests_total=len(pages), requests_finished=0, requests_failed=len(pages))
+
+
+class StandInProxy(Partial):
+    async def new_url(self, *_, **__):
+        return self.url
+
+    async def new_proxy_info(self, *_, **__):
+        return self
+
+
+def when_active(method):
+    @functools.wraps(method)
+    async def checked(self, *args, **options):
+        if not self.is_active:
+            raise faithful(RuntimeError("The _ActorType is not active. Use it within the async context."))
+        return await method(self, *args, **options)
+
+    return checked
+
+
+class StandInActor(Partial):
+    """Follows `_ActorType` of the SDK 4.0.2, as it behaves on the platform, and takes the arguments of earlier versions."""
+
+    is_active, exit_code, status_message = False, 0, None
+    log = logging.getLogger("apify")
+    configuration = config = Partial(
+        headless=True, is_at_home=True, token="stand-in", actor_id="local", actor_run_id="local", user_id="local", meta_origin="API",
+        user_is_paying=True, memory_mbytes=4096, timeout_at=None, max_total_charge_usd=None, max_paid_dataset_items=None,
+        default_dataset_id="default", default_key_value_store_id="default", web_server_port=4321, standby_port=4321)
+    __call__ = lambda self, *_, **__: self
+    is_at_home = lambda self: True
+    get_env = lambda self: dict(vars(self.config))
+    on = off = lambda self, event, listener=None: listener
+    new_client = lambda self, **_: StandInApifyClientAsync()
+    apify_client = property(new_client)
+    open_dataset = when_active(opener(StandInDataset, "datasets"))
+    open_key_value_store = when_active(opener(StandInStore, "key-value-stores"))
+    open_request_queue = when_active(opener(StandInQueue, "request-queues"))
+    get_input = when_active(lambda self: storage(StandInStore).get_value("INPUT"))
+    get_value = when_active(lambda self, *args, **options: storage(StandInStore).get_value(*args, **options))
+    set_value = when_active(lambda self, *args, **options: storage(StandInStore).set_value(*args, **options))
+    use_state = when_active(lambda self, default_value=None, **_: ready(vars(self).setdefault("state", default_value or {})))
+
+    async def __aenter__(self):
+        if self.is_active:
+            raise faithful(RuntimeError("The Actor was already initialized!"))
+        self.is_active = True
+        self.log.setLevel(logging.INFO)
+        self.log.addHandler(logging.StreamHandler())
+        return self
+
+    init = __aenter__
+
+    async def __aexit__(self, kind, error, trace):
+        if not self.is_active or error and not isinstance(error, (Exception, SystemExit)):
+            return
+        note_ending(error)
+        if isinstance(error, SystemExit):
+            self.exit_code = error.code if isinstance(error.code, int) else int(error.code is not None)
+        elif error:
+            self.log.error("Actor failed with an exception", exc_info=error)
+            self.exit_code = self.exit_code or 91
+        if self.status_message is not None:
+            await self.set_status_message(self.status_message)
+        self.is_active = False
+        sys.exit(self.exit_code)
+
+    async def exit(self, *, exit_code=0, status_message=None, exception=None, **_):
+        if not self.is_active and not Run.is_ended:
+            raise faithful(RuntimeError("The _ActorType is not active. Use it within the async context."))
+        note_exit(exit_code, exception)
+        self.exit_code, self.status_message = exit_code, status_message
+        await self.__aexit__(None, exception, None)
+
+    async def fail(self, *, exit_code=1, exception=None, status_message=None):
+        await self.exit(exit_code=exit_code, exception=exception, status_message=status_message)
+
+    async def main(self, function):
+        async with self:
+            await (function() if inspect.iscoroutinefunction(function) else ready(function()))
+
+    @when_active
+    async def push_data(self, data, charged_event_name=None):
+        await storage(StandInDataset).push_data(data)
+        return await self.charge(charged_event_name, len(data) if isinstance(data, list) else int(bool(data)))
+
+    @when_active
+    async def charge(self, event_name, count=1):
+        if event_name and count:
+            emit("charge", event=event_name, count=count)
+        return Partial(event_charge_limit_reached=False, charged_count=count, chargeable_within_limit={})
+
+    def get_charging_manager(self):
+        unlimited = float("inf")
+        pricing = Partial(pricing_model="PAY_PER_EVENT", is_pay_per_event=True, max_total_charge_usd=unlimited)
+        return Partial(charge=self.charge, get_pricing_info=lambda: pricing, get_max_total_charge_usd=lambda: unlimited,
+                       is_event_charge_limit_reached=lambda _: False, calculate_max_event_charge_count_within_limit=lambda _: None)
+
+    @when_active
+    async def set_status_message(self, status_message, *, is_terminal=None):
+        emit("status", message=str(status_message))
+
+    @when_active
+    async def call(self, actor_id=None, run_input=None, **options):
+        body = json.dumps(options.get("task_input", run_input), default=describe)
+        note_request("POST", f"{API}/acts/{actor_id or options.get('task_id') or options.get('target_actor_id')}/runs", body)
+        stop()
+
+    start = call_task = metamorph = call
+
+    @when_active
+    async def create_proxy_configuration(self, *, actor_proxy_input=None, proxy_urls=None, **_):
+        if actor_proxy_input is not None and not actor_proxy_input.get("useApifyProxy"):
+            proxy_urls = actor_proxy_input.get("proxyUrls")
+            if not proxy_urls:
+                return None
+        url = proxy_urls[0] if proxy_urls else f"http://auto:local@127.0.0.1:{SETTINGS['gatewayPort']}"
+        return StandInProxy(url=url, scheme="http", hostname="127.0.0.1", port=SETTINGS["gatewayPort"], username="auto", password="local")
+
+
+class StandInApifyClientAsync(Partial):
+    """Serves the run's own storages, as code that does without the SDK uses them."""
+
+    _package = "apify_client"
+    __init__ = lambda self, *_, **__: None
+    __getattr__ = lambda self, name: getattr(StandIn("apify_client", "ApifyClient()"), name)
+    settle = staticmethod(lambda coroutine: coroutine)
+
+    def dataset(self, dataset_id):
+        push = lambda items: self.settle(storage(StandInDataset).push_data(items))
+        return Partial(push_items=push) if dataset_id == "default" else self.__getattr__("dataset")(dataset_id)
+
+    def key_value_store(self, key_value_store_id):
+        async def get_record(key):
+            return {"key": key, "value": await storage(StandInStore).get_value(key)}
+
+        if key_value_store_id != "default":
+            return self.__getattr__("key_value_store")(key_value_store_id)
+        return Partial(get_record=lambda key: self.settle(get_record(key)),
+                       set_record=lambda *args, **options: self.settle(storage(StandInStore).set_value(*args, **options)))
+
+
+class StandInApifyClient(StandInApifyClientAsync):
+    @staticmethod
+    def settle(coroutine):
+        try:
+            coroutine.send(None)
+        except StopIteration as done:
+            return done.value
+
+
+def watch_sdk(module):
+    """The installed SDK keeps its own storage, so only the input's reads and the ending are added."""
+    actor = module._ActorType
+    get_input, leave = actor.get_input, actor.__aexit__
+
+    async def watched_input(self):
+        return hand_over(await get_input(self))
+
+    def watched_leave(self, exc_type=None, exc_value=None, exc_traceback=None):
+        is_block_end = sys._getframe(1).f_code.co_name not in ("exit", "fail") or is_own(sys._getframe(1).f_code.co_filename)
+        note_ending(exc_value) if is_block_end else note_exit(getattr(self, "exit_code", 1), exc_value)
+        return leave(self, exc_type, exc_value, exc_traceback)
+
+    actor.get_input, actor.__aexit__ = watched_input, watched_leave
+
+
+# Imports
+
+ACTOR = StandInActor()
+STORAGES = {"Request": StandInCrawlRequest, "Dataset": StandInDataset, "KeyValueStore": StandInStore, "RequestQueue": StandInQueue}
+WRITTEN_OUT = {
+    **{name: http_package(name) for name in ("httpx", "requests", "aiohttp", "curl_cffi", "impit", "cloudscraper")},
+    "apify": {"Actor": ACTOR, "ProxyConfiguration": StandInProxy, **STORAGES},
+    "apify_client": {"ApifyClient": StandInApifyClient, "ApifyClientAsync": StandInApifyClientAsync},
+    "crawlee": STORAGES,
+    "pydantic": {"BaseModel": StandInModel, "Field": StandInField},
+    "tqdm": {"tqdm": type("tqdm", (StandInBase,), {"__new__": lambda _, items=None, *a, **k: StandIn("rich") if items is None else items})},
+}
+PATCHES = {"apify._actor": watch_sdk}
+if not SETTINGS["isLive"]:
+    PATCHES.update({"httpx": redirect_httpx, "aiohttp": redirect_aiohttp, "urllib3.connection": redirect_urllib3})
+
+
+def member(module, name):
+    package, *path = module.split(".")
+    if package == "crawlee" and name.endswith("Crawler"):
+        return StandInCrawler
+    if package in WRITTEN_OUT and name in ("exceptions", "requests", "client_exceptions"):
+        return importlib.import_module(f"{module}.{name}")
+    if package == "typing_extensions" and hasattr(sys.modules.get("typing"), name):
+        return getattr(sys.modules["typing"], name)
+    written = {} if "web" in path else WRITTEN_OUT.get(package, {})
+    return written[name] if name in written else getattr(StandIn(module), name)
+
+
+class StandInFinder:
+    """Comes last, so it is asked only for what is not installed. A library's optional import still fails."""
+
+    def find_spec(self, name, path=None, target=None):
+        frame = sys._getframe(1)
+        while frame.f_back and "importlib" in frame.f_code.co_filename:
+            frame = frame.f_back
+        parent = sys.modules.get(name.rpartition(".")[0])
+        is_missing_package = not parent and is_own(frame.f_code.co_filename) and name not in getattr(sys, "stdlib_module_names", ())
+        if is_missing_package or getattr(parent, "__loader__", None) is self:
+            return importlib.machinery.ModuleSpec(name, self, is_package=True)
+
+    def create_module(self, spec):
+        return None
+
+    def exec_module(self, module):
+        module.__getattr__ = functools.lru_cache(None)(functools.partial(member, module.__name__))
+        module.__all__, module.__version__ = [], "0"
+        if module.__name__ in ("apify", "apify_client") and "APIFY_IS_AT_HOME" not in os.environ and not is_installed("apify"):
+            os.environ.update(APIFY_IS_AT_HOME="1", APIFY_TOKEN=os.environ.get("APIFY_TOKEN", "stand-in"))
+            for name in ("DEFAULT_DATASET_ID", "DEFAULT_KEY_VALUE_STORE_ID"):
+                os.environ.update({f"APIFY_{name}": "default", f"ACTOR_{name}": "default"})
+
+
+is_installed = importlib.machinery.PathFinder.find_spec
+
+
+class PatchingFinder:
+    def find_spec(self, name, path=None, target=None):
+        spec = is_installed(name, path) if name in PATCHES else None
+        if spec and spec.loader:
+            load = spec.loader.exec_module
+            spec.loader.exec_module = lambda module: (load(module), PATCHES[name](module))
+            return spec
+
+
+def audit(event, args):
+    if event in ("subprocess.Popen", "os.system") and not SETTINGS["isLive"]:
+        Run.gap = "the image's programs"
+    elif event in ("socket.connect", "socket.sendto", "socket.getaddrinfo") and not SETTINGS["isLive"]:
+        address = args[:2] if event == "socket.getaddrinfo" else args[1]
+        is_lookup_of_self = event == "socket.getaddrinfo" and address[0] in (None, "", "localhost", "127.0.0.1", "0.0.0.0", "::")
+        is_inside = address == SETTINGS["gatewayPath"] or address == ("127.0.0.1", SETTINGS["gatewayPort"])
+        if not (is_lookup_of_self or is_inside or sys._getframe(1).f_code.co_name.endswith("socketpair")):
+            start_request()
+            emit("connect", address=":".join(map(str, address[:2])) if isinstance(address, tuple) else str(address))
+            raise faithful(ConnectionRefusedError(111, "Connection refused"))
+    elif event in ("open", "os.remove", "os.rename") and isinstance(args[0], (str, os.PathLike)):
+        is_write = event != "open" or args[2] & (os.O_WRONLY | os.O_RDWR)
+        if is_write or re.search(r"(^|[\\/])\.env[^\\/]*$|\.env$", str(args[0])):
+            path = os.path.join(os.path.realpath(args[0]), "")
+            if is_write and path.startswith(tuple(os.path.join(folder, "") for folder in SETTINGS["readOnly"])):
+                emit("write-refused", path=path[:-1])
+                raise PermissionError(13, "firstcall does not let a run write here", path[:-1])
+            if not is_write and not path.startswith(os.path.join(SETTINGS["workspace"], "")):
+                raise FileNotFoundError(2, "firstcall does not let a run read this env file", path[:-1])
+
+
+def shortened(sleep):
+    """Waits shrink in proportion, and are not dropped, so that a watchdog still fires last."""
+    return lambda delay, *args, **options: sleep(delay / 200 if Run.has_request else delay, *args, **options)
+
+
+def main():
+    if not SETTINGS["isLive"]:
+        redirect_http_client(http.client)
+    if SETTINGS["skipsWaits"]:
+        time.sleep, asyncio.sleep = shortened(time.sleep), shortened(asyncio.sleep)
+    sys.meta_path[:] = [PatchingFinder(), *sys.meta_path, StandInFinder()]
+    start = "." if "module" in TARGET else os.path.dirname(TARGET["file"])
+    sys.path[:0] = [os.path.abspath(folder) for folder in (start, *TARGET["importPaths"])]
+    del sys.argv[1]
+    sys.addaudithook(audit)
+    try:
+        if "module" in TARGET:
+            runpy.run_module(TARGET["module"], run_name="__main__", alter_sys=True)
+        else:
+            runpy.run_path(os.path.abspath(TARGET["file"]), run_name="__main__")
+    except BaseException as error:
+        note_ending(error)
+        raise
+    end()
+
+
+main()
