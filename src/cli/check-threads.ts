@@ -1,13 +1,12 @@
 import { availableParallelism } from 'node:os';
 import type { Config } from '../core/settings.js';
-import { addCounts, emptySummary, exitCodeOf } from '../engine/summary.js';
-import { FORMATS } from '../report/index.js';
+import type { Prepared } from '../report/prepare.js';
 import type { Found } from '../sources/discover.js';
 import { onThreads } from '../system/threads.js';
-import type { Briefing, CheckedBatch } from './check-worker.js';
+import type { Briefing } from './check-worker.js';
 import type { ExitCode } from './command.js';
-import { formatOptions, type ReportFlags } from './output.js';
-import { print, progress } from './terminal.js';
+import { openOutput, type ReportFlags } from './output.js';
+import { progress } from './terminal.js';
 
 /** Each takes memory of its own. */
 const MOST_THREADS = 3;
@@ -19,26 +18,25 @@ export async function checkOnThreads(
   flags: ReportFlags,
   config: Config,
 ): Promise<ExitCode | undefined> {
-  const { format = 'table', out, baseline } = flags;
   const count = Math.min(availableParallelism(), MOST_THREADS);
-  const options = formatOptions(flags, config);
-  const { begin, steps, end } = (await FORMATS[format]())(options);
   // A saved listing would be copied whole with each batch of its tools.
   const hasListing = found.some((entry) => 'kind' in entry && entry.kind === 'tool');
-  if (count < 2 || !steps || out !== undefined || baseline !== undefined || hasListing) return undefined;
+  if (count < 2 || flags.baseline !== undefined || hasListing) return undefined;
 
   const batches = Array.from({ length: Math.ceil(found.length / BATCH) }, (_, at) =>
     found.slice(at * BATCH, (at + 1) * BATCH),
   );
-  const workerData: Briefing = { config, format, options };
+  const { requests, write } = await openOutput(flags, config);
+  const workerData: Briefing = { config, requests };
   const file = new URL('./check-worker.js', import.meta.url);
-  const [summary, report] = [emptySummary(false), progress('Checking')];
-  await print(begin?.() ?? '');
-  for await (const batch of onThreads<CheckedBatch>(file, { workerData }, count, batches)) {
-    addCounts(summary, batch.summary);
-    await print(batch.pieces.map(steps.add).join(''));
-    report(summary.targets, found.length);
+  async function* prepared(): AsyncIterable<Prepared> {
+    const report = progress('Checking');
+    let done = 0;
+    for await (const batch of onThreads<Prepared[]>(file, { workerData }, count, batches)) {
+      yield* batch;
+      done += batch.length;
+      report(done, found.length);
+    }
   }
-  await print(end(summary));
-  return exitCodeOf(summary, options.failOn);
+  return write(prepared());
 }

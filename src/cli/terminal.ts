@@ -61,10 +61,12 @@ export async function ask(question: string): Promise<string | undefined> {
   return answer?.trim().toLowerCase();
 }
 
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
 /** Fires on the first Ctrl-C or termination, so that a command can clean up. A second one ends the process. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  for (const name of STOP_SIGNALS) {
     process.on(name, () => (controller.signal.aborted ? process.exit(2) : controller.abort()));
   }
   return controller.signal;

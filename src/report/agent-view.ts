@@ -1,36 +1,11 @@
 import { listingLosses } from '../apify/losses.js';
-import type { Field, HostView, TargetReport } from '../core/report.js';
-import type { Schema } from '../json/schema.js';
-import { isObject, own } from '../json/values.js';
+import type { HostView, TargetReport } from '../core/report.js';
+import { type FieldView, fieldViews } from './field-views.js';
 
-export interface FieldView {
-  name: string;
-  /** The author's field. Absent for one that the server or a host adds. */
-  field?: Field;
-  /** What the agent gets. Absent when the field does not reach it. */
-  shown?: Schema;
-  isShownRequired: boolean;
-  losses: string[];
-}
+/** For each of a target's fields, what Apify's server leaves out when it lists it. */
+export const lostInListing = ({ kind, tool, fields }: TargetReport): string[][] =>
+  fields.map((field) => (tool && kind === 'actor' ? listingLosses(field, tool) : []));
 
 /** Field by field, what the agent is shown beside what was lost on the way: in the listing, then in a host. */
-export function agentView(target: TargetReport, host?: HostView): FieldView[] {
-  const schema = (host ?? target).tool?.inputSchema;
-  const properties = isObject(schema?.properties) ? schema.properties : {};
-  const required = new Set(Array.isArray(schema?.required) ? schema.required : []);
-  const byListedName = new Map(target.fields.map((field) => [field.listedName, field]));
-  return [...new Set([...byListedName.keys(), ...Object.keys(properties)])].map((name) => {
-    const field = byListedName.get(name);
-    const lostInListing = field && target.tool && target.kind === 'actor' ? listingLosses(field, target.tool) : [];
-    const lostInHost = (host?.losses ?? [])
-      .filter((loss) => loss.field === name)
-      .map(({ what }) => `${host?.host}: ${what}`);
-    return {
-      name,
-      field,
-      shown: own(properties, name),
-      isShownRequired: required.has(name),
-      losses: [...lostInListing, ...lostInHost],
-    };
-  });
-}
+export const agentView = (target: TargetReport, host?: HostView): FieldView[] =>
+  fieldViews(target, lostInListing(target), host);

@@ -1,7 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Observation } from '../core/observation.js';
-import type { Call, TargetReport } from '../core/report.js';
-import type { Charge } from '../core/run.js';
+import type { Call, Finding, TargetReport } from '../core/report.js';
+import type { AttemptedRequest, Charge } from '../core/run.js';
 import { clip, plural, quote } from '../text/words.js';
 import { VERDICT_LABELS } from './wording.js';
 
@@ -11,6 +10,20 @@ export type ObservedCall = Call & { observed: Observation };
 
 export const observedCalls = ({ calls }: TargetReport): ObservedCall[] =>
   calls.filter((call): call is ObservedCall => call.observed !== undefined);
+
+export const citedCall = ({ calls }: TargetReport, { call }: Finding): Call | undefined =>
+  call === undefined ? undefined : calls.find(({ id }) => id === call);
+
+export const requestInWords = ({ method, url, body }: AttemptedRequest): string =>
+  `${method} ${url}${body ? ` ${body}` : ''}`;
+
+/** The lines of a finding's excerpt, with the one that it is about marked. */
+export function excerptLines({ excerpt, location }: Finding): { number: number; text: string; isMarked: boolean }[] {
+  return (excerpt?.lines ?? []).map((text, at) => {
+    const number = (excerpt?.firstLine ?? 1) + at;
+    return { number, text, isMarked: number === location?.line };
+  });
+}
 
 export const outcomeInWords = ({ outcome, refusedBy }: Observation): string =>
   refusedBy ? `${outcome} by the ${refusedBy}` : outcome;
@@ -37,11 +50,12 @@ export function observedInBrief({ predicted, observed }: ObservedCall): string {
 export function evidenceLines(call: Call | undefined, longestData = LONGEST_FACT): string[] {
   if (!call?.observed) return [];
   const { id, arguments: args, predicted, observed } = call;
-  const { statusMessage, message, rows, lastRow, charges, log } = observed;
+  const { statusMessage, message, rows, lastRow, charges, requests, log } = observed;
   const json = (value: unknown) => (value === undefined ? undefined : quote(value, longestData));
   const facts = [
     [`call ${id}`, args ? quote(args, LONGEST_FACT) : 'no arguments'],
-    ['input', !isDeepStrictEqual(predicted?.input, args) && json(predicted?.input)],
+    ['input', JSON.stringify(predicted?.input) !== JSON.stringify(args) && json(predicted?.input)],
+    ['request', requests?.[0] && clip(requestInWords(requests[0]), longestData)],
     ['outcome', observedInBrief({ ...call, observed })],
     ['status', statusMessage],
     ['said', message !== statusMessage && message],

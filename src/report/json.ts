@@ -1,12 +1,16 @@
 import { safeJson } from '../text/escape.js';
-import { type Format, inSteps } from './format.js';
+import { modelledServerOf } from './answer.js';
+import type { Format } from './format.js';
 
-/** One target to a line, so that it streams and a committed baseline gives small diffs. */
-export const json: Format = () => {
+/** Writes a list's items one to a line, so that the list streams and a committed file gives small diffs. */
+export function listLines(): (item: string) => string {
   let count = 0;
-  return {
-    begin: () => '{"formatVersion":1,"targets":[',
-    ...inSteps({ prepare: safeJson, add: (text) => `${count++ > 0 ? ',' : ''}\n${text}` }),
-    end: (summary) => `\n],"summary":${safeJson(summary)}}\n`,
-  };
-};
+  return (item) => `${count++ > 0 ? ',' : ''}\n${item}`;
+}
+
+export const json: Format<string> = (options) => ({
+  begin: () => `{"formatVersion":1,"modelledServer":${safeJson(modelledServerOf(options))},"targets":[`,
+  prepare: (target) => safeJson(target),
+  add: listLines(),
+  end: (summary) => `\n],"summary":${safeJson(summary)}}\n`,
+});

@@ -1,14 +1,15 @@
 import { type Finding, SEVERITIES, type TargetReport } from '../core/report.js';
-import type { FailOn } from '../core/settings.js';
 import { formatLocation } from '../json/document.js';
-import { withoutSecretDefaults } from '../secrets/report.js';
 import { plural } from '../text/words.js';
+import { modelledServerOf } from './answer.js';
+import { replayCommand } from './commands.js';
+import { coverageInWords, reasonUnchecked } from './coverage.js';
 import { distinctNames } from './distinct-names.js';
-import { evidenceLines, observedCalls, observedInBrief } from './evidence.js';
-import type { Format } from './format.js';
-import { type Markup, markup } from './markup.js';
-import { citedCall, doubtAbout, hostInWords, tokensInWords } from './target-status.js';
-import { replayCommand } from './wording.js';
+import { citedCall, evidenceLines, observedCalls, observedInBrief } from './evidence.js';
+import type { Format, FormatOptions } from './format.js';
+import { markup } from './markup.js';
+import { digestOf, STATUS_LABELS } from './target-status.js';
+import { hostsInWords, tokensInWords } from './wording.js';
 
 interface TestCase {
   name: string;
@@ -20,9 +21,9 @@ interface TestCase {
 
 const caseName = ({ rule, field, host }: Finding) => [rule, field, host].filter(Boolean).join(': ');
 
-function details(target: TargetReport, finding: Finding): string {
+function details(target: TargetReport, finding: Finding, options: FormatOptions): string {
   const call = citedCall(target, finding);
-  const replay = call && replayCommand(target, call);
+  const replay = call && replayCommand(target, call, options);
   const lines = [
     `${finding.severity}: ${finding.message}`,
     finding.location && `at ${formatLocation(finding.location)}`,
@@ -33,13 +34,14 @@ function details(target: TargetReport, finding: Finding): string {
   return lines.filter(Boolean).join('\n');
 }
 
-function casesOf(target: TargetReport, failOn: FailOn): TestCase[] {
+function casesOf(target: TargetReport, options: FormatOptions): TestCase[] {
+  const { failOn = 'error' } = options;
   const failing = SEVERITIES.slice(0, failOn === 'warning' || failOn === 'note' ? SEVERITIES.indexOf(failOn) + 1 : 1);
   const about = (finding: Finding, ending?: TestCase['ending'], preface = ''): TestCase => ({
     name: caseName(finding),
     ending,
     message: preface + finding.message,
-    details: details(target, finding),
+    details: details(target, finding, options),
     file: finding.location?.file,
   });
   const cases = target.findings.map((finding) => {
@@ -48,10 +50,10 @@ function casesOf(target: TargetReport, failOn: FailOn): TestCase[] {
       ? about(finding, 'failure')
       : about(finding, 'skipped', `Only a ${finding.severity}: `);
   });
-  const doubt = doubtAbout(target);
-  if (doubt) {
-    const ending = failOn === 'undetermined' ? 'failure' : 'skipped';
-    cases.unshift({ name: 'first call', ending, message: `Could not tell: ${doubt}` });
+  const unchecked = reasonUnchecked(target);
+  if (unchecked) {
+    const ending = failOn === 'undetermined' && target.accepted === undefined ? 'failure' : 'skipped';
+    cases.unshift({ name: 'first call', ending, message: `Could not tell: ${unchecked.text}` });
   } else if (!target.findings.some(({ severity }) => failing.includes(severity))) {
     cases.unshift({ name: 'first call', details: `${plural(target.calls.length, 'call')}, no error.` });
   }
@@ -65,37 +67,54 @@ function casesOf(target: TargetReport, failOn: FailOn): TestCase[] {
   ];
 }
 
-const factsOf = (target: TargetReport): string[] => [
+const factsOf = (target: TargetReport, options: FormatOptions): string[] => [
+  `result: ${STATUS_LABELS[digestOf(target).status]}`,
+  ...coverageInWords(target),
+  ...(target.kind === 'actor' ? [`modelled server: ${modelledServerOf(options)}`] : []),
   ...(target.tokens === undefined ? [] : [`listing: ${tokensInWords(target.tokens)}`]),
-  ...(target.hosts ?? []).map(hostInWords),
+  ...hostsInWords(target),
   ...observedCalls(target).map((call) => `call ${call.id}: ${observedInBrief(call)}`),
 ];
 
-function testCase(suite: string, { name, ending, message, details, file }: TestCase): Markup {
+/** A test without the start of its tag, which holds the suite's name. */
+function testCase({ name, ending, message, details, file }: TestCase): string {
   const body =
     ending === 'failure'
       ? markup`<failure message="${message}">${details}</failure>`
       : [ending && markup`<skipped message="${message}"/>`, details && markup`<system-out>${details}</system-out>`];
-  return markup`<testcase classname="${suite}" name="${name}"${file && markup` file="${file}"`}>${body}</testcase>\n`;
+  return markup`name="${name}"${file && markup` file="${file}"`}>${body}</testcase>\n`.text;
+}
+
+interface Suite {
+  name: string;
+  totals: string;
+  tests: string[];
+  output: string;
+}
+
+function suiteOf(target: TargetReport, options: FormatOptions): Suite {
+  const testName = distinctNames();
+  const cases = casesOf(target, options);
+  const count = (ending: TestCase['ending']) => cases.filter((test) => test.ending === ending).length;
+  return {
+    name: target.name,
+    totals: `tests="${cases.length}" failures="${count('failure')}" errors="0" skipped="${count('skipped')}"`,
+    tests: cases.map((test) => testCase({ ...test, name: testName(test.name) })),
+    output: markup`<system-out>${factsOf(target, options).join('\n')}</system-out>\n`.text,
+  };
 }
 
 /** A suite for each target, and a test for each finding. The root has no totals, so that it streams. */
-export const junit: Format = ({ failOn = 'error' }) => {
+export const junit: Format<Suite> = (options) => {
   // CI systems merge the tests that share a name.
-  const suiteName = distinctNames();
+  const distinctSuite = distinctNames();
   return {
     begin: () => '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="firstcall">\n',
-    target(given) {
-      const target = withoutSecretDefaults(given);
-      const suite = suiteName(target.name);
-      const testName = distinctNames();
-      const cases = casesOf(target, failOn);
-      const count = (ending: TestCase['ending']) => cases.filter((test) => test.ending === ending).length;
-      const totals = markup`tests="${cases.length}" failures="${count('failure')}" errors="0" skipped="${count('skipped')}"`;
-      const tests = cases.map((test) => testCase(suite, { ...test, name: testName(test.name) }));
-      const facts = factsOf(target);
-      const output = facts.length > 0 && markup`<system-out>${facts.join('\n')}</system-out>\n`;
-      return markup`<testsuite name="${suite}" ${totals}>\n${tests}${output}</testsuite>\n`.text;
+    prepare: (target) => suiteOf(target, options),
+    add({ name, totals, tests, output }) {
+      const suite = markup`${distinctSuite(name)}`.text;
+      const cases = tests.map((test) => `<testcase classname="${suite}" ${test}`);
+      return `<testsuite name="${suite}" ${totals}>\n${cases.join('')}${output}</testsuite>\n`;
     },
     end: () => '</testsuites>\n',
   };

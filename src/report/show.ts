@@ -1,14 +1,16 @@
 import type { Finding, HostView, TargetReport } from '../core/report.js';
-import { holdsSchemas, type Node, nodesOf, placeOf, requiredOf } from '../hosts/nodes.js';
+import { placeOf } from '../hosts/nodes.js';
 import { HOSTS, type HostName } from '../hosts/profiles.js';
 import type { Schema } from '../json/schema.js';
 import { isObject, without } from '../json/values.js';
+import { holdsSchemas, type Node, nodesOf, requiredOf } from '../json/walk.js';
 import { asSchema } from '../synthesis/flatten.js';
 import { printableLine } from '../text/escape.js';
 import { paragraph } from '../text/layout.js';
+import { drawBoxedTable } from '../text/table.js';
 import { quote } from '../text/words.js';
-import { agentView, type FieldView } from './agent-view.js';
-import { boxedTable } from './boxed-table.js';
+import { agentView } from './agent-view.js';
+import type { FieldView } from './field-views.js';
 import { colorsFor, type FormatOptions } from './format.js';
 
 const SAID_ELSEWHERE = ['title', 'description', 'type', 'examples', 'required', '$id', '$schema'];
@@ -49,6 +51,11 @@ function row({ name, field, shown, isShownRequired, losses }: FieldView): string
   return [about.filter(Boolean).join('\n'), seen, losses.map((loss) => `- ${loss}`).join('\n')];
 }
 
+const BORDERS_AND_PADDING = 10;
+
+const columnWidths = (width: number) =>
+  [0.25, 0.45, 0.3].map((share) => Math.floor((width - BORDERS_AND_PADDING) * share));
+
 function hostLine({ host }: HostView): string {
   const { title, version, isRun } = HOSTS[host as HostName];
   return `In ${title} (${version}; the profile ${isRun ? 'is tested against its code' : 'was read, never run'})`;
@@ -68,11 +75,9 @@ export function showTool(target: TargetReport, host: HostView | undefined, optio
   const findings = target.findings.filter(isShown);
   const fix = (advice: string) => green(lines([`Fix: ${advice}`]));
   if (!tool) {
-    const reasons = (host?.losses ?? []).map(({ what }) => {
-      const advice = findings.find(({ message }) => message === `${what}.`)?.advice;
-      return red(lines([`${what}.`])) + (advice ? fix(advice) : '');
-    });
-    return heading + reasons.join('');
+    const reasons = (host?.losses ?? []).map(({ what }) => `${what}.`);
+    const fixes = new Set(findings.flatMap((finding) => (finding.host === undefined ? [] : finding.advice)));
+    return heading + red(lines(reasons)) + [...fixes].map(fix).join('');
   }
 
   const lost = (host?.losses ?? []).flatMap(({ field, what }) => (field === undefined ? `Lost: ${what}` : []));
@@ -84,7 +89,7 @@ export function showTool(target: TargetReport, host: HostView | undefined, optio
     lines(root.map((line, at) => (at === 0 ? `The schema as a whole: ${line}` : line))),
     red(lines(lost)),
     rows.length > 0
-      ? boxedTable(['Field', 'The agent is shown', 'Lost'], rows, [5, 9, 6], options)
+      ? drawBoxedTable({ head: ['Field', 'The agent is shown', 'Lost'], rows, widths: columnWidths(width) })
       : 'It lists no fields.\n',
     ...findings.map(({ message, advice }) => yellow(lines([message])) + fix(advice)),
   ].join('');

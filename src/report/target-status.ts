@@ -1,66 +1,118 @@
-import type { Call, Finding, HostView, Severity, TargetReport } from '../core/report.js';
-import { listOf } from '../text/words.js';
+import { empty } from '../../probes/empty.js';
+import { minimal } from '../../probes/minimal.js';
+import { prefill } from '../../probes/prefill.js';
+import type { Problem } from '../core/problems.js';
+import type { Finding, Severity, TargetReport } from '../core/report.js';
+import { reasonUnchecked } from './coverage.js';
 import { type Ending, endingOf } from './endings.js';
+import { citedCall } from './evidence.js';
 
-/** Worst first. */
-export const STANDINGS = ['error', 'undetermined', 'warning', 'clean'] as const;
-export type Standing = (typeof STANDINGS)[number];
+/** Worst first. A target has exactly one. */
+export const STATUSES = ['fails', 'error', 'undetermined', 'warning', 'clean'] as const;
+export type Status = (typeof STATUSES)[number];
 
-export const STANDING_LABELS: Record<Standing, string> = {
-  error: 'Errors',
+export const STATUS_LABELS: Record<Status, string> = {
+  fails: 'Fails a first call',
+  error: 'Other errors',
   undetermined: 'Could not tell',
   warning: 'Warnings',
   clean: 'Clean',
 };
 
-/** The calls that sum a target up, by id. */
-export const HEADLINE_CALLS = new Map([
-  ['prefill', 'Daily test'],
-  ['empty', 'Agent {}'],
-  ['minimal', 'Minimal'],
+export const DAILY_TEST = prefill.name;
+export const MINIMAL_CALL = minimal.name;
+
+/** The calls that sum a target up, by id, with their headings. */
+const HEADLINE_CALLS = new Map([
+  [DAILY_TEST, 'Daily test'],
+  [empty.name, 'Agent {}'],
+  [MINIMAL_CALL, 'Minimal'],
 ]);
 
-export const headlineEndings = (target: TargetReport): Map<string, Ending> =>
-  new Map(target.calls.filter(({ id }) => HEADLINE_CALLS.has(id)).map((call) => [call.id, endingOf(call, target)]));
+/** Only an Actor has a daily test. */
+export const headlineCalls = (hasActors: boolean): [id: string, heading: string][] =>
+  [...HEADLINE_CALLS].filter(([id]) => hasActors || id !== DAILY_TEST);
 
-const countOf = ({ findings }: TargetReport, severity: Severity): number =>
-  findings.filter((finding) => finding.severity === severity).length;
+/** An error of these rules stops an agent, whichever call it cites. */
+const BLOCKING_RULES = new Set([
+  'tool-not-listed',
+  'host-rejects',
+  'tool-crashes',
+  'dotted-field',
+  'reserved-field',
+  'breaking-change',
+]);
 
-/** Why a target was not judged. One that gives no tool is no pass, even if the config silences the finding. */
-export const doubtAbout = (target: TargetReport): string | undefined =>
-  target.undetermined ?? (target.tool || countOf(target, 'error') > 0 ? undefined : 'it gives no tool to check');
+/** Where a tool is listed all the same, a problem of these kinds lies in the schema of one of its storages. */
+const STORAGE_PROBLEMS: Problem['code'][] = ['storage-schema', 'missing-file', 'unreadable-file', 'utf-16'];
 
-export function standingOf(target: TargetReport): Standing {
-  if (countOf(target, 'error') > 0) return 'error';
-  if (doubtAbout(target)) return 'undetermined';
-  return countOf(target, 'warning') > 0 ? 'warning' : 'clean';
+function isBlocking({ rule, data }: Finding): boolean {
+  if (rule !== 'invalid-schema') return BLOCKING_RULES.has(rule);
+  return !STORAGE_PROBLEMS.some((code) => code === (data as Problem | undefined)?.code);
 }
 
-/** Orders targets by how much they need their author. */
-export const worstFirst = (a: Tally, b: Tally): number =>
-  STANDINGS.indexOf(a.standing) - STANDINGS.indexOf(b.standing) || b.error - a.error || b.warning - a.warning;
+/**
+ * A target fails an agent's first call when one of its errors keeps the tool from the agent, or cites a call that an
+ * agent would make. An exposed secret, a token budget or a fault of the form alone is an error of another kind.
+ */
+function breaksFirstCall(target: TargetReport, finding: Finding, endings: Endings): boolean {
+  if (finding.severity !== 'error') return false;
+  if (!target.tool || isBlocking(finding)) return true;
+  const call = citedCall(target, finding);
+  return call !== undefined && (call.route !== 'platform' || endings[MINIMAL_CALL]?.tone === 'bad');
+}
 
-export type Tally = Record<Severity, number> & { standing: Standing };
+type Endings = Partial<Record<string, Ending>>;
 
-export const tallyOf = (target: TargetReport): Tally => ({
-  standing: standingOf(target),
-  error: countOf(target, 'error'),
-  warning: countOf(target, 'warning'),
-  note: countOf(target, 'note'),
-});
+/** All that a list of targets shows of one. */
+export interface Digest extends Record<Severity, number>, Pick<TargetReport, 'name' | 'kind' | 'path'> {
+  status: Status;
+  /** The error to mend first. */
+  cause?: Pick<Finding, 'rule' | 'field' | 'host'>;
+  /** How the headline calls end, by id. */
+  endings: Endings;
+}
 
-export const citedCall = ({ calls }: TargetReport, { call }: Finding): Call | undefined =>
-  call === undefined ? undefined : calls.find(({ id }) => id === call);
+/** A note that nearly every Actor gets and no author can change. Formats for people say it once for the report. */
+export const isGeneralNote = ({ rule, severity }: Finding): boolean =>
+  rule === 'value-rewritten' && severity === 'note';
 
-export const tokensInWords = (tokens: number): string => `about ${tokens} tokens, estimated`;
+function mainCause(errors: Finding[]): Digest['cause'] {
+  const fresh = errors.filter(({ baseline }) => baseline !== 'known');
+  const candidates = fresh.length > 0 ? fresh : errors;
+  const cause = candidates.find(isBlocking) ?? candidates.find(({ call }) => call === MINIMAL_CALL) ?? candidates[0];
+  return cause && { rule: cause.rule, field: cause.field, host: cause.host };
+}
 
-export const hostInWords = ({ host, verdict, tokens }: HostView): string =>
-  `${host}: ${verdict}${tokens === undefined ? '' : ` (${tokensInWords(tokens)})`}`;
+export function digestOf(target: TargetReport): Digest {
+  const { name, kind, path, calls, findings } = target;
+  const endings: Endings = {};
+  for (const call of calls) if (HEADLINE_CALLS.has(call.id)) endings[call.id] = endingOf(call, target);
+  const counts = { error: 0, warning: 0, note: 0 };
+  for (const finding of findings) if (!isGeneralNote(finding)) counts[finding.severity]++;
+  const breaking = findings.filter((finding) => breaksFirstCall(target, finding, endings));
+  const applies: Record<Status, boolean> = {
+    fails: breaking.length > 0,
+    error: counts.error > 0,
+    undetermined: reasonUnchecked(target) !== undefined,
+    warning: counts.warning > 0,
+    clean: true,
+  };
+  const status = STATUSES.find((candidate) => applies[candidate]) as Status;
+  const cause = mainCause(applies.fails ? breaking : findings.filter(({ severity }) => severity === 'error'));
+  return { name, kind, path, status, cause, endings, ...counts };
+}
 
-/** Why some calls that were really made could not be judged, unless the whole target could not. */
-export function callDoubts({ calls, undetermined }: TargetReport): string[] {
-  const unclear = undetermined ? [] : calls.filter((call) => call.observed && call.undetermined);
-  return [...new Set(unclear.map((call) => call.undetermined))].map(
-    (doubt) => `${listOf(unclear.filter((call) => call.undetermined === doubt).map(({ id }) => id))}: ${doubt}`,
-  );
+const stopsMinimalCall = ({ endings }: Digest) => Number(endings[MINIMAL_CALL]?.tone !== 'good');
+
+/** Among failing targets, those whose very smallest call does not work come first. */
+export const worstFirst = (a: Digest, b: Digest): number =>
+  STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) ||
+  (a.status === 'fails' ? stopsMinimalCall(b) - stopsMinimalCall(a) : 0) ||
+  b.error - a.error ||
+  b.warning - a.warning;
+
+export function causeInWords({ cause }: Digest): string {
+  const place = cause?.field ?? cause?.host;
+  return place === undefined ? (cause?.rule ?? '') : `${cause?.rule}: ${place}`;
 }

@@ -1,7 +1,5 @@
 import type { Verdict } from '../apify/model.js';
-import type { Call, Summary, TargetReport } from '../core/report.js';
-import { safeJson, shellWord } from '../text/escape.js';
-import { plural } from '../text/words.js';
+import type { HostView, TargetReport } from '../core/report.js';
 
 export const VERDICT_LABELS: Record<Verdict, string> = {
   accepted: 'accepted',
@@ -9,32 +7,21 @@ export const VERDICT_LABELS: Record<Verdict, string> = {
   'rejected-by-platform': 'refused by the platform',
 };
 
-/** `firstcall call --id` plans these again by itself. The others need a host, a run or a user's own probe. */
-const PLANNED_ANEW =
-  /^(prefill|empty|no-arguments|minimal|shown|omitted|blank|null|past-limit|near-miss|unlisted-value|special-name|configured)$/;
+export const tokensInWords = (tokens: number): string => `about ${tokens} tokens, estimated`;
 
-/** The command that traces an Actor's call offline. */
-export function replayCommand(target: TargetReport, { id, probe, route, arguments: args }: Call): string | undefined {
-  if (target.kind !== 'actor') return undefined;
-  const where = target.path?.replace(/^-/, './-') ?? `apify:${target.name}`;
-  const flags =
-    PLANNED_ANEW.test(probe) || !args
-      ? ['--id', id]
-      : ['--args', safeJson(args), ...(route === 'tool' ? [] : ['--route', route])];
-  return ['firstcall', 'call', where, ...flags].map(shellWord).join(' ');
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export type HostVerdict = HostView['verdict'] | 'call fails';
+
+/** A host that shows the whole tool does not pass it if a call, as that host shapes it, goes wrong. */
+export function hostVerdict({ findings }: TargetReport, { host, verdict }: HostView): HostVerdict {
+  const hasFault = findings.some((finding) => finding.host === host && finding.severity !== 'note');
+  return verdict === 'passes' && hasFault ? 'call fails' : verdict;
 }
 
-/** The totals, a sentence each. */
-export function totalsInWords(summary: Summary): string[] {
-  const { targets, calls, failing, errors, warnings, notes, undetermined, ignored, baseline, rejectedByHosts } =
-    summary;
-  const fresh = baseline && baseline.error + baseline.warning + baseline.note;
-  return [
-    `${plural(targets, 'target')}, ${plural(calls, 'call')}: ${plural(errors, 'error')}, ${plural(warnings, 'warning')}, ${plural(notes, 'note')}.`,
-    failing > 0 && `${failing} of ${targets} ${failing === 1 ? 'has' : 'have'} an error.`,
-    undetermined > 0 && `Could not tell for ${undetermined}.`,
-    ignored > 0 && `The config ignores ${plural(ignored, 'finding')}.`,
-    baseline && `Against the baseline: ${fresh} new, ${baseline.known} known, ${baseline.fixed} fixed.`,
-    rejectedByHosts > 0 && `${plural(rejectedByHosts, 'tool')} would be rejected by some agent host (see --host).`,
-  ].filter((sentence) => typeof sentence === 'string');
+export function hostsInWords(target: TargetReport): string[] {
+  return (target.hosts ?? []).map((view) => {
+    const cost = view.tokens === undefined ? '' : ` (${tokensInWords(view.tokens)})`;
+    return `${view.host}: ${hostVerdict(target, view)}${cost}`;
+  });
 }

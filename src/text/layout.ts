@@ -3,7 +3,7 @@ import { printableLine } from './escape.js';
 
 const NOT_NARROW = /[^\x20-\x7e…]/;
 
-const widthOf = (text: string) => (NOT_NARROW.test(text) ? stringWidth(text) : text.length);
+export const widthOf = (text: string): number => (NOT_NARROW.test(text) ? stringWidth(text) : text.length);
 
 /** How many of the text's code units fit in so many columns. */
 function fitting(text: string, columns: number): number {
@@ -16,10 +16,15 @@ function fitting(text: string, columns: number): number {
   return length;
 }
 
+/** Text as one line of at most so many columns of a terminal. */
+export function clipToWidth(text: string, columns: number): string {
+  const line = printableLine(text);
+  return widthOf(line) <= columns ? line : `${line.slice(0, fitting(line, columns - 1))}…`;
+}
+
 /** Text as exactly so many columns of a terminal. */
 export function cell(text: string, columns: number): string {
-  const line = printableLine(text);
-  const shown = widthOf(line) <= columns ? line : `${line.slice(0, fitting(line, columns - 1))}…`;
+  const shown = clipToWidth(text, columns);
   return shown + ' '.repeat(columns - widthOf(shown));
 }
 

@@ -1,18 +1,14 @@
 import sax from 'sax';
 import { collectReport } from '../../src/check.js';
 import { actorFromSchema, check, loadTargets } from '../../src/index.js';
-import { FILES, FORMATS } from '../../src/report/index.js';
+import { WRITERS } from '../../src/report/index.js';
+import { renderWith } from '../../src/report/render.js';
 import { inputSchema } from '../support/fixtures.js';
 
-const WRITERS = { ...FORMATS, 'calls.csv': FILES['calls.csv'], 'fields.csv': FILES['fields.csv'] };
 export const FORMAT_NAMES = Object.keys(WRITERS);
 
-export async function render(report, name, options = {}) {
-  const writer = (await WRITERS[name]())({ verbose: true, width: 2000, ...options });
-  return [writer.begin?.(), ...report.targets.map((target) => writer.target(target)), writer.end(report.summary)].join(
-    '',
-  );
-}
+export const render = async (report, name, options = {}) =>
+  renderWith(await WRITERS[name](), report, { verbose: true, width: 2000, invocation: undefined, ...options });
 
 export const examplesReport = async (options = {}) =>
   check(

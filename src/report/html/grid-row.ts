@@ -1,63 +1,74 @@
-import { type Call, SEVERITIES, type TargetReport } from '../../core/report.js';
-import { type Ending, isPredicted } from '../endings.js';
-import { type Markup, markup } from '../markup.js';
-import { doubtAbout, headlineEndings, type Tally, tallyOf } from '../target-status.js';
-import { figure, HOST_TONES, pill, TONES, type Tone } from './parts.js';
+import { type Call, SEVERITIES, type Severity, type TargetReport } from '../../core/report.js';
+import { reasonCodeUnchecked, reasonUnchecked } from '../coverage.js';
+import { isPredicted } from '../endings.js';
+import { type Digest, digestOf, isGeneralNote } from '../target-status.js';
+import { type HostVerdict, hostVerdict } from '../wording.js';
+import type { Tone } from './parts.js';
 
 /** All that the overview keeps of a target until the columns are known. */
-export interface GridRow extends Tally {
-  id: string;
-  name: string;
-  path?: string;
+export interface GridRow extends Digest {
+  /** The filters that it passes, besides that of its status. */
+  marks: ('unreadable' | 'code-unchecked' | 'shortened' | 'new' | 'fixed')[];
   isInDoubt: boolean;
-  endings: Map<string, Ending>;
-  rules: string[];
+  /** The worst severity of each rule that it breaks. */
+  rules: Map<string, Severity>;
+  generalNote?: string;
   fresh: number;
   fixed: number;
   tokens?: number;
-  probes: Map<string, Markup>;
-  hosts: Map<string, Markup>;
+  probes: Map<string, Tone>;
+  hosts: Map<string, { verdict: HostVerdict; tokens?: number }>;
+  /** The hosts in which something goes wrong, chosen or not. */
+  affectedHosts: string[];
 }
 
-const isAnswered = (call: Call) =>
-  call.observed ? ['succeeded', 'empty', 'refused', 'failed'].includes(call.observed.outcome) : isPredicted(call);
+const ANSWERED = new Set(['succeeded', 'requested', 'accepted', 'empty', 'refused', 'failed']);
 
-/** The worst of a probe's calls. A refusal that no finding cites is how a wrong call should end. */
-function probeTone(target: TargetReport, calls: Call[]): Tone {
-  const ids = new Set<string | undefined>(calls.map(({ id }) => id));
-  const citing = target.findings.filter(({ call }) => ids.has(call));
-  const worst = SEVERITIES.find((severity) => citing.some((finding) => finding.severity === severity));
-  return worst ?? (calls.every(isAnswered) ? 'clean' : 'undetermined');
+const isAnswered = (call: Call) => (call.observed ? ANSWERED.has(call.observed.outcome) : isPredicted(call));
+
+const WORST_FIRST: Tone[] = [...SEVERITIES, 'undetermined', 'clean'];
+
+/** The worst of each probe's calls. A refusal that no finding cites is how a wrong call should end. */
+function probeTones({ calls }: TargetReport, findings: TargetReport['findings']): Map<string, Tone> {
+  const cited = new Map(findings.toReversed().map(({ call, severity }) => [call, severity]));
+  const tones = new Map<string, Tone>();
+  for (const call of calls) {
+    const tone = cited.get(call.id) ?? (isAnswered(call) ? 'clean' : 'undetermined');
+    const worst = tones.get(call.probe);
+    if (!worst || WORST_FIRST.indexOf(tone) < WORST_FIRST.indexOf(worst)) tones.set(call.probe, tone);
+  }
+  return tones;
 }
 
-const TONE_WORDS: Partial<Record<Tone, string>> = { clean: 'no finding', undetermined: 'not known' };
-
-function probeCell(target: TargetReport, calls: Call[], headline: Ending | undefined): Markup {
-  if (headline) return markup`<td>${pill(TONES[headline.tone], headline.label)}</td>`;
-  const tone = probeTone(target, calls);
-  return markup`<td><u class="${tone}" title="${TONE_WORDS[tone] ?? tone}"></u></td>`;
-}
-
-export function gridRow(target: TargetReport, id: string): GridRow {
-  const byProbe = new Map<string, Call[]>();
-  for (const call of target.calls) byProbe.get(call.probe)?.push(call) ?? byProbe.set(call.probe, [call]);
-  const endings = headlineEndings(target);
-  const hostCells = (target.hosts ?? []).map(({ host, verdict, tokens }): [string, Markup] => [
-    host,
-    markup`<td class="host">${pill(HOST_TONES[verdict], verdict)}${tokens !== undefined && markup`<small>~${figure(tokens)}</small>`}</td>`,
-  ]);
+export function gridRow(target: TargetReport): GridRow {
+  const findings = target.findings.filter((finding) => !isGeneralNote(finding));
+  const hosts = new Map(
+    target.hosts?.map((view) => [view.host, { verdict: hostVerdict(target, view), tokens: view.tokens }]),
+  );
+  const troubled = [...hosts].flatMap(([host, { verdict }]) => (verdict === 'passes' ? [] : host));
+  const fresh = findings.filter(({ baseline }) => baseline === 'new').length;
+  const fixed = target.fixed?.length ?? 0;
+  const marks = [
+    target.kind === 'unreadable' && 'unreadable',
+    reasonCodeUnchecked(target) !== undefined && 'code-unchecked',
+    Boolean(target.callsLeftOut) && 'shortened',
+    fresh > 0 && 'new',
+    fixed > 0 && 'fixed',
+  ] as const;
   return {
-    ...tallyOf(target),
-    id,
-    name: target.name,
-    path: target.path,
-    isInDoubt: doubtAbout(target) !== undefined,
-    endings,
-    rules: [...new Set(target.findings.map(({ rule }) => rule))],
-    fresh: target.findings.filter(({ baseline }) => baseline === 'new').length,
-    fixed: target.fixed?.length ?? 0,
+    ...digestOf(target),
+    marks: marks.filter((mark) => mark !== false),
+    isInDoubt: reasonUnchecked(target) !== undefined,
+    rules: new Map(findings.toReversed().map(({ rule, severity }) => [rule, severity])),
+    generalNote: target.findings.find(isGeneralNote)?.rule,
+    fresh,
+    fixed,
     tokens: target.tokens,
-    probes: new Map(Array.from(byProbe, ([probe, calls]) => [probe, probeCell(target, calls, endings.get(probe))])),
-    hosts: new Map(hostCells),
+    probes: probeTones(target, findings),
+    hosts,
+    affectedHosts: [...new Set([...troubled, ...(target.rejectedBy ?? [])])],
   };
 }
+
+/** A row with the id of its target on the page. */
+export type LinkedRow = GridRow & { id: string };

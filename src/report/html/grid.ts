@@ -1,86 +1,141 @@
-import { SEVERITIES, type Summary } from '../../core/report.js';
-import { type Content, type Markup, markup } from '../markup.js';
-import { HEADLINE_CALLS, STANDING_LABELS, STANDINGS, worstFirst } from '../target-status.js';
-import type { GridRow } from './grid-row.js';
-import { figure, pill } from './parts.js';
-import { PROBE_NOTES } from './probe-notes.js';
+import { builtInProbes } from '../../../probes/index.js';
+import { SEVERITIES } from '../../core/report.js';
+import { hasActors, nounFor } from '../answer.js';
+import { distinctParts, namesakeHints } from '../distinct-names.js';
+import { type Content, Markup, markup } from '../markup.js';
+import { causeInWords, headlineCalls, MINIMAL_CALL, STATUS_LABELS, STATUSES, worstFirst } from '../target-status.js';
+import { capitalized } from '../wording.js';
+import type { LinkedRow } from './grid-row.js';
+import { figure, HOST_TONES, pill, STATUS_TONES, TONES, type Tone } from './parts.js';
 
-const option = (value: string, label = value) => markup`<option value="${value}">${label}</option>`;
+const MARK_LABELS: Record<LinkedRow['marks'][number], string> = {
+  unreadable: 'Unreadable',
+  'code-unchecked': 'Code not checked',
+  shortened: 'Shortened plan',
+  new: 'New findings',
+  fixed: 'Fixed findings',
+};
 
-function controls(summary: Summary, hasHosts: boolean): Markup {
-  const changes = summary.baseline && [option('new', 'New findings'), option('fixed', 'Fixed findings')];
-  const columns = markup`<div class="switcher" role="group" aria-label="Columns">
-    <button data-columns="" aria-pressed="true">Probes</button><button data-columns="hosts" aria-pressed="false">Agent hosts</button></div>`;
-  return markup`<div class="controls scripted" role="search">
-    <input name="q" type="search" placeholder="Search names and findings" aria-label="Search names and findings" autocomplete="off">
-    <select name="result" aria-label="Result">${option('', 'Any result')}
-      ${STANDINGS.map((standing) => option(standing, STANDING_LABELS[standing]))}${changes}</select>
-    <select name="rule" aria-label="Rule">${option('', 'Any rule')}
-      ${Object.keys(summary.byRule)
-        .sort()
-        .map((rule) => option(rule))}</select>
-    ${hasHosts && columns}</div>`;
+export const probeSummary = (name: string): string | undefined =>
+  builtInProbes.find((probe) => probe.name === name)?.summary;
+
+/** A menu in which each choice says how many rows it leaves. */
+function filter(name: string, labels: Map<string, string>, chosenBy: string[]): Content {
+  const counts = new Map<string, number>();
+  for (const value of chosenBy) counts.set(value, (counts.get(value) ?? 0) + 1);
+  const options = Array.from(
+    labels,
+    ([value, label]) => markup`<option value="${value}">${label} (${figure(counts.get(value) ?? 0)})</option>`,
+  );
+  return (
+    labels.size > 0 &&
+    markup`<select name="${name}" aria-label="${capitalized(name)}"><option value="">Any ${name}</option>${options}</select>`
+  );
 }
 
-/** The part of a path that is most likely to tell namesakes apart. */
-const folderEnd = (path = '') =>
-  path
-    .replace(/\/\.actor\/[^/]*$/, '')
-    .split('/')
-    .slice(-2)
-    .join('/');
+function controls(rows: LinkedRow[], chosenHosts: string[]): Markup {
+  const results = rows.flatMap(({ status, marks }) => [status, ...marks]);
+  const marks = Object.entries(MARK_LABELS).filter(([mark]) => results.includes(mark as keyof typeof MARK_LABELS));
+  const resultLabels = new Map([...STATUSES.map((status) => [status, STATUS_LABELS[status]] as const), ...marks]);
+  const rules = rows.flatMap((row) => [...row.rules.keys()]);
+  const hosts = rows.flatMap(({ affectedHosts }) => affectedHosts);
+  const byName = (names: string[]) => new Map([...new Set(names)].sort().map((name) => [name, name]));
+  const columns = markup`<div class="switcher" role="group" aria-label="Columns">
+    <button data-columns="probes" aria-pressed="true">Probes</button><button data-columns="hosts" aria-pressed="false">Agent hosts</button></div>`;
+  return markup`<div class="controls scripted" role="search">
+    <input name="q" type="search" placeholder="Search names and findings" aria-label="Search names and findings" autocomplete="off">
+    ${filter('result', resultLabels, results)}${filter('rule', byName(rules), rules)}
+    ${filter('host', byName([...chosenHosts, ...hosts]), hosts)}
+    <button data-clear>Clear</button>${chosenHosts.length > 0 && columns}</div>`;
+}
 
-const heading = (key: string, label: string, kind: string) =>
-  markup`<th scope="col" class="${kind}" data-key="${key}"><button title="${PROBE_NOTES.get(key.replace('probe:', ''))}">${label}</button></th>`;
+const heading = (key: string, label: Content, kind: string, title?: string) =>
+  markup`<th scope="col" class="${kind}" data-key="${key}"><button title="${title}">${label}</button></th>`;
 
 const LEGEND = markup`<p class="legend signs">
   <span><u class="error"></u> error</span><span><u class="warning"></u> warning</span><span><u class="note"></u> note</span>
   <span><u class="clean"></u> no finding</span><span><u class="undetermined"></u> not sent, or could not tell</span></p>`;
 
-function probeNotes(probes: string[]): Markup {
-  const notes = probes
-    .filter((probe) => PROBE_NOTES.has(probe))
-    .map((probe) => markup`<dt>${HEADLINE_CALLS.get(probe) ?? probe}</dt><dd>${PROBE_NOTES.get(probe)}</dd>`);
+function probeNotes(probes: string[], headlines: Map<string, string>): Markup {
+  const notes = probes.map(
+    (probe) => probeSummary(probe) && markup`<dt>${headlines.get(probe) ?? probe}</dt><dd>${probeSummary(probe)}</dd>`,
+  );
   return markup`<details class="legend signs"><summary>What each probe sends</summary><dl>${notes}</dl></details>`;
 }
 
+const TONE_WORDS: Partial<Record<Tone, string>> = { clean: 'no finding', undetermined: 'not known' };
+
+/** These come from a fixed list, and a large report has a hundred thousand of them. */
+const square = (tone: Tone | undefined) =>
+  tone ? `<td><u class="${tone}" title="${TONE_WORDS[tone] ?? tone}"></u></td>` : '<td></td>';
+
+function hostCell(view: ReturnType<LinkedRow['hosts']['get']>): Markup {
+  const tokens = view?.tokens !== undefined && markup`<small>~${figure(view.tokens)}</small>`;
+  return markup`<td class="host">${view && pill(HOST_TONES[view.verdict], view.verdict)}${tokens}</td>`;
+}
+
+function nameCell(row: LinkedRow, hint: string | undefined): Markup {
+  const { id, name, path, status, marks, isInDoubt, fresh, fixed } = row;
+  const tags = [
+    fresh > 0 && markup` <i class="new">${fresh} new</i>`,
+    fixed > 0 && markup` <i>${fixed} fixed</i>`,
+    isInDoubt && markup` <i>could not tell</i>`,
+    marks.includes('shortened') && markup` <i>shortened plan</i>`,
+    hint && markup`<small title="${path}">${hint}</small>`,
+    row.cause && markup`<small class="cause">${causeInWords(row)}</small>`,
+  ];
+  return markup`<th scope="row">${pill(STATUS_TONES[status], '')}<a href="#${id}">${name}</a>${tags}</th>`;
+}
+
 /** Targets against probes and against hosts, worst first. */
-export function grid(rows: GridRow[], summary: Summary): Markup {
-  const probes = [...new Set([...HEADLINE_CALLS.keys(), ...rows.flatMap((row) => [...row.probes.keys()])])];
+export function grid(rows: LinkedRow[]): Markup {
+  const withActors = hasActors(rows);
+  const headlines = new Map(headlineCalls(withActors));
+  const others = [...new Set(rows.flatMap((row) => [...row.probes.keys()]))].filter((probe) => !headlines.has(probe));
   const hosts = [...new Set(rows.flatMap((row) => [...row.hosts.keys()]))];
   const hasTokens = rows.some(({ tokens }) => tokens !== undefined);
-  const seen = new Set<string>();
-  const repeated = new Set<string>();
-  for (const { name } of rows) (seen.has(name) ? repeated : seen).add(name);
+  const sorted = rows.toSorted(worstFirst);
+  const hints = namesakeHints(sorted);
+  // A search for what every row shares would find them all.
+  const ownNames = distinctParts(sorted.map(({ name }) => name));
+  const ownPaths = distinctParts(
+    sorted.map(({ path = '' }) => path.replace(/(^|\/)(\.actor\/[^/]*|input_schema\.json)$/i, '')),
+  );
+  const headlineClass = (id: string) => (id === MINIMAL_CALL ? 'verdict' : 'headline');
 
-  function line(row: GridRow): Markup {
-    const { id, name, standing, isInDoubt, fresh, fixed, tokens } = row;
-    const results = [standing, isInDoubt && 'undetermined', fresh > 0 && 'new', fixed > 0 && 'fixed']
-      .filter(Boolean)
-      .join(' ');
-    const changes: Content = [
-      fresh > 0 && markup` <i class="new">${fresh} new</i>`,
-      fixed > 0 && markup` <i>${fixed} fixed</i>`,
-      isInDoubt && markup` <i>could not tell</i>`,
-      repeated.has(name) && markup`<small title="${row.path}">${folderEnd(row.path)}</small>`,
-    ];
-    return markup`<tr data-result="${results}" data-rule="${row.rules.join(' ')}">
-      <th scope="row">${pill(standing, '')}<a href="#${id}">${name}</a>${changes}</th>
-      ${SEVERITIES.map((severity) => (row[severity] > 0 ? markup`<td class="n ${severity}">${row[severity]}</td>` : markup`<td class="n">0</td>`))}
+  function line(row: LinkedRow, at: number): Markup {
+    const { status, marks, endings, tokens } = row;
+    const headlineCells = Array.from(headlines.keys(), (id) => {
+      const ending = endings[id];
+      return markup`<td class="${headlineClass(id)}">${ending && pill(TONES[ending.tone], ending.label)}</td>`;
+    });
+    const code =
+      row.kind === 'actor' &&
+      (marks.includes('code-unchecked') ? pill('plain', 'not checked') : pill('clean', 'checked'));
+    const counts = SEVERITIES.map(
+      (severity) => `<td class="n${row[severity] > 0 ? ` ${severity}` : ''}">${row[severity]}</td>`,
+    );
+    return markup`<tr data-result="${[status, ...marks].join(' ')}" data-rule="${[...row.rules.keys()].join(' ')}" data-host="${row.affectedHosts.join(' ')}" data-words="${ownNames[at] || row.name} ${ownPaths[at]}">
+      ${nameCell(row, hints[at])}${new Markup(counts.join(''))}
       ${hasTokens && markup`<td class="n">${tokens !== undefined && `~${figure(tokens)}`}</td>`}
-      ${probes.map((probe) => row.probes.get(probe) ?? markup`<td></td>`)}
-      ${hosts.map((host) => row.hosts.get(host) ?? markup`<td class="host"></td>`)}</tr>\n`;
+      ${headlineCells}${withActors && markup`<td class="headline">${code}</td>`}
+      ${new Markup(others.map((probe) => square(row.probes.get(probe))).join(''))}
+      ${hosts.map((host) => hostCell(row.hosts.get(host)))}</tr>\n`;
   }
 
-  return markup`<section id="grid"><header><h2>Targets</h2><output aria-live="polite"></output></header>
-    ${controls(summary, hosts.length > 0)}
+  const noun = capitalized(nounFor(rows));
+  const affected = (host: string) => figure(rows.filter(({ affectedHosts }) => affectedHosts.includes(host)).length);
+  return markup`<section id="grid"><header><h2 tabindex="-1">${noun}s</h2><output aria-live="polite"></output></header>
+    ${controls(rows, hosts)}
     <div class="card scroller"><table><thead><tr>
-      ${heading('name', 'Target', 'name')}${SEVERITIES.map((severity) => heading(severity, `${severity}s`, 'n tall'))}
+      ${heading('name', noun, 'name')}${SEVERITIES.map((severity) => heading(severity, `${severity}s`, 'n tall'))}
       ${hasTokens && heading('tokens', 'tokens, est.', 'n tall')}
-      ${probes.map((probe) => heading(`probe:${probe}`, HEADLINE_CALLS.get(probe) ?? probe, HEADLINE_CALLS.has(probe) ? 'probe' : 'probe tall'))}
-      ${hosts.map((host) => heading(`host:${host}`, host, 'host'))}
-    </tr></thead><tbody>${rows.toSorted(worstFirst).map(line)}</tbody></table>
-    <p id="nothing" hidden>No target matches. <a href="#">Clear the filters</a></p></div>
-    <button id="more" hidden>Show more</button>${LEGEND}${probeNotes(probes)}
+      ${Array.from(headlines, ([id, title]) => heading(`probe:${id}`, title, `probe ${headlineClass(id)}`, probeSummary(id)))}
+      ${withActors && heading('code', 'Code', 'probe headline')}
+      ${others.map((probe) => heading(`probe:${probe}`, probe, 'probe tall', probeSummary(probe)))}
+      ${hosts.map((host) => heading(`host:${host}`, markup`${host}<small>${affected(host)} affected</small>`, 'host'))}
+    </tr></thead><tbody>${sorted.map(line)}</tbody></table>
+    <p id="nothing" hidden>Nothing matches. <a href="#">Clear the filters</a></p></div>
+    <button id="more" hidden>Show more</button>${LEGEND}${probeNotes([...headlines.keys(), ...others], headlines)}
     ${hasTokens && markup`<p class="legend">Token counts (~) are estimates.</p>`}</section>`;
 }

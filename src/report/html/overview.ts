@@ -1,31 +1,30 @@
 import { SEVERITIES, type Severity, type Summary } from '../../core/report.js';
 import { plural } from '../../text/words.js';
-import type { Ending } from '../endings.js';
+import {
+  answerInWords,
+  countByStatus,
+  generalNoteInWords,
+  hasActors,
+  modelInWords,
+  nounFor,
+  totalsInWords,
+} from '../answer.js';
+import type { FormatOptions } from '../format.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import { ruleSummary } from '../rule-summary.js';
-import { HEADLINE_CALLS, STANDINGS, type Standing } from '../target-status.js';
-import { totalsInWords } from '../wording.js';
-import { grid } from './grid.js';
-import type { GridRow } from './grid-row.js';
-import { figure, TONES } from './parts.js';
-import { PROBE_NOTES } from './probe-notes.js';
+import { headlineCalls, STATUSES, type Status } from '../target-status.js';
+import { capitalized } from '../wording.js';
+import { grid, probeSummary } from './grid.js';
+import type { LinkedRow } from './grid-row.js';
+import { figure, STATUS_TONES, TONES } from './parts.js';
 
-export type RuleCounts = Map<string, Record<Severity, number>>;
-
-const TILE_LABELS: Record<Standing, string> = {
-  error: 'with errors',
+const TILE_LABELS: Record<Status, string> = {
+  fails: 'fail a first call',
+  error: 'other errors',
   undetermined: 'could not tell',
-  warning: 'with warnings',
+  warning: 'warnings only',
   clean: 'clean',
 };
-
-function headline(counts: Record<Standing, number>, targets: number): string {
-  const some = (count: number, one: string, many: string) =>
-    `${figure(count)} of ${figure(targets)} ${targets === 1 ? 'target' : 'targets'} ${count === 1 ? one : many}`;
-  if (counts.error > 0) return some(counts.error, 'has an error', 'have errors');
-  if (counts.undetermined > 0) return some(counts.undetermined, 'could not be judged', 'could not be judged');
-  return targets > 0 ? `No errors in ${plural(targets, 'target')}` : 'Nothing was checked';
-}
 
 /** Drawn as SVG because the page's policy allows no style attribute. */
 function bar(shares: [tone: string, count: number][], whole: number): Markup {
@@ -41,7 +40,14 @@ function bar(shares: [tone: string, count: number][], whole: number): Markup {
   return markup`<svg class="bar" aria-hidden="true">${pieces}</svg>`;
 }
 
-function chart(byRule: RuleCounts): Content {
+/** Counts targets, so that a bar is as long as the list that it leads to. */
+function chart(rows: LinkedRow[]): Content {
+  const byRule = new Map<string, Record<Severity, number>>();
+  for (const [rule, severity] of rows.flatMap((row) => [...row.rules])) {
+    const counts = byRule.get(rule) ?? { error: 0, warning: 0, note: 0 };
+    counts[severity]++;
+    byRule.set(rule, counts);
+  }
   const rules = Array.from(byRule, ([rule, counts]) => ({
     rule,
     counts,
@@ -54,45 +60,57 @@ function chart(byRule: RuleCounts): Content {
     return markup`<li><a href="#?rule=${encodeURIComponent(rule)}" title="${ruleSummary(rule)}">
       <span><b class="${SEVERITIES[rank]}"></b>${rule}</span>${bar(shares, most)}<span>${figure(total)}</span></a></li>`;
   });
-  return lines.length > 0 && markup`<section class="card chart"><h2>Findings by rule</h2><ul>${lines}</ul></section>`;
+  return (
+    lines.length > 0 &&
+    markup`<section class="card chart"><h2>${capitalized(nounFor(rows))}s affected by each rule</h2><ul>${lines}</ul></section>`
+  );
 }
 
-const counted = (count: number, one: string, many: string) => `${figure(count)} ${count === 1 ? one : many}`;
-
-/** How the three headline calls end, over all targets. */
-function firstCalls(rows: GridRow[]): Content {
-  const lines = Array.from(HEADLINE_CALLS, ([id, title]) => {
-    const tones = rows.flatMap(({ endings }) => endings.get(id)?.tone ?? []);
-    const count = (tone: Ending['tone']) => tones.filter((candidate) => candidate === tone).length;
-    const [good, bad] = [count('good'), count('bad')];
-    const needy = rows.filter(({ endings }) => endings.get(id)?.label === 'needs input').length;
-    const words = [
-      counted(bad, 'fails', 'fail'),
-      needy > 0 && counted(needy, 'needs input', 'need input'),
-      counted(good, 'passes', 'pass'),
-    ];
-    const shares = (['bad', 'neutral', 'good'] as const).map((tone): [string, number] => [TONES[tone], count(tone)]);
+/** How the headline calls end, over all targets. */
+function firstCalls(rows: LinkedRow[]): Content {
+  const lines = headlineCalls(hasActors(rows)).map(([id, title]) => {
+    const endings = rows.flatMap((row) => row.endings[id] ?? []);
+    const byTone = (['bad', 'neutral', 'good'] as const).map((tone) => ({
+      tone,
+      labels: endings.filter((ending) => ending.tone === tone).map(({ label }) => label),
+    }));
+    const labels = byTone.flatMap((group) => group.labels);
+    const counts = [...new Set(labels)].map(
+      (label) => `${label}: ${figure(labels.filter((other) => other === label).length)}`,
+    );
+    const shares = byTone.map(({ tone, labels }): [string, number] => [TONES[tone], labels.length]);
     return (
-      good + bad + needy > 0 &&
-      markup`<li><strong>${title}</strong><small>${PROBE_NOTES.get(id)}</small>
-        <span>${words.filter(Boolean).join(', ')}</span>${bar(shares, tones.length)}</li>`
+      endings.length > 0 &&
+      markup`<li><strong>${title}</strong><small>${probeSummary(id)}</small>
+        ${bar(shares, endings.length)}<span>${counts.join(' · ')}</span></li>`
     );
   });
   return markup`<ul class="first-calls">${lines}</ul>`;
 }
 
-export function overview(rows: GridRow[], byRule: RuleCounts, summary: Summary): Markup {
-  const counts = { error: 0, undetermined: 0, warning: 0, clean: 0 };
-  for (const { standing } of rows) counts[standing]++;
-  // A target can have an error and still be in doubt.
-  counts.undetermined = rows.filter(({ isInDoubt }) => isInDoubt).length;
-  const tiles = STANDINGS.map(
-    (standing) => markup`<a class="card tile ${counts[standing] > 0 && standing}" href="#?result=${standing}">
-      <strong>${figure(counts[standing])}</strong> ${TILE_LABELS[standing]}</a>`,
+/** How far the check went. */
+function coverage(rows: LinkedRow[], options: FormatOptions): Markup {
+  const actors = rows.filter(({ kind }) => kind === 'actor').length;
+  const count = (mark: LinkedRow['marks'][number]) => rows.filter(({ marks }) => marks.includes(mark)).length;
+  const link = (mark: LinkedRow['marks'][number], words: string) =>
+    count(mark) > 0 && markup` <a href="#?result=${mark}">${figure(count(mark))} ${words}</a>.`;
+  const general = rows.flatMap(({ generalNote }) => generalNote ?? []);
+  return markup`<p>${actors > 0 && `Code checked in ${actors - count('code-unchecked')} of ${plural(actors, 'Actor')}.`}
+    ${link('code-unchecked', 'not checked')}${link('unreadable', 'unreadable')}${link('shortened', 'with a shortened plan')}
+    ${actors > 0 && ` ${modelInWords(options)}`}
+    ${general[0] && ` ${generalNoteInWords(general[0], general.length)}`}</p>`;
+}
+
+export function overview(rows: LinkedRow[], summary: Summary, options: FormatOptions): Markup {
+  const counts = countByStatus(rows);
+  const tiles = STATUSES.map(
+    (status) => markup`<a class="card tile ${counts[status] > 0 && STATUS_TONES[status]}" href="#?result=${status}">
+      <strong>${figure(counts[status])}</strong> ${TILE_LABELS[status]}</a>`,
   );
-  // The headline and the tiles already say how many have an error, and for how many nobody can tell.
-  const totals = totalsInWords({ ...summary, failing: 0, undetermined: 0 });
-  return markup`<div id="overview"><div class="top"><section class="headline">
-    <h1>${headline(counts, summary.targets)}</h1><p>${totals.join(' ')}</p>
-    <div class="tiles">${tiles}</div>${firstCalls(rows)}</section>${chart(byRule)}</div>${grid(rows, summary)}</div>`;
+  const answer = answerInWords(rows);
+  const listed = (['fails', 'undetermined'] as const).find((status) => counts[status] > 0);
+  return markup`<div id="overview"><div class="top"><section class="answer">
+    <h1>${listed ? markup`<a href="#?result=${listed}">${answer}</a>` : answer}</h1>
+    <p>${totalsInWords(summary, nounFor(rows)).join(' ')}</p>
+    <div class="tiles">${tiles}</div>${firstCalls(rows)}${coverage(rows, options)}</section>${chart(rows)}</div>${grid(rows)}</div>`;
 }

@@ -1,18 +1,20 @@
 import { createHash } from 'node:crypto';
+import { deflateSync, inflateSync } from 'node:zlib';
 import type { TargetReport } from '../../core/report.js';
 import { script, style } from '../../generated/page.js';
-import { withoutSecretDefaults } from '../../secrets/report.js';
+import { coverageInWords, reasonUnchecked } from '../coverage.js';
 import { distinctNames } from '../distinct-names.js';
-import type { Format } from '../format.js';
+import type { Format, FormatOptions } from '../format.js';
 import { type Content, Markup, markup } from '../markup.js';
-import { findingsInBrief } from './findings.js';
-import { type GridRow, gridRow } from './grid-row.js';
-import { overview, type RuleCounts } from './overview.js';
-import { Packer } from './packer.js';
-import { withCode } from './parts.js';
-import { targetBody, targetHeading } from './target.js';
+import { headlineCalls, STATUS_LABELS } from '../target-status.js';
+import { describeTarget } from './describe-target.js';
+import { type GridRow, gridRow, type LinkedRow } from './grid-row.js';
+import { overview } from './overview.js';
+import { bullets, pill, STATUS_TONES, TONES, withCode } from './parts.js';
+import { findingLabels, setAside } from './target/findings.js';
+import { targetBody } from './target/index.js';
 
-/** Past this much plain HTML, targets are packed: the browser unpacks one when it is opened. */
+/** Past this much plain HTML, targets are stored as compressed data, and the browser draws one when it is opened. */
 const PLAIN_CHARACTERS = 400_000;
 
 const hashOf = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
@@ -26,54 +28,89 @@ function head(): Markup {
     <script>${new Markup(script)}</script>\n</head><body>
     <header id="masthead"><a href="#">firstcall</a><span>Will an agent’s first call work?</span>
       <button id="theme" class="scripted">Light or dark</button></header>
-    <main><nav id="pager" aria-label="Targets" hidden><a id="back" href="#">← All targets</a>
+    <main><p id="absent" class="card doubt" role="alert" hidden></p>
+    <nav id="pager" aria-label="Targets" hidden><a id="back" href="#">← Overview</a>
       <a id="previous">Previous</a><a id="next">Next</a></nav>\n`;
 }
 
 const KEYS = markup`<footer id="keys" class="scripted"><span><kbd>/</kbd> search</span>
   <span><kbd>j</kbd> <kbd>k</kbd> next and previous</span><span><kbd>Enter</kbd> open</span><span><kbd>Esc</kbd> back</span></footer>`;
 
+function targetHeading(target: TargetReport, { status, endings }: GridRow): Markup {
+  const unchecked = reasonUnchecked(target);
+  const verdicts = headlineCalls(target.kind === 'actor').map(([id, title]) => {
+    const ending = endings[id];
+    return ending && markup`<span>${title} ${pill(TONES[ending.tone], ending.label)}</span>`;
+  });
+  return markup`<header><h2 tabindex="-1">${target.name}</h2>${pill(STATUS_TONES[status], STATUS_LABELS[status])}</header>
+    <p class="path">${target.path}</p>
+    <p class="verdicts">${verdicts}${coverageInWords(target).map((clause) => markup`<span>${clause}.</span>`)}</p>
+    ${unchecked && markup`<p class="card doubt message">Could not tell: ${unchecked.text}</p>`}`;
+}
+
+interface Piece {
+  row: GridRow;
+  heading: string;
+  /** A TargetData, as deflated JSON in base64. */
+  packed: string;
+  /** What stays readable, and searchable, of a packed target. */
+  findings: { text: string; advice: string }[];
+  setAside: string;
+}
+
+function pieceOf(target: TargetReport, options: FormatOptions): Piece {
+  const row = gridRow(target);
+  const data = describeTarget(target, options);
+  return {
+    row,
+    heading: targetHeading(target, row).text,
+    packed: deflateSync(JSON.stringify(data), { level: 3 }).toString('base64'),
+    findings: data.target.findings.map((finding) => ({
+      text: markup`${findingLabels(finding)} <span class="message">${finding.message}</span>`.text,
+      advice: finding.advice,
+    })),
+    setAside: markup`${setAside(target)}`.text,
+  };
+}
+
 /** One self-contained page. Targets stream out first; the overview is written last, and the styles put it on top. */
-export const html: Format = () => {
-  const rows: GridRow[] = [];
-  const byRule: RuleCounts = new Map();
+export const html: Format<Piece> = (options) => {
+  const rows: LinkedRow[] = [];
   const fixes = new Map<string, number>();
   const distinctId = distinctNames();
-  const packer = new Packer();
   let plainCharacters = 0;
 
+  /** Each fix of the packed targets is written once, and linked by its number. */
   function fixNumber(advice: string): number {
     const number = fixes.get(advice) ?? fixes.size + 1;
     fixes.set(advice, number);
     return number;
   }
 
-  function bodyOf(target: TargetReport, id: string): Content {
-    const body = targetBody(target, id);
-    plainCharacters += body.text.length;
-    if (plainCharacters <= PLAIN_CHARACTERS) return body;
-    return markup`<div data-packed="${packer.add(body)}">${findingsInBrief(target, fixNumber)}</div>`;
+  function bodyOf(piece: Piece, id: string): Content {
+    if (plainCharacters < PLAIN_CHARACTERS) {
+      const body = targetBody(JSON.parse(inflateSync(Buffer.from(piece.packed, 'base64')).toString()), id);
+      plainCharacters += body.text.length;
+      return body;
+    }
+    const items = piece.findings.map(
+      ({ text, advice }) => markup`${new Markup(text)} <a href="#fix-${fixNumber(advice)}">Fix</a>`,
+    );
+    return markup`<div data-packed="${new Markup(piece.packed)}">${bullets('card aside', items)}${new Markup(piece.setAside)}</div>`;
   }
 
   return {
     begin: () => head().text,
-    target(given) {
-      const target = withoutSecretDefaults(given);
-      const id = distinctId(`/${target.name.replace(/[^\w./-]+/g, '-')}`);
-      rows.push(gridRow(target, id));
-      for (const { rule, severity } of target.findings) {
-        const counts = byRule.get(rule) ?? { error: 0, warning: 0, note: 0 };
-        counts[severity]++;
-        byRule.set(rule, counts);
-      }
-      return markup`<article id="${id}">${targetHeading(target)}${bodyOf(target, id)}</article>\n${packer.flush()}`
-        .text;
+    prepare: (target) => pieceOf(target, options),
+    add(piece) {
+      const id = distinctId(`/${piece.row.name.replace(/[^\w./-]+/g, '-')}`);
+      rows.push({ ...piece.row, id });
+      return markup`<article id="${id}">${new Markup(piece.heading)}${bodyOf(piece, id)}</article>\n`.text;
     },
     end(summary) {
       const items = Array.from(fixes, ([advice, number]) => markup`<li id="fix-${number}">${withCode(advice)}</li>`);
       const appendix = items.length > 0 && markup`<section id="fixes"><h2>Fixes</h2><ol>${items}</ol></section>`;
-      return markup`${packer.flush(true)}${appendix}${overview(rows, byRule, summary)}</main>${KEYS}</body></html>\n`
-        .text;
+      return markup`${appendix}${overview(rows, summary, options)}</main>${KEYS}</body></html>\n`.text;
     },
   };
 };

@@ -1,18 +1,32 @@
 import { clip } from '../../text/words.js';
 import { type Content, type Markup, markup } from '../markup.js';
+import type { Status } from '../target-status.js';
+import type { HostVerdict } from '../wording.js';
 
 /** Each has a colour, and a sign for those who cannot tell the colours apart. */
 export type Tone = 'error' | 'warning' | 'note' | 'clean' | 'undetermined' | 'plain';
 
 export const TONES = { good: 'clean', bad: 'error', neutral: 'plain' } as const;
-export const HOST_TONES = { passes: 'clean', hides: 'warning', rejects: 'error' } as const;
+export const HOST_TONES: Record<HostVerdict, Tone> = {
+  passes: 'clean',
+  hides: 'warning',
+  'call fails': 'warning',
+  rejects: 'error',
+};
+export const STATUS_TONES: Record<Status, Tone> = {
+  fails: 'error',
+  error: 'error',
+  undetermined: 'undetermined',
+  warning: 'warning',
+  clean: 'clean',
+};
 
 const LONGEST_BLOCK = 4000;
 const LONGEST_LINE = 44;
 
 export const pill = (tone: Tone, label: Content): Markup => markup`<b class="${tone}">${label}</b>`;
 
-export const figure = (count: number): string => count.toLocaleString('en-US');
+export const figure = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
 /** JSON in which whatever is short stays on one line. */
 function laidOut(value: unknown, indent = ''): string {

@@ -7,10 +7,11 @@ export const all = <T extends HTMLElement>(selector: string, within: ParentNode 
 ];
 
 /** Handles clicks on whatever matches, now or later. */
-export function onClick(selector: string, handle: (element: HTMLElement) => void): void {
-  document.addEventListener('click', ({ target }) => {
+export function onClick(selector: string, handle: (element: HTMLElement, event: MouseEvent) => void): void {
+  document.addEventListener('click', (event) => {
+    const { target } = event;
     const element = target instanceof Element && target.closest<HTMLElement>(selector);
-    if (element) handle(element);
+    if (element) handle(element, event);
   });
 }
 

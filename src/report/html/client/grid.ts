@@ -1,5 +1,5 @@
 import { all, hasWord, onClick, one } from './dom.js';
-import { amendRoute, currentRoute } from './route.js';
+import { amended, type Go, routeOf } from './route.js';
 
 /** Laying out every row of a large report would make each keystroke lag. */
 const PAGE_ROWS = 60;
@@ -7,8 +7,8 @@ const WORST_LAST = ['clean', 'plain', 'note', 'undetermined', 'warning', 'error'
 
 type Row = HTMLTableRowElement;
 
-export const linkOf = (row: Row): HTMLAnchorElement => one('a', row);
-export const idOf = (row: Row): string => linkOf(row).hash.slice(1);
+const linkOf = (row: Row): HTMLAnchorElement => one('a', row);
+export const idOf = (row: Row): string => routeOf(linkOf(row).hash).id;
 
 /** A cell's count or, where it has none, how bad it is. */
 function weightOf(cell: HTMLElement | undefined): number {
@@ -26,55 +26,106 @@ export class Grid {
   /** The rows that pass the filters, in order. */
   matching = this.rows;
   /** The address that brings these rows back. */
-  address = '?';
+  address = '#';
+  /** One search is one step in the history, however many keys it took. */
+  private isTyping = false;
 
-  constructor() {
-    const change = (name: string, value: string) => this.show(amendRoute(name, value));
-    for (const input of this.inputs) input.addEventListener('input', () => change(input.name, input.value));
-    onClick('[data-columns]', ({ dataset }) => change('columns', dataset.columns ?? ''));
+  constructor(go: Go) {
+    const change = (changes: Record<string, string>, isTyped = false) => {
+      go(amended(this.address, changes), isTyped && this.isTyping ? 'typing' : 'control');
+      this.isTyping = isTyped;
+    };
+    for (const input of this.inputs)
+      input.addEventListener('input', () => change({ [input.name]: input.value }, input.name === 'q'));
+    onClick('[data-clear]', () => go('#', 'control'));
+    onClick('[data-columns]', ({ dataset }) => change({ columns: dataset.columns ?? '' }));
     onClick('#grid [data-key]', ({ dataset: { key = '' } }) =>
-      change('sort', currentRoute().query.get('sort') === key ? `-${key}` : key),
+      change({ sort: this.query.get('sort') === key ? `-${key}` : key }),
     );
-    onClick('#more', () => this.reveal(this.body.children.length + PAGE_ROWS * 4));
+    onClick('#more', () => {
+      const first = this.shownRows;
+      this.reveal(first + PAGE_ROWS * 4);
+      this.focus(first);
+    });
     onClick('#grid td', (cell) => {
       const { parentElement, cellIndex } = cell as HTMLTableCellElement;
-      const [, kind, name = ''] = /^(probe|host):(.*)/s.exec(this.headings[cellIndex]?.dataset.key ?? '') ?? [];
-      const query = new URLSearchParams(kind ? { [kind]: name } : { part: 'findings' });
-      location.hash = `${idOf(parentElement as Row)}?${query}`;
+      const [, kind, name] = /^(probe|host):(.*)/s.exec(this.headings[cellIndex]?.dataset.key ?? '') ?? [];
+      const part = kind === 'host' ? 'views' : undefined;
+      go(amended(this.addressOf(parentElement as Row), kind ? { rule: '', part, [kind]: name } : {}), 'link');
     });
+    // A heading can follow the page down only in a card that does not scroll sideways.
+    const [card, table] = [one('.scroller'), one('#grid table')];
+    const observer = new ResizeObserver(() => card.classList.toggle('fits', table.offsetWidth <= card.clientWidth));
+    for (const element of [card, table]) observer.observe(element);
   }
 
-  show(query: URLSearchParams): void {
-    this.address = `?${query}`;
-    for (const input of this.inputs) input.value = query.get(input.name) ?? '';
-    const columns = query.get('columns') ?? '';
-    for (const button of all('[data-columns]')) button.ariaPressed = String(button.dataset.columns === columns);
-    one('#grid').classList.toggle('by-host', columns === 'hosts');
-    const rule = query.get('rule');
-    for (const link of all<HTMLAnchorElement>('.chart a, .tile'))
-      link.ariaCurrent = String([`#?rule=${rule}`, `#?result=${query.get('result')}`].includes(link.hash));
+  get shownRows(): number {
+    return this.body.children.length;
+  }
 
-    const words = query.get('q')?.toLowerCase().match(/\S+/g) ?? [];
-    const passes = (row: Row) =>
-      ['result', 'rule'].every((name) => !query.get(name) || hasWord(row.dataset[name], query.get(name) ?? '')) &&
-      words.every((word) => this.textOf(row).includes(word));
-    this.matching = this.sorted(this.rows.filter(passes), query.get('sort') ?? '');
+  private get query(): URLSearchParams {
+    return routeOf(this.address).query;
+  }
+
+  /** A row's target, opened at the chosen rule and in the chosen host. */
+  addressOf(row: Row): string {
+    const { query } = this;
+    return amended(`#${idOf(row)}`, { rule: query.get('rule'), host: query.get('host') });
+  }
+
+  show(address: string, rows = PAGE_ROWS): void {
+    this.address = address;
+    this.isTyping = false;
+    const { query } = this;
+    for (const input of this.inputs) input.value = query.get(input.name) ?? '';
+    const switches = all('[data-columns]');
+    const columns = query.get('columns') ?? (query.has('host') ? 'hosts' : 'probes');
+    for (const button of switches) button.ariaPressed = String(button.dataset.columns === columns);
+    one('#grid').classList.toggle('by-host', columns === 'hosts' && switches.length > 0);
+    const chosen = [`#?rule=${query.get('rule')}`, `#?result=${query.get('result')}`];
+    for (const link of all<HTMLAnchorElement>('.chart a, .tile')) link.ariaCurrent = String(chosen.includes(link.hash));
+
+    this.matching = this.sorted(this.filtered(query), query.get('sort') ?? '');
     one('#grid output').textContent = `${this.matching.length} of ${this.rows.length}`;
     one('#nothing').hidden = this.matching.length > 0;
     this.body.replaceChildren();
-    this.reveal(PAGE_ROWS);
+    this.reveal(Math.max(rows, PAGE_ROWS));
   }
 
-  focus(position: number): void {
+  focus(position: number, preventScroll = false): void {
     const row = this.matching[position];
     if (!row) return;
     this.reveal(position + 1);
-    linkOf(row).focus();
+    linkOf(row).focus({ preventScroll });
+  }
+
+  /** After a link has filtered the rows, they must be seen to change. On a phone they are far below it. */
+  bringIntoView(): void {
+    one('#grid h2').focus({ preventScroll: true });
+    if (this.body.getBoundingClientRect().top > innerHeight - 150) one('#grid').scrollIntoView();
   }
 
   private reveal(count: number): void {
-    this.body.append(...this.matching.slice(this.body.children.length, count));
-    one('#more').hidden = this.body.children.length === this.matching.length;
+    const rows = this.matching.slice(this.shownRows, count);
+    for (const row of rows) linkOf(row).hash = this.addressOf(row);
+    this.body.append(...rows);
+    one('#more').hidden = this.shownRows === this.matching.length;
+  }
+
+  private filtered(query: URLSearchParams): Row[] {
+    const words = query.get('q')?.toLowerCase().match(/\S+/g) ?? [];
+    const hosts = all<HTMLOptionElement>('[name=host] option').map(({ value }) => value);
+    const filters = ['result', 'rule', 'host'].filter((name) => query.get(name));
+    // A host's name finds the rows that the host affects, and not those where a note mentions it.
+    const hasMatch = (row: Row, word: string) =>
+      hosts.includes(word)
+        ? hasWord(row.dataset.host, word) || row.dataset.words?.toLowerCase().includes(word)
+        : this.textOf(row).includes(word);
+    return this.rows.filter(
+      (row) =>
+        filters.every((name) => hasWord(row.dataset[name], query.get(name) ?? '')) &&
+        words.every((word) => hasMatch(row, word) || (word.includes('/') && word === linkOf(row).text.toLowerCase())),
+    );
   }
 
   private sorted(rows: Row[], sort: string): Row[] {
@@ -94,8 +145,8 @@ export class Grid {
   private textOf(row: Row): string {
     let text = this.texts.get(row);
     if (text === undefined) {
-      const parts = all('h2, .path, .message', document.getElementById(idOf(row)) as HTMLElement);
-      text = [row.dataset.rule, ...parts.map((part) => part.textContent)].join('\n').toLowerCase();
+      const parts = all('.message', document.getElementById(idOf(row)) as HTMLElement);
+      text = [row.dataset.words, row.dataset.rule, ...parts.map((part) => part.textContent)].join('\n').toLowerCase();
       this.texts.set(row, text);
     }
     return text;

@@ -1,54 +1,61 @@
+import { targetBody } from '../target/index.js';
 import { all, hasWord, onClick, one } from './dom.js';
-import { amendRoute } from './route.js';
+import { amended, type Go, routeOf } from './route.js';
 import { unpack } from './unpack.js';
 
-async function fill(article: HTMLElement): Promise<void> {
+/** Draws a target that is stored as data. */
+export async function fill(article: HTMLElement): Promise<void> {
   const holder = article.querySelector<HTMLElement>('[data-packed]');
   if (!holder) return;
-  const [pack, place] = (holder.dataset.packed ?? '').split(' ');
-  const bodies = await unpack(one(`#${pack}`).textContent ?? '');
-  holder.innerHTML = bodies[Number(place)] ?? '';
+  holder.innerHTML = targetBody(await unpack(holder.dataset.packed ?? ''), article.id).text;
   delete holder.dataset.packed;
 }
 
-function showView(article: HTMLElement, wanted: string | null): void {
+export function showHost(article: HTMLElement, host: string | null): void {
   const buttons = all('[data-view]', article);
-  const chosen = buttons.find(({ dataset }) => dataset.view === wanted) ?? buttons[0];
-  if (!chosen) return;
+  const chosen = buttons.find(({ dataset }) => dataset.view === host) ?? buttons[0];
+  const view = chosen?.dataset.view ?? '';
   for (const button of buttons) button.ariaPressed = String(button === chosen);
-  for (const cell of all('[data-views]', article))
-    cell.hidden = !hasWord(cell.dataset.views, chosen.dataset.view ?? '');
-  for (const tag of all('[data-lost-in]', article))
-    tag.classList.toggle('marked', hasWord(tag.dataset.lostIn, chosen.dataset.view ?? ''));
+  if (chosen) {
+    for (const cell of all('[data-views]', article)) cell.hidden = !hasWord(cell.dataset.views, view);
+    for (const part of all('[data-lost-in]', article))
+      part.classList.toggle('marked', hasWord(part.dataset.lostIn, view));
+  }
+  for (const link of all<HTMLAnchorElement>('a[href^="#/"]', article)) {
+    link.dataset.hash ??= link.hash;
+    link.hash = amended(link.dataset.hash, { host: routeOf(link.dataset.hash).query.get('host') ?? host });
+  }
 }
 
-/** The first finding, call or section that has everything which the address asks for. */
+/** The first finding, call or section that has everything which the address asks for. The chosen host's comes first. */
 function soughtIn(article: HTMLElement, query: URLSearchParams): HTMLElement | undefined {
-  const wanted = ['part', 'rule', 'field', 'probe'].filter((name) => query.has(name));
-  if (wanted.length === 0) return undefined;
-  return all('[data-part], [data-probe]', article).find(({ dataset }) =>
+  const wanted = ['part', 'finding', 'rule', 'field', 'probe'].filter((name) => query.has(name));
+  const matches = all('[data-part], [data-probe]', article).filter(({ dataset }) =>
     wanted.every((name) => dataset[name] === query.get(name)),
   );
+  const ofHost = matches.find(({ dataset }) => dataset.host === query.get('host'));
+  if (wanted.length > 0) return ofHost ?? matches[0];
+  return query.has('host') ? (ofHost ?? one('[data-part="views"]', article) ?? undefined) : undefined;
 }
 
-export async function showTarget(article: HTMLElement, query: URLSearchParams): Promise<void> {
-  await fill(article);
-  if (!article.classList.contains('open')) return;
-  showView(article, query.get('host'));
+/** Goes to what the address asks for, or to the top. Says whether there was anything to go to. */
+export function goToPart(article: HTMLElement, query: URLSearchParams): boolean {
   const sought = soughtIn(article, query);
   if (!sought) {
     one('h2', article).focus({ preventScroll: true });
-    return scrollTo(0, 0);
+    scrollTo(0, 0);
+    return false;
   }
   (sought.closest('details') ?? sought.querySelector('details'))?.setAttribute('open', '');
   sought.tabIndex = -1;
   sought.focus({ preventScroll: true });
   sought.scrollIntoView();
+  return true;
 }
 
-export function listenInTargets(): void {
+export function listenInTargets(go: Go): void {
   onClick('[data-view]', (button) =>
-    showView(one('article.open'), amendRoute('host', button.dataset.view ?? '').get('host')),
+    go(amended(location.hash, { host: button.previousElementSibling && button.dataset.view }), 'control'),
   );
   onClick('[data-copy]', async (button) => {
     const command = button.previousElementSibling as HTMLElement;

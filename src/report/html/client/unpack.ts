@@ -1,14 +1,6 @@
-export interface Pack {
-  pieces: string[];
-  /** Each body is a list of pieces, counted from 1. A 0 stands for the first piece that is yet unused. */
-  bodies: number[][];
-}
+import type { TargetData } from '../target/data.js';
 
-/** The HTML of each target in a pack. */
-export async function unpack(base64: string): Promise<string[]> {
+export function unpack(base64: string): Promise<TargetData> {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'));
-  const { pieces, bodies }: Pack = await new Response(stream).json();
-  let used = 0;
-  return bodies.map((body) => body.map((number) => pieces[number === 0 ? used++ : number - 1]).join(''));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'))).json();
 }

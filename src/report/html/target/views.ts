@@ -1,11 +1,12 @@
-import type { HostView, TargetReport } from '../../core/report.js';
-import { isObject } from '../../json/values.js';
-import { quote } from '../../text/words.js';
-import { agentView, type FieldView } from '../agent-view.js';
-import { type Content, type Markup, markup } from '../markup.js';
-import { tokensInWords } from '../target-status.js';
+import type { HostView, TargetReport } from '../../../core/report.js';
+import { isObject } from '../../../json/values.js';
+import { quote } from '../../../text/words.js';
+import { type FieldView, fieldViews } from '../../field-views.js';
+import { type Content, type Markup, markup } from '../../markup.js';
+import { hostVerdict, tokensInWords } from '../../wording.js';
+import { bullets, HOST_TONES, pill, textOf } from '../parts.js';
+import type { TargetData } from './data.js';
 import { formCell } from './form-view.js';
-import { bullets, HOST_TONES, pill, textOf } from './parts.js';
 
 /** The view before any host has touched it. */
 const LISTING = 'listing';
@@ -46,15 +47,16 @@ function toolLook(target: TargetReport, host: HostView | undefined): Markup {
   const losses = (host?.losses ?? [])
     .filter(({ field }) => !tool || field === undefined)
     .map(({ field, what }) => (field === undefined ? what : `${field}: ${what}`));
-  const verdict = host && pill(HOST_TONES[host.verdict], `${host.host} ${host.verdict}`);
+  const verdict = host && pill(HOST_TONES[hostVerdict(target, host)], `${host.host} ${hostVerdict(target, host)}`);
   return markup`<h4>${tool && markup`<code>${textOf(tool.name)}</code> `}${verdict} <small>${tokens !== undefined && tokensInWords(tokens)}</small></h4>
     <p>${tool ? textOf(tool.description) : 'Its model never gets this tool.'}</p>${bullets('lost', losses)}`;
 }
 
-function hostSwitch(hosts: HostView[]): Content {
+function hostSwitch(target: TargetReport): Content {
+  const { hosts = [] } = target;
   const buttons = hosts.map(
-    ({ host, verdict }) =>
-      markup`<button data-view="${host}" aria-pressed="false">${pill(HOST_TONES[verdict], '')}${host}</button>`,
+    (view) =>
+      markup`<button data-view="${view.host}" aria-pressed="false">${pill(HOST_TONES[hostVerdict(target, view)], '')}${view.host}</button>`,
   );
   return (
     hosts.length > 0 &&
@@ -64,14 +66,14 @@ function hostSwitch(hosts: HostView[]): Content {
 }
 
 /** The form's view beside the agent's, field by field. */
-export function viewsSection(target: TargetReport, id: string): Content {
+export function viewsSection({ target, losses, cuts }: TargetData, id: string): Content {
   const { tool, hosts = [], findings } = target;
   if (!tool) return false;
   const isActor = target.kind === 'actor';
   const views = [undefined, ...hosts].map((host) => ({
     view: host?.host ?? LISTING,
     host,
-    byName: new Map(agentView(target, host).map((field) => [field.name, field])),
+    byName: new Map(fieldViews(target, losses, host).map((field) => [field.name, field])),
   }));
 
   const rows = [...new Set(views.flatMap(({ byName }) => [...byName.keys()]))].map((name) => {
@@ -84,14 +86,14 @@ export function viewsSection(target: TargetReport, id: string): Content {
         return markup`<a href="#${id}?${query.toString()}">${pill(severity, rule)}</a>`;
       });
     const form = field
-      ? formCell(field, seen, isActor)
+      ? formCell(field, seen, isActor, cuts[target.fields.indexOf(field)] ?? null)
       : markup`<div class="form"><p class="none">Added on the way to the agent.</p></div>`;
     const footer = field && markup`<footer><small>A ${field.kind}: ${field.because}.</small>${links}</footer>`;
     return markup`<div class="pair">${form}${variants(seen.map(([view, look]) => [view, fieldLook(look)]))}${footer}</div>`;
   });
 
   return markup`<section data-part="views">
-    <header><h3>${isActor ? 'The form and the agent' : 'The listing and the agent'}</h3>${hostSwitch(hosts)}</header>
+    <header><h3>${isActor ? 'The form and the agent' : 'The listing and the agent'}</h3>${hostSwitch(target)}</header>
     <div class="card">
       <div class="pair heads"><div>${isActor ? 'A person sees' : 'The server declares'}</div><div>The agent is shown</div></div>
       <div class="pair"><div class="form"><h4>${textOf(tool.inputSchema?.title) || target.name}</h4>

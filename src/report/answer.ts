@@ -1,0 +1,70 @@
+import type { Summary } from '../core/report.js';
+import { server } from '../generated/server.js';
+import { plural } from '../text/words.js';
+import type { FormatOptions } from './format.js';
+import { ruleSummary } from './rule-summary.js';
+import type { Digest, Status } from './target-status.js';
+
+/** What a report's targets are called. One that cannot be read is taken for one of the others' kind. */
+export function nounFor(digests: readonly Digest[]): 'Actor' | 'tool' | 'target' {
+  const has = (kind: Digest['kind']) => digests.some((digest) => digest.kind === kind);
+  if (has('actor') === has('tool')) return 'target';
+  return has('actor') ? 'Actor' : 'tool';
+}
+
+export const hasActors = (digests: readonly Digest[]): boolean => digests.some(({ kind }) => kind === 'actor');
+
+export function countByStatus(digests: readonly Digest[]): Record<Status, number> {
+  const counts = { fails: 0, error: 0, undetermined: 0, warning: 0, clean: 0 };
+  for (const { status } of digests) counts[status]++;
+  return counts;
+}
+
+/** The sentence that every format leads with. It has no full stop, since it is often a heading. */
+export function answerInWords(digests: readonly Digest[]): string {
+  const { fails, undetermined } = countByStatus(digests);
+  const [first, second] = digests;
+  if (!first) return 'Nothing was checked';
+  if (!second) {
+    if (fails > 0) return `${first.name} fails an agent's first call`;
+    if (undetermined > 0) return `Could not tell whether an agent's first call to ${first.name} works`;
+    return `No failing first call was found in ${first.name}`;
+  }
+  const all = plural(digests.length, nounFor(digests));
+  if (fails > 0) return `${fails} of ${all} ${fails === 1 ? 'fails' : 'fail'} an agent's first call`;
+  if (undetermined > 0) return `Could not tell for ${undetermined} of ${all}`;
+  return `No failing first call was found in ${all}`;
+}
+
+/** The targets that the answer leaves out, counted. */
+export function restInWords(digests: readonly Digest[]): string | undefined {
+  const { fails, error, undetermined, warning, clean } = countByStatus(digests);
+  const counted = (count: number, one: string, many = one) => (count > 0 ? `${count} ${count === 1 ? one : many}` : []);
+  const clauses = [
+    counted(error, 'has other errors', 'have other errors'),
+    counted(fails > 0 ? undetermined : 0, 'could not be judged'),
+    counted(warning, 'has only warnings', 'have only warnings'),
+    counted(clean, 'is clean', 'are clean'),
+  ].flat();
+  return digests.length > 1 && clauses.length > 0 ? `${clauses.join(', ')}.` : undefined;
+}
+
+export const modelledServerOf = ({ modelledServer = server.version }: FormatOptions): string => modelledServer;
+
+export const modelInWords = (options: FormatOptions): string =>
+  `Modelled on Apify's MCP server ${modelledServerOf(options)}.`;
+
+export const generalNoteInWords = (rule: string, actors: number): string =>
+  `${ruleSummary(rule)} That holds for ${plural(actors, 'Actor')} here, and no schema can change it.`;
+
+/** The totals, a sentence each. */
+export function totalsInWords(summary: Summary, noun: string): string[] {
+  const { targets, calls, errors, warnings, notes, ignored, baseline, rejectedByHosts } = summary;
+  const fresh = baseline && baseline.error + baseline.warning + baseline.note;
+  return [
+    `${plural(targets, noun)}, ${plural(calls, 'call')}: ${plural(errors, 'error')}, ${plural(warnings, 'warning')}, ${plural(notes, 'note')}.`,
+    ignored > 0 && `The config ignores ${plural(ignored, 'finding')}.`,
+    baseline && `Against the baseline: ${fresh} new, ${baseline.known} known, ${baseline.fixed} fixed.`,
+    rejectedByHosts > 0 && `${plural(rejectedByHosts, 'tool')} would be rejected by some agent host (see --host).`,
+  ].filter((sentence) => typeof sentence === 'string');
+}

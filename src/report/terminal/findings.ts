@@ -1,0 +1,94 @@
+import { SEVERITIES, type Severity } from '../../core/report.js';
+import { printableLine } from '../../text/escape.js';
+import { clipToWidth } from '../../text/layout.js';
+import { plural } from '../../text/words.js';
+import { generalNoteInWords } from '../answer.js';
+import { ruleSummary } from '../rule-summary.js';
+import type { Entry } from './piece.js';
+import { groupBy, type Labelled, type Screen } from './screen.js';
+
+type Listed = Entry & { target: Labelled };
+type Group = [Listed, ...Listed[]];
+
+export interface Detail {
+  /** How many findings of each rule are shown. */
+  examples: Record<Severity, number>;
+  /** Whether each comes with its source lines and with what was seen of its call. */
+  evidence: boolean;
+}
+
+function excerptText({ width, dim }: Screen, { excerpt }: Entry): string {
+  const digits = String(excerpt.at(-1)?.number).length;
+  const indent = Math.min(...excerpt.map(({ text }) => /\S/.exec(text)?.index ?? Infinity));
+  const lines = excerpt.map(({ number, text, isMarked }) => {
+    const line = `    ${isMarked ? '>' : ' '} ${String(number).padStart(digits)} | ${text.slice(indent)}`;
+    const shown = clipToWidth(line.trimEnd(), width);
+    return `${isMarked ? shown : dim(shown)}\n`;
+  });
+  return lines.join('');
+}
+
+function entryText(screen: Screen, entry: Listed, { evidence }: Detail): string {
+  const { wrap, dim } = screen;
+  // The place is never wrapped, so that a terminal can still open it.
+  const place = entry.place ? `  ${dim(printableLine(entry.place))}\n` : '';
+  const message = wrap(`${entry.target.name}: ${entry.message}`, place ? '    ' : '  ');
+  if (!evidence) return place + message;
+  const facts = entry.evidence.map((line) => dim(wrap(line, '      ')));
+  return place + message + excerptText(screen, entry) + facts.join('');
+}
+
+/** One from each target before a second from any, so that a few examples show more than the worst target. */
+function examplesOf(group: Group, most: number): Listed[] {
+  if (group.length <= most) return group;
+  const firsts = new Set(groupBy(group, ({ target }) => target.label).map(([first]) => first));
+  return [...firsts, ...group.filter((entry) => !firsts.has(entry))].slice(0, most);
+}
+
+function groupText(screen: Screen, group: Group, detail: Detail): string {
+  const { bold, dim, red, yellow, cyan, green, wrap, noun, targets } = screen;
+  const [{ severity, rule }] = group;
+  const paint = { error: red, warning: yellow, note: cyan }[severity];
+  const affected = new Set(group.map(({ target }) => target)).size;
+  const count = targets.length > 1 ? `${group.length} in ${plural(affected, noun)}` : group.length;
+  const shown = examplesOf(group, detail.examples[severity]);
+  const cut = shown.length > 0 && shown.length < group.length ? `, ${shown.length} shown` : '';
+  const heading = `${paint(bold(severity))} ${bold(rule)} ${dim(`(${count}${cut})`)}\n`;
+  if (shown.length === 0) return heading + wrap(ruleSummary(rule), '  ');
+  const byAdvice = groupBy(shown, ({ advice }) => advice).map(
+    (entries) =>
+      entries.map((entry) => entryText(screen, entry, detail)).join('') +
+      green(wrap(`Fix: ${entries[0].advice}`, '  ')),
+  );
+  return heading + byAdvice.join('');
+}
+
+/** A group for each rule and severity. The worst severity is first, and within it the rule with the most findings. */
+export function groupFindings({ targets }: Screen): Group[] {
+  const listed = targets.flatMap((target) => target.entries.map((entry) => ({ ...entry, target })));
+  const rank = ([{ severity }]: Group) => SEVERITIES.indexOf(severity);
+  return groupBy(listed, ({ severity, rule }) => `${severity} ${rule}`).sort(
+    (a, b) => rank(a) - rank(b) || b.length - a.length,
+  );
+}
+
+export function findingsText(screen: Screen, groups: Group[], detail: Detail): string {
+  // Rules that show no example take two lines each, and stand together.
+  const isBrief = (group: Group | undefined) => group !== undefined && detail.examples[group[0].severity] === 0;
+  const gapBefore = (at: number) => (at === 0 || (isBrief(groups[at - 1]) && isBrief(groups[at])) ? '' : '\n');
+  return groups.map((group, at) => gapBefore(at) + groupText(screen, group, detail)).join('');
+}
+
+export function notesText({ targets, wrap, dim }: Screen): string {
+  const byRule = groupBy(
+    targets.flatMap(({ notes }) => notes),
+    (rule) => rule,
+  ).sort((a, b) => b.length - a.length);
+  const counts = byRule.map((rules) => `${rules[0]} (${rules.length})`);
+  const general = targets.flatMap(({ generalNote }) => generalNote ?? []);
+  const sentences = [
+    counts.length > 0 && `Notes, which --verbose lists: ${counts.join(', ')}.`,
+    general[0] !== undefined && `${general[0]}: ${generalNoteInWords(general[0], general.length)}`,
+  ];
+  return sentences.map((sentence) => (sentence ? dim(wrap(sentence)) : '')).join('');
+}

@@ -1,0 +1,33 @@
+import { printableLine } from '../../text/escape.js';
+import { commandLine, targetWord } from '../commands.js';
+import type { Screen } from './screen.js';
+
+/** `firstcall fix` mends these without a decision from the author. */
+const REPAIRED_RULES = new Set(['required-with-default', 'hidden-constraint']);
+
+function nextStep({ targets, options }: Screen): [purpose: string, words: string[]] | undefined {
+  const { command = 'check', flags = [] } = options.invocation ?? {};
+  const worst = targets.find(({ entries }) => entries.length > 0);
+  const rule = worst?.cause?.rule ?? worst?.entries[0]?.rule;
+  if (!worst || rule === undefined) {
+    const unrun = targets.find(({ codeUnchecked, hasSource }) => codeUnchecked && hasSource);
+    return unrun && command === 'check'
+      ? ['run code that was not checked', ['run', targetWord(unrun), ...flags]]
+      : undefined;
+  }
+  const isLocalActor = worst.kind !== 'tool' && worst.path !== undefined;
+  if (isLocalActor && targets.length > 1 && (command === 'check' || command === 'run'))
+    return ['see the worst one in full', [command, targetWord(worst), ...flags, ...hostFlags(worst.hosts)]];
+  if (isLocalActor && REPAIRED_RULES.has(rule))
+    return ['see the repair as a diff', ['fix', targetWord(worst), ...flags]];
+  return ['read about the first rule', ['explain', rule]];
+}
+
+const hostFlags = (views: { host: string }[]) =>
+  views.length > 0 ? ['--host', views.map(({ host }) => host).join(',')] : [];
+
+/** The command is on a line of its own and never wrapped, so that it can be copied. */
+export function nextStepText(screen: Screen): string {
+  const [purpose, words] = nextStep(screen) ?? [];
+  return words ? `Next, ${purpose}:\n  ${screen.bold(printableLine(commandLine(screen.options, words)))}\n` : '';
+}

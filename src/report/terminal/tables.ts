@@ -1,0 +1,69 @@
+import { clipToWidth } from '../../text/layout.js';
+import { type Cell, drawTable, fitColumns } from '../../text/table.js';
+import { hasActors } from '../answer.js';
+import { causeInWords, DAILY_TEST, headlineCalls } from '../target-status.js';
+import { capitalized, tokensInWords } from '../wording.js';
+import { groupBy, type Labelled, type Screen, section } from './screen.js';
+
+/** Enough for the longest rule and a short field. */
+const CAUSE_WIDTH = 30;
+
+function endingCell({ green, red, dim }: Screen, { endings }: Labelled, id: string): Cell {
+  const { label, tone } = endings[id] ?? { label: '-', tone: 'neutral' };
+  return { text: label, paint: { good: green, bad: red, neutral: dim }[tone] };
+}
+
+/** A name is never cut. The owner goes where all have the same one and room is short, and after that it wraps. */
+function targetTable(screen: Screen, targets: Labelled[], head: string[], cellsOf: (target: Labelled) => Cell[]) {
+  const { width, noun, bold } = screen;
+  const heading = [capitalized(noun), ...head].map((text) => ({ text, paint: bold }));
+  const owner = /^[^/]+\//.exec(targets[0]?.name ?? '')?.[0] ?? '';
+  const rowsWithout = (start: string) =>
+    targets.map((target) => [target.label.slice(start.length), ...cellsOf(target)]);
+  const [room = 0] = fitColumns([heading, ...rowsWithout('')], width, 0);
+  const dropsOwner =
+    targets.some(({ label }) => label.length > room) && screen.targets.every(({ name }) => name.startsWith(owner));
+  const rows = rowsWithout(dropsOwner ? owner : '');
+  return drawTable({ head: heading, rows, widths: fitColumns([heading, ...rows], width, 0), wraps: true });
+}
+
+/** The targets with an error, each with its main cause. */
+export function causeTable(screen: Screen, most: number): string {
+  const { targets, isFull, dim, width } = screen;
+  const hasListedError = ({ entries }: Labelled) => entries.some(({ severity }) => severity === 'error');
+  const failing = targets.filter(hasListedError);
+  if (failing.length === 0 || targets.length === 1) return '';
+  const shown = isFull || failing.length === most + 1 ? failing : failing.slice(0, most);
+  const columns = headlineCalls(hasActors(targets)).filter(([id]) => id === DAILY_TEST);
+  const table = targetTable(screen, shown, [...columns.map(([, heading]) => heading), 'Main cause'], (target) => [
+    ...columns.map(([id]) => endingCell(screen, target, id)),
+    clipToWidth(causeInWords(target), Math.max(CAUSE_WIDTH, Math.floor(width * 0.4))),
+  ]);
+  const left = failing.length - shown.length;
+  return table + (left > 0 ? dim(`and ${left} more with an error, none of them worse\n`) : '');
+}
+
+/** How the headline calls of every target end. */
+export function callTable(screen: Screen): string {
+  const { targets, options, red, yellow, dim } = screen;
+  if (!(options.verbose || targets.length === 1) || targets.length === 0) return '';
+  const columns = headlineCalls(hasActors(targets));
+  const count = (number: number, paint: typeof red) => ({ text: String(number), paint: number > 0 ? paint : dim });
+  return targetTable(screen, targets, [...columns.map(([, heading]) => heading), 'Err', 'Warn'], (target) => [
+    ...columns.map(([id]) => endingCell(screen, target, id)),
+    count(target.error, red),
+    count(target.warning, yellow),
+  ]);
+}
+
+export function hostTable(screen: Screen): string {
+  const views = screen.targets.flatMap(({ hosts }) => hosts);
+  const rows = groupBy(views, ({ host }) => host).map((group) => {
+    const count = (verdict: string) => group.filter((view) => view.verdict === verdict).length;
+    const tokens = tokensInWords(group.reduce((sum, view) => sum + view.tokens, 0));
+    const verdicts = `passes ${count('passes')}, hides part of ${count('hides')}, rejects ${count('rejects')}`;
+    const failing = count('call fails') > 0 ? `, breaks a call to ${count('call fails')}` : '';
+    return [`  ${group[0].host}`, `${verdicts}${failing}; ${tokens}`];
+  });
+  return section(screen, 'Agent hosts', drawTable({ rows, widths: fitColumns(rows, screen.width, 1), wraps: true }));
+}
