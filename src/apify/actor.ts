@@ -1,5 +1,6 @@
 import type { Schema } from '../json/schema.js';
-import { isObject, mapValues } from '../json/values.js';
+import { isObject, mapValues, own } from '../json/values.js';
+import { keep, rewrite } from '../json/walk.js';
 
 export interface Actor {
   /** `user/actor` */
@@ -30,26 +31,22 @@ const KEYWORD_TESTS: Record<string, (value: unknown) => boolean> = {
   properties: isObject,
 };
 
-function readableField(field: Schema): Schema {
-  const kept = Object.entries(field).filter(
-    ([key, value]) => !Object.hasOwn(KEYWORD_TESTS, key) || KEYWORD_TESTS[key]?.(value),
-  );
-  const readable: Schema = Object.fromEntries(kept);
-  if (readable.items) readable.items = readableField(readable.items);
-  if (readable.properties) readable.properties = readableFields(readable.properties);
-  return readable;
-}
+const onlyObjects = (fields: unknown) =>
+  Object.fromEntries(Object.entries(isObject(fields) ? fields : {}).filter(([, field]) => isObject(field))) as Record<
+    string,
+    Schema
+  >;
 
-function readableFields(fields: unknown): Record<string, Schema> {
-  const objects = Object.entries(isObject(fields) ? fields : {}).filter(([, field]) => isObject(field));
-  return mapValues(Object.fromEntries(objects) as Record<string, Schema>, readableField);
+function readableField(field: Schema): Schema {
+  const readable = keep(field, (keyword, value) => own(KEYWORD_TESTS, keyword)?.(value) ?? true);
+  return readable.properties ? { ...readable, properties: onlyObjects(readable.properties) } : readable;
 }
 
 /** What can still be read of a schema that Apify would refuse to build, so that the rest of it gets checked. */
 export function readableSchema(schema: unknown): InputSchema | undefined {
   if (!isObject(schema)) return undefined;
   const { required, ...rest } = schema;
-  const properties = readableFields(schema.properties);
+  const properties = mapValues(onlyObjects(schema.properties), (field) => rewrite(field, readableField));
   if (!Array.isArray(required)) return { ...rest, properties };
   const declared = required.filter((name) => isText(name) && Object.hasOwn(properties, name));
   return { ...rest, properties, required: [...new Set<string>(declared)] };

@@ -3,6 +3,7 @@ import type { ErrorObject } from 'ajv';
 import { validatorsByTitle } from '../generated/meta-schema.js';
 import type { Schema } from '../json/schema.js';
 import { fromPointer, isObject, type JsonObject, type JsonPath } from '../json/values.js';
+import { nodesOf, pathOf } from '../json/walk.js';
 import { causeOf } from '../system/errors.js';
 
 /** A reason for which Apify would refuse to build a schema. */
@@ -36,15 +37,6 @@ class PrecompiledAjv {
   }
 }
 
-function pathTo(wanted: unknown, within: unknown): JsonPath | undefined {
-  if (within === wanted) return [];
-  for (const [key, inner] of isObject(within) ? Object.entries(within) : []) {
-    const rest = pathTo(wanted, inner);
-    if (rest) return [key, ...rest];
-  }
-  return undefined;
-}
-
 function firstDefect(schema: JsonObject): Defect | undefined {
   const ajv = new PrecompiledAjv();
   try {
@@ -57,7 +49,8 @@ function firstDefect(schema: JsonObject): Defect | undefined {
     const cause = ajv.errors?.find(({ schemaPath }) => !/(one|any)Of/.test(schemaPath)) ?? ajv.errors?.[0];
     if (!cause) return { message, path: [] };
     const extra = cause.params.additionalProperty ?? cause.params.unevaluatedProperty;
-    const path = [...(pathTo(ajv.refused, schema) ?? []), ...fromPointer(cause.instancePath)];
+    const refused = nodesOf(schema).find((node) => node.schema === ajv.refused);
+    const path = [...(refused ? pathOf(refused) : []), ...fromPointer(cause.instancePath)];
     return { message, path: extra === undefined ? path : [...path, extra] };
   }
 }

@@ -41,7 +41,8 @@ function refuseUnknownCommand(word = ''): void {
 }
 
 function giveUp(error: unknown): void {
-  const isExpected = error instanceof UserError;
+  // Yargs throws its own errors, past `fail`, for an option with no value or a refused one.
+  const isExpected = error instanceof UserError || (error instanceof Error && error.name === 'YError');
   log(`firstcall: ${isExpected ? '' : 'unexpected error: '}${causeOf(error)}`);
   if (!isExpected && process.env.FIRSTCALL_DEBUG) console.error(error);
   process.exitCode = 2;

@@ -46,7 +46,12 @@ export interface ToolTarget extends TargetBase {
   kind: 'tool';
   tool: Tool;
   /** The server that lists it. Every tool of one listing shares this object. */
-  server?: { name?: string; toolNames: readonly string[] };
+  server?: {
+    name?: string;
+    toolNames: readonly string[];
+    /** How many tools the listing's first page holds, where it has more pages. */
+    firstPage?: number;
+  };
 }
 
 /** Either its `problems` say what the author must mend, or `undetermined` says why nobody can tell. */

@@ -2,6 +2,7 @@ import { type Problem, problemInWords } from '../core/problems.js';
 import type { Field } from '../core/report.js';
 import type { SchemaProblem } from '../core/rule.js';
 import type { TargetSettings } from '../core/settings.js';
+import { seemsToRead } from '../core/tool-effects.js';
 import type { Schema, Tool } from '../json/schema.js';
 import { compileValidator, SchemaFault, type Validator } from '../json/validator.js';
 import { isObject, type JsonObject, mapValues, toPointerToken } from '../json/values.js';
@@ -82,7 +83,8 @@ export function toolContract(tool: Tool, settings: TargetSettings): Contract {
     fields,
     listedFields: fields.map((field) => ({ ...field, listed: field.declared })),
     accepts,
-    synthesize: (field) => sampleOf(field.declared, field.name, (value) => accepts(field, value), root),
+    synthesize: (field) =>
+      sampleOf(field.declared, field.name, (value) => accepts(field, value), root, seemsToRead(tool)),
     needs: ({ required }) => required,
     refusal: validate,
     wholeCall: (isAccepted) =>

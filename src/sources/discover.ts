@@ -1,13 +1,13 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import type { Target } from '../core/target.js';
+import type { ReadProblem, Target } from '../core/target.js';
 import type { Doubt } from '../doubts/index.js';
 import { FileError, type JsonDocument, readDocument, readStdinDocument } from '../json/document.js';
 import { isObject } from '../json/values.js';
 import { displayPath } from '../system/paths.js';
 import { expandGlob, globStart, isGlob } from './glob.js';
 import { savedTargets } from './listing.js';
-import { type LocatedActor, locateActor, schemaFileOf } from './schema-location.js';
+import { asApifyReads, type LocatedActor, locateActor, schemaFileOf } from './schema-location.js';
 import { storageFilesOf } from './storage-schemas.js';
 import { undeterminedTarget } from './undetermined.js';
 import { type ActorFolder, asActorFolder, STORAGE_FOLDERS, type Walk, walk } from './walk.js';
@@ -85,7 +85,11 @@ function fromPath(path: string, isNamed: boolean, visited: Set<string>): Found[]
 async function fromStdin(): Promise<Found[] | Doubt> {
   try {
     const document = await readStdinDocument();
-    return savedTargets(document) ?? [{ name: 'stdin', schema: { document, at: [] }, problems: [] }];
+    const tools = savedTargets(document);
+    if (tools) return tools;
+    const problems: ReadProblem[] = [];
+    const schema = asApifyReads(document, problems) && { document, at: [] };
+    return [{ name: 'stdin', schema, isLost: !schema, problems }];
   } catch (error) {
     return unreadableFile(error);
   }

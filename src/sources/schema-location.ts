@@ -24,18 +24,24 @@ export interface LocatedActor {
   misspelledAs?: string[];
 }
 
+/** The document, unless Apify could not read it. What Apify would object to is added to `problems`. */
+export function asApifyReads(document: JsonDocument, problems: ReadProblem[]): JsonDocument | undefined {
+  const { encoding, looseAt } = document;
+  const file = basename(document.file);
+  if (encoding !== 'utf-8') {
+    problems.push(readProblem({ code: 'utf-16', file }, locator(document)([])));
+    return undefined;
+  }
+  if (looseAt)
+    problems.push(readProblem({ code: 'loose-json', file }, { file: displayPath(document.file), ...looseAt }));
+  return document;
+}
+
 /** Reads a file that Apify reads too, and adds what is wrong with it to `problems`. */
 export function readOrReport(path: string, problems: ReadProblem[]): JsonDocument | undefined {
   const file = basename(path);
   try {
-    const document = readDocument(path, LIMITS.schemaFileBytes, file);
-    if (document.encoding !== 'utf-8') {
-      problems.push(readProblem({ code: 'utf-16', file }, locator(document)([])));
-      return undefined;
-    }
-    if (document.looseAt)
-      problems.push(readProblem({ code: 'loose-json', file }, { file: displayPath(path), ...document.looseAt }));
-    return document;
+    return asApifyReads(readDocument(path, LIMITS.schemaFileBytes, file), problems);
   } catch (error) {
     if (!(error instanceof FileError)) throw error;
     problems.push(readProblem({ code: 'unreadable-file', file, reason: error.reason }, error.location));

@@ -89,3 +89,10 @@ test.each([
   expect(stdout + stderr).toContain(words);
   expect(stdout).not.toContain('nearby');
 });
+
+test('an option with no value is bad usage, and no fault of ours', async () => {
+  expect(await firstcall(['--out'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/^firstcall: Not enough/),
+  });
+});
