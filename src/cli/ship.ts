@@ -1,4 +1,5 @@
 import { apifyClient, requireToken } from '../apify/api/client.js';
+import { configPath } from '../config/load.js';
 import { requireApifyCli } from '../release/apify-cli.js';
 import type { ShipContext } from '../release/inspect.js';
 import { JOURNAL_FILE, Journal } from '../release/journal.js';
@@ -6,7 +7,7 @@ import { planRelease } from '../release/plan.js';
 import { ReleaseProblem } from '../release/problem.js';
 import { planRollback, rollBack } from '../release/rollback.js';
 import { ship } from '../release/ship.js';
-import { outcomeText, planText, problemText, rollbackText } from '../release/wording.js';
+import { outcomeText, planText, problemText, rollbackText, sourceText } from '../release/wording.js';
 import { UserError } from '../system/errors.js';
 import { displayPath } from '../system/paths.js';
 import { paragraph } from '../text/layout.js';
@@ -56,7 +57,7 @@ async function release(flags: Flags, context: ShipContext): Promise<ExitCode> {
     onShipped: ({ name, tag, build, previous }) =>
       say(`Shipped ${name}: "${tag}" moved from build ${previous.number} to ${build?.number}.`),
   });
-  await print(outcomeText(plan, result, journal.file, width));
+  await print(outcomeText(plan, result, journal, width));
   const { stop, unsettled } = result;
   if (unsettled.length > 0) return 2;
   return stop ? exitCodeFor(stop.problem) : refusalCode;
@@ -79,8 +80,10 @@ async function undo(flags: Flags, context: ShipContext): Promise<ExitCode> {
 
   await print('\n');
   let exitCode = 0;
-  await rollBack(attempts, context, ({ name, tag, previous }, problem) => {
-    if (!problem) return say(`Rolled back ${name}: "${tag}" is on build ${previous.number}.`);
+  await rollBack(attempts, context, (attempt, problem) => {
+    const { name, tag, previous } = attempt;
+    if (!problem)
+      return say(`Rolled back ${name}: "${tag}" is on build ${previous.number}. ${sourceText(attempt, journal)}`);
     exitCode = Math.max(exitCode, exitCodeFor(problem));
     return print(problemText(`Could not roll back ${name}: `, problem, width));
   });
@@ -92,7 +95,8 @@ export const command = defineCommand({
     withHostOptions(withTargets(parser)).options({
       yes: { describe: 'Carry out the plan without asking', type: 'boolean', alias: 'y' },
       'dry-run': { describe: 'Print the plan and stop', type: 'boolean' },
-      rollback: { describe: 'Restore the builds that the last release replaced', type: 'boolean' },
+      overwrite: { describe: 'Push even over changes made on Apify, keeping a copy of them', type: 'boolean' },
+      rollback: { describe: 'Restore the builds and sources that the last release replaced', type: 'boolean' },
       timeout: positiveOption(
         'timeout',
         `Seconds for each push and its build [default: ${DEFAULT_TIMEOUT_SECS}]`,
@@ -103,7 +107,13 @@ export const command = defineCommand({
   async run(flags) {
     requireToken();
     const config = await configFrom(flags);
-    const context = { config, journal: new Journal(flags.journal), client: apifyClient({ timeoutSecs: 60 }) };
+    const context: ShipContext = {
+      config,
+      configFile: configPath(flags.config),
+      journal: new Journal(flags.journal),
+      client: apifyClient({ timeoutSecs: 60 }),
+      overwrite: flags.overwrite,
+    };
     return flags.rollback ? undo(flags, context) : release(flags, context);
   },
 });

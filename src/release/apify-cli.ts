@@ -1,25 +1,25 @@
 import { delimiter, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { exec } from 'tinyexec';
-import { apiBaseUrl, requireToken } from '../apify/api/client.js';
-import { withoutToken } from '../apify/api/errors.js';
 import { valueAt } from '../json/values.js';
+import { ownTokens } from '../secrets/find.js';
+import { redactor } from '../secrets/redact.js';
 import { causeOf, UserError } from '../system/errors.js';
 import { bindTree, killTree, OWN_GROUP } from '../system/process-tree.js';
 import { clip } from '../text/words.js';
-import { CliHome } from './cli-home.js';
+import { trackEverything } from './git.js';
 import type { Attempt, BuildRef } from './journal.js';
 import { ReleaseProblem } from './problem.js';
+import { PushFolder } from './push-folder.js';
+import { startRelay } from './relay.js';
 
 const INSTALL = 'Install it with `npm install --global apify-cli`, so that `apify` is on the PATH.';
 const OLDEST = { major: 1, minor: 10 };
 const VERSION_TIME_LIMIT_MS = 60_000;
-const NEWER_CHANGES =
-  "Apify's copy changed after your files did, and ship never forces a push. That may be an edit in Apify Console, or an earlier release or rollback. Compare it with `apify pull` in an empty folder. If your copy is the right one, touch .actor/actor.json and ship again.";
 
-/** Without the user's Apify settings, and with nothing to reach but the API. */
+/** Without the user's Apify settings, and without the variables by which a Git hook points at its repository. */
 function environment(): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(_*APIFY_|PATH$)/i.test(name));
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(_*APIFY_|GIT_|PATH$)/i.test(name));
   return {
     ...Object.fromEntries(inherited),
     // Absolute, since the CLI runs in another folder.
@@ -28,7 +28,6 @@ function environment(): NodeJS.ProcessEnv {
       .filter(Boolean)
       .map((folder) => resolve(folder))
       .join(delimiter),
-    APIFY_CLIENT_BASE_URL: apiBaseUrl(),
     APIFY_DISABLE_KEYRING: '1',
     APIFY_CLI_DISABLE_TELEMETRY: '1',
     APIFY_CLI_SKIP_UPDATE_CHECK: '1',
@@ -36,18 +35,16 @@ function environment(): NodeJS.ProcessEnv {
   };
 }
 
-async function runCli(args: string[], signal: AbortSignal, home?: CliHome) {
+async function runCli(args: string[], signal: AbortSignal, env = environment(), cwd?: string) {
   signal.throwIfAborted();
-  const env = { ...environment(), ...home?.create(requireToken()) };
   const running = exec('apify', args, {
     nodePath: false,
     inheritEnv: false,
-    nodeOptions: { ...OWN_GROUP, env, cwd: home?.path, stdio: ['ignore', 'pipe', 'pipe'] },
+    nodeOptions: { ...OWN_GROUP, env, cwd, stdio: ['ignore', 'pipe', 'pipe'] },
   });
   const child = running.process;
   const kill = () => child && killTree(child);
   if (child) bindTree(child);
-  home?.notePid(running.pid);
   signal.addEventListener('abort', kill);
   try {
     return await running;
@@ -58,8 +55,8 @@ async function runCli(args: string[], signal: AbortSignal, home?: CliHome) {
   }
 }
 
-export const lastLines = (output: string): string[] =>
-  withoutToken(stripVTControlCharacters(output))
+export const lastLines = (output: string, secrets: string[] = []): string[] =>
+  redactor([ownTokens(), secrets])(stripVTControlCharacters(output))
     .split(/[\r\n]+/)
     .filter((line) => line.trim() !== '')
     .slice(-10)
@@ -84,14 +81,39 @@ function buildIn(stdout: string): BuildRef | undefined {
   }
 }
 
-/** Uploads a folder and starts its build under the candidate tag. Given an id, the CLI never creates an Actor. */
-export async function push(folder: string, { actorId, candidateTag }: Attempt, signal: AbortSignal): Promise<BuildRef> {
-  const home = new CliHome(candidateTag);
-  const args = ['push', actorId, '--dir', folder, '--build-tag', candidateTag, '--wait-for-finish', '0', '--json'];
-  const { stdout, stderr } = await runCli(args, signal, home).finally(home.remove);
-  const build = buildIn(stdout);
-  if (build) return build;
-  signal.throwIfAborted();
-  if (stderr.includes('has newer changes')) throw new ReleaseProblem(NEWER_CHANGES);
-  throw new ReleaseProblem('`apify push` started no build. It said:', lastLines(`${stdout}\n${stderr}`));
+interface Upload {
+  folder: string;
+  names: Iterable<string>;
+  /** The Actor's `modifiedAt` when its source was saved. */
+  comparedAt: Date;
+  /** Hidden in what the CLI says. */
+  secrets: string[];
+}
+
+/** Uploads the files and starts their build under the candidate tag. Given an id, the CLI never creates an Actor. */
+export async function push(upload: Upload, { actorId, candidateTag }: Attempt, signal: AbortSignal): Promise<BuildRef> {
+  const temporary = new PushFolder(candidateTag);
+  const relay = await startRelay(signal);
+  try {
+    temporary.create();
+    temporary.copySource(upload.folder, upload.names, upload.comparedAt);
+    const relayed = { APIFY_CLIENT_BASE_URL: relay.url, no_proxy: '*', NO_PROXY: '*' };
+    const env = { ...environment(), ...relayed, ...temporary.logIn(relay.key) };
+    trackEverything(temporary.source, env);
+    const options = ['--dir', temporary.source, '--build-tag', candidateTag, '--wait-for-finish', '0', '--json'];
+    const { stdout, stderr } = await runCli(['push', actorId, ...options], signal, env, temporary.path);
+    const build = buildIn(stdout);
+    if (build) return build;
+    signal.throwIfAborted();
+    if (stderr.includes('has newer changes')) {
+      throw new ReleaseProblem('it was changed on Apify just as the push began. Run the command again.');
+    }
+    throw new ReleaseProblem(
+      '`apify push` started no build. It said:',
+      lastLines(`${stdout}\n${stderr}`, upload.secrets),
+    );
+  } finally {
+    temporary.remove();
+    await relay.close();
+  }
 }

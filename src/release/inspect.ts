@@ -1,21 +1,24 @@
 import type { Actor, ApifyClient } from 'apify-client';
-import { NotPublished, type Published, readPublished } from '../apify/api/actors.js';
-import { schemaDifferences } from '../apify/differences.js';
+import { NotFetched, type Published, readPublished } from '../apify/api/actors.js';
 import { examineTarget } from '../check.js';
 import type { Config } from '../core/settings.js';
 import type { ActorTarget, Target } from '../core/target.js';
 import { judge } from '../engine/judge.js';
 import { formatLocation } from '../json/document.js';
-import { publishedTarget } from '../sources/published.js';
+import { compareSource, type SourceComparison } from './compare-source.js';
 import { isCandidateTag, type Journal } from './journal.js';
 import { ReleaseProblem } from './problem.js';
-import { folderRefusal, linkRefusal, settingsRefusal, takeoverRefusal } from './refusals.js';
+import { folderRefusal, linkRefusal, overwriteRefusal, settingsRefusal, takeoverRefusal } from './refusals.js';
 import { RemoteActor, taggedId, versionNumberOf, versionOf } from './remote-actor.js';
+import { differencesFromBuild } from './verify.js';
 
 export interface ShipContext {
   client: ApifyClient;
   config: Config;
+  configFile?: string;
   journal: Journal;
+  /** Lets a push replace what was changed on Apify. */
+  overwrite?: boolean;
 }
 
 /** A local Actor beside the platform's, whose `build` is the one under the real tag. */
@@ -26,7 +29,8 @@ export interface Inspection extends Published {
   tag: string;
   /** What the version's own build tag must be afterwards. */
   versionTag: string | null;
-  differences: ReturnType<typeof schemaDifferences>;
+  differences: ReturnType<typeof differencesFromBuild>;
+  source: SourceComparison;
   refusal?: string;
 }
 
@@ -60,13 +64,14 @@ function tagsOf({ definition }: ActorTarget, actor: Actor, version: string, jour
 }
 
 /** Reads all that decides whether and how an Actor can be shipped. Changes nothing. */
-export async function inspect(local: Target, { client, config, journal }: ShipContext): Promise<Inspection> {
+export async function inspect(local: Target, context: ShipContext): Promise<Inspection> {
+  const { client, config, journal, overwrite } = context;
   if (local.kind !== 'actor' || local.folder === undefined) {
     const problem = local.kind === 'unreadable' ? checkProblem(local, config) : undefined;
     throw problem ?? new ReleaseProblem("it is not an Actor's folder.");
   }
   const { actor, build: defaultBuild } = await readPublished(client, local.name).catch((error) => {
-    if (!(error instanceof NotPublished)) throw error;
+    if (!(error instanceof NotFetched) || error.doubt.code === 'unreadable-build') throw error;
     throw new ReleaseProblem(`it is not published yet: ${error.message} Make its first release with \`apify push\`.`);
   });
   const { folder } = local;
@@ -79,12 +84,14 @@ export async function inspect(local: Target, { client, config, journal }: ShipCo
       `no build has the tag "${tag}", so there is none to roll back to. Use \`apify push\` once.`,
     );
   }
+  const source = await compareSource({ local, folder, actor, build, version }, context);
   const refusal =
     linkRefusal(versionOf(actor, version)) ??
     linkRefusal(versionOf(actor, versionNumberOf(build))) ??
     folderRefusal(local, folder, journal) ??
     (isGuess ? takeoverRefusal(version, tag, versionNumberOf(build)) : undefined) ??
-    settingsRefusal(local, actor, versionOf(actor, version));
-  const differences = schemaDifferences(local.actor.schema, publishedTarget({ actor, build }).actor.schema);
-  return { local, folder, actor, build, version, tag, versionTag, differences, refusal };
+    settingsRefusal(local, actor, versionOf(actor, version)) ??
+    (overwrite ? undefined : overwriteRefusal(source));
+  const differences = differencesFromBuild(local, { actor, build });
+  return { local, folder, actor, build, version, tag, versionTag, differences, source, refusal };
 }

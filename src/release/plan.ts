@@ -4,7 +4,6 @@ import type { LoadOptions, Target } from '../core/target.js';
 import { isPublishedName, loadTargets, PUBLISHED_PREFIX } from '../sources/load.js';
 import { UserError } from '../system/errors.js';
 import { namesTarget } from '../text/name-pattern.js';
-import { isUnchangedSince } from './changes.js';
 import { checkProblem, type Inspection, inspect, type ShipContext } from './inspect.js';
 import type { Release } from './journal.js';
 import { ownerFor, targetsHere } from './locals.js';
@@ -15,6 +14,8 @@ export interface Plan {
   steps: (Inspection & { problem?: ReleaseProblem })[];
   refused: { name: string; isNamed: boolean; problem: UserError }[];
   upToDate: string[];
+  /** Their schema is the published one and their code may not be. They are shipped only when named. */
+  codeDiffers: string[];
   /** The unfinished release that these steps carry on. */
   resumes?: Release;
 }
@@ -50,15 +51,10 @@ export async function planRelease(
   context: ShipContext,
   onProgress?: LoadOptions['onProgress'],
 ): Promise<Plan> {
-  const { client, config, journal } = context;
+  const { client, config, journal, overwrite } = context;
   const chosen = await chooseTargets(paths, await ownerFor(client, config.owner));
   const last = journal.releases.at(-1);
-  const plan: Plan = { steps: [], refused: [], upToDate: [] };
-
-  const isShipped = ({ actor, build, folder }: Inspection) => {
-    const attempt = journal.attempts.findLast(({ actorId }) => actorId === actor.id);
-    return attempt?.state === 'shipped' && attempt.build?.id === build.id && isUnchangedSince(attempt, folder);
-  };
+  const plan: Plan = { steps: [], refused: [], upToDate: [], codeDiffers: [] };
 
   for (const [[{ name }, isNamed], found] of await readEach(
     chosen,
@@ -72,7 +68,10 @@ export async function planRelease(
     const isWaiting = last?.waiting.includes(name) ?? false;
     const hasTwin = chosen.filter(([other]) => isSameName(other.name, name)).length > 1;
     const refusal = hasTwin ? 'more than one folder holds an Actor of this name.' : found.refusal;
-    if (found.differences.length === 0 && (!(isNamed || isWaiting) || isShipped(found))) plan.upToDate.push(name);
+    const { isLive } = found.source;
+    if (found.differences.length === 0 && !isNamed && !isWaiting) {
+      plan[isLive === 'no' ? 'codeDiffers' : 'upToDate'].push(name);
+    } else if (found.differences.length === 0 && isLive === 'yes' && !isWaiting && !overwrite) plan.upToDate.push(name);
     else if (refusal) plan.refused.push({ name, isNamed, problem: new ReleaseProblem(refusal) });
     else {
       plan.steps.push({ ...found, problem: checkProblem(found.local, config) });

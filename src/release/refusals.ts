@@ -4,6 +4,7 @@ import type { Actor, ActorVersion } from 'apify-client';
 import type { ActorTarget } from '../core/target.js';
 import { isObject } from '../json/values.js';
 import { listOf, quote } from '../text/words.js';
+import type { SourceComparison } from './compare-source.js';
 import type { Journal } from './journal.js';
 
 /** As the Apify CLI reads it. */
@@ -61,6 +62,15 @@ export function linkRefusal(version: ActorVersion | undefined): string | undefin
 export function takeoverRefusal(version: string, tag: string, liveVersion: string): string | undefined {
   if (version === liveVersion) return undefined;
   return `its actor.json has version ${version} and no "buildTag", and "${tag}" is on version ${liveVersion}. Correct the version, or add "buildTag": "${tag}" to replace it.`;
+}
+
+/** Why a push would destroy work that exists only on Apify. */
+export function overwriteRefusal({ remoteEdits, remoteEnvFiles }: SourceComparison): string | undefined {
+  if (remoteEdits.length > 0) {
+    return `Apify holds changes to ${listOf(remoteEdits, Infinity)} that are in no release or commit from here, such as an edit in Apify Console. Fetch them with \`apify pull\` in an empty folder, and merge them. --overwrite replaces them, and keeps a copy beside the journal.`;
+  }
+  if (remoteEnvFiles.length === 0) return undefined;
+  return `a push would remove ${listOf(remoteEnvFiles)}, since env files are never uploaded. Move what the Actor needs to "environmentVariables" in actor.json, then add --overwrite.`;
 }
 
 /** What a push changes at once, before any build is verified, and no rollback could bring back. */

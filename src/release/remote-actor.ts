@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { Actor, ActorClient, ActorUpdateOptions, ActorVersion, ApifyClient, Build } from 'apify-client';
 import { answerTo } from '../apify/api/errors.js';
+import { isFinal } from '../apify/run-status.js';
 import { own } from '../json/values.js';
 import { UserError } from '../system/errors.js';
 import type { BuildRef } from './journal.js';
+import { type RemoteSource, remoteSourceFormat, type Variable, zipRecordOf } from './remote-source.js';
 
 const POLL_MS = 1000;
 const TAG_WAIT_POLLS = 5;
 const RECENT_BUILDS = 20;
-
-export const hasEnded = ({ status }: Pick<Build, 'status'>): boolean =>
-  ['SUCCEEDED', 'FAILED', 'TIMED-OUT', 'ABORTED'].includes(status);
 
 export const refOf = ({ id, buildNumber }: Build): BuildRef => ({ id, number: buildNumber });
 
@@ -52,31 +52,69 @@ export class RemoteActor {
     for (;;) {
       const build = await this.build(id);
       if (!build) throw new UserError(`Apify no longer has build ${number}.`);
-      if (hasEnded(build)) return build;
+      if (isFinal(build.status)) return build;
       await sleep(POLL_MS, undefined, { signal });
     }
   }
 
-  async startBuild(version: string, tag: string): Promise<BuildRef> {
-    return refOf(await answerTo(this.actor.build(version, { tag, useCache: true })));
-  }
-
   async abortIfRunning(id: string, ofVersion?: string): Promise<void> {
     const build = await this.build(id);
-    if (!build || hasEnded(build) || (ofVersion !== undefined && versionNumberOf(build) !== ofVersion)) return;
+    if (!build || isFinal(build.status) || (ofVersion !== undefined && versionNumberOf(build) !== ofVersion)) return;
     await answerTo(this.client.build(id).abort());
   }
 
+  private async recentBuilds() {
+    return (await answerTo(this.actor.builds().list({ desc: true, limit: RECENT_BUILDS }))).items;
+  }
+
+  async buildsAfter({ startedAt }: Build) {
+    return (await this.recentBuilds()).filter((build) => build.startedAt > startedAt);
+  }
+
   async abortBuildsSince(version: string, since: Date): Promise<void> {
-    const { items } = await answerTo(this.actor.builds().list({ desc: true, limit: RECENT_BUILDS }));
-    for (const build of items) {
-      if (!hasEnded(build) && build.startedAt >= since) await this.abortIfRunning(build.id, version);
+    for (const build of await this.recentBuilds()) {
+      if (!isFinal(build.status) && build.startedAt >= since) await this.abortIfRunning(build.id, version);
     }
   }
 
-  /** With its source files. */
-  version(number: string): Promise<ActorVersion | undefined> {
-    return answerTo(this.actor.version(number).get());
+  /** A version's files and variables, without the values of secrets. Undefined if there is no such version. */
+  async source(version: string): Promise<RemoteSource | undefined> {
+    const found = await answerTo(this.actor.version(version).get());
+    if (!found) return undefined;
+    const { data: source } = remoteSourceFormat.safeParse(found);
+    if (!source) throw new UserError(`Apify sent version ${version} in a form that firstcall cannot read.`);
+    for (const variable of source.envVars ?? []) if (variable.isSecret) delete variable.value;
+    const record = zipRecordOf(source);
+    const zip =
+      record && (await answerTo(this.client.keyValueStore(record.storeId).getRecord(record.key, { buffer: true })));
+    return { ...source, zip: zip?.value.toString('base64') };
+  }
+
+  async setSource(version: string, source: RemoteSource): Promise<void> {
+    const { sourceType, sourceFiles, tarballUrl, zip } = source;
+    const record = zipRecordOf(source);
+    if (record && zip !== undefined) {
+      const file = { key: record.key, value: Buffer.from(zip, 'base64') as never, contentType: 'application/zip' };
+      await answerTo(this.client.keyValueStore(record.storeId).setRecord(file));
+    }
+    const place = record ? { tarballUrl } : { sourceFiles: sourceFiles ?? [] };
+    await answerTo(this.actor.version(version).update({ sourceType, ...place } as ActorVersion));
+  }
+
+  /** Changes or removes some of the current variables. */
+  async setVariables(version: string, current: Variable[], wanted: Variable[]): Promise<void> {
+    if (isDeepStrictEqual(current, wanted)) return;
+    const client = this.actor.version(version);
+    if (!wanted.some(({ isSecret }) => isSecret)) {
+      await answerTo(client.update({ envVars: wanted } as ActorVersion));
+      return;
+    }
+    // A whole list would send the secrets without their values, which Apify does not reveal.
+    for (const { name } of current.filter((variable) => !wanted.includes(variable))) {
+      const variable = wanted.find((other) => other.name === name);
+      if (variable) await answerTo(client.envVar(name).update({ name, value: variable.value ?? '', isSecret: false }));
+      else await answerTo(client.envVar(name).delete());
+    }
   }
 
   async logOf({ id }: BuildRef): Promise<string> {

@@ -1,6 +1,7 @@
 import { isPublishedName, loadTargets, PUBLISHED_PREFIX } from '../sources/load.js';
 import { UserError } from '../system/errors.js';
 import { namesTarget } from '../text/name-pattern.js';
+import { restoreSource } from './backup.js';
 import type { ShipContext } from './inspect.js';
 import type { Attempt, Journal } from './journal.js';
 import { ReleaseProblem } from './problem.js';
@@ -10,7 +11,7 @@ import { settle } from './settle.js';
 async function namePatterns(paths: readonly string[]): Promise<string[]> {
   const localPaths = paths.filter((path) => !isPublishedName(path));
   const locals = localPaths.length > 0 ? await loadTargets(localPaths) : [];
-  const missing = locals.find((target) => target.kind === 'unreadable' && target.undetermined);
+  const missing = locals.find((target) => target.kind === 'unreadable' && target.doubt);
   if (missing) throw new UserError(`${missing.name} holds no Actor.`);
   return [
     ...locals.map(({ name }) => name.slice(name.indexOf('/') + 1)),
@@ -46,10 +47,11 @@ async function restore(attempt: Attempt, context: ShipContext): Promise<void> {
     if (!(await remote.build(previous.id))) throw new ReleaseProblem(`Apify no longer has build ${previous.number}.`);
     await remote.moveTag(tag, previous);
   }
+  await restoreSource(attempt, remote, context.journal);
   attempt.state = 'rolled-back';
 }
 
-/** Puts each real tag back. Unlike a release it goes on past a problem, since each Actor restored is a gain. */
+/** Puts each real tag and source back. Unlike a release it goes on past a problem, since each Actor restored is a gain. */
 export function rollBack(
   attempts: Attempt[],
   context: ShipContext,

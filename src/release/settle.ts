@@ -1,16 +1,17 @@
-import { CliHome } from './cli-home.js';
+import { restoreSource } from './backup.js';
 import type { ShipContext } from './inspect.js';
 import type { Attempt } from './journal.js';
+import { PushFolder } from './push-folder.js';
 import { RemoteActor, taggedId, versionOf } from './remote-actor.js';
 
 /**
  * Ends an attempt, however far it got: no build of it runs on, its version has its own tag back, and the candidate tag
- * is gone. It never moves the real tag, and can be repeated if it is cut short.
+ * is gone. Unless it was shipped, the old source is back too. It never moves the real tag, and can be repeated.
  */
 export async function settle(attempt: Attempt, { client, journal }: Omit<ShipContext, 'config'>): Promise<void> {
   const { build, version, candidateTag } = attempt;
   const remote = new RemoteActor(client, attempt.actorId);
-  await new CliHome(candidateTag).clearLeftovers();
+  new PushFolder(candidateTag).remove();
   if (build) await remote.abortIfRunning(build.id);
 
   let actor = await remote.find();
@@ -27,8 +28,10 @@ export async function settle(attempt: Attempt, { client, journal }: Omit<ShipCon
   const next = later.find(({ actorId, tag }) => actorId === attempt.actorId && tag === attempt.tag);
   // Where the real tag was when this attempt ended. A later one may have moved it on.
   const liveId = next ? next.previous.id : actor && taggedId(actor, attempt.tag);
-  attempt.state = build && build.id === liveId ? 'shipped' : 'stopped';
-  for (const release of attempt.state === 'shipped' && !next ? journal.releases : []) {
+  const isShipped = build !== undefined && build.id === liveId;
+  if (actor && !isShipped && !next) await restoreSource(attempt, remote, journal);
+  attempt.state = isShipped ? 'shipped' : 'stopped';
+  for (const release of isShipped && !next ? journal.releases : []) {
     release.waiting = release.waiting.filter((name) => name !== attempt.name);
   }
   journal.save();

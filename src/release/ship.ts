@@ -1,6 +1,5 @@
 import { loadTargets } from '../sources/load.js';
 import { causeOf, UserError } from '../system/errors.js';
-import { CliHome } from './cli-home.js';
 import { checkProblem, type Inspection, inspect, type ShipContext } from './inspect.js';
 import type { Attempt } from './journal.js';
 import type { Plan } from './plan.js';
@@ -45,7 +44,6 @@ export function ship({ steps, resumes }: Plan, context: ShipContext, options: Sh
   const { journal } = context;
   const { timeoutSecs, interrupted, onStep, onShipped } = options;
   return journal.exclusively(async () => {
-    for (const { candidateTag } of journal.unsettled) await new CliHome(candidateTag).clearLeftovers();
     const release = resumes ?? { startedAt: new Date().toISOString(), waiting: [], attempts: [] };
     release.waiting = [...new Set([...release.waiting, ...steps.map(({ local }) => local.name)])];
     const ended = journal.attempts.filter(({ state }) => state !== 'pushing');

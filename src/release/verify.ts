@@ -1,26 +1,39 @@
-import { isSameName, type Published, readEach, readingClient, readPublished } from '../apify/api/actors.js';
+import { isSameName, NotFetched, type Published, readEach, readingClient, readPublished } from '../apify/api/actors.js';
+import { examineTarget } from '../check.js';
 import type { ActorTarget, LoadOptions, Target } from '../core/target.js';
-import { undeterminedTarget } from '../sources/discover.js';
+import { publishedDiffers } from '../rules/published-differs.js';
+import { redactor } from '../secrets/redact.js';
+import { secretsOfTarget } from '../secrets/report.js';
 import { isPublishedName, loadTargets } from '../sources/load.js';
-import { loadPublished, publishedTarget } from '../sources/published.js';
+import { loadPublished, publishedTarget, unfetchedTarget } from '../sources/published.js';
 import { UserError } from '../system/errors.js';
 import { ownerFor, targetsHere } from './locals.js';
 
 /** A build as a target whose check includes how it differs from the local Actor. */
-export const comparedWith = (local: ActorTarget, published: Published): ActorTarget => ({
+const comparedWith = (local: ActorTarget, published: Published): ActorTarget => ({
   ...publishedTarget(published),
   comparison: { buildNumber: published.build.buildNumber, local },
 });
+
+/** The findings of `published-differs`, straight from the rule, since no config may hide one from a release. */
+export function differencesFromBuild(local: ActorTarget, published: Published) {
+  const target = comparedWith(local, published);
+  const redact = redactor(secretsOfTarget(target));
+  return [...publishedDiffers.find(examineTarget(target))].map(({ field, data }) => ({
+    field,
+    message: publishedDiffers.word(redact(data)).message,
+  }));
+}
 
 async function fromLocal(paths: readonly string[], { owner, onProgress }: LoadOptions): Promise<Target[]> {
   const client = readingClient();
   const locals = await loadTargets(paths, { owner: await ownerFor(client, owner) });
   const read = async (local: Target): Promise<Target> => {
-    if (local.kind === 'tool') throw new UserError('it is a tool in a saved listing, and only Actors have builds.');
+    if (local.kind === 'tool') throw new NotFetched({ code: 'not-an-actor' });
     return local.kind === 'actor' ? comparedWith(local, await readPublished(client, local.name)) : local;
   };
   return (await readEach(locals, read, onProgress)).map(([{ name, path }, found]) =>
-    found instanceof UserError ? { ...undeterminedTarget(name, found.message), path } : found,
+    found instanceof UserError ? { ...unfetchedTarget(name, found), path } : found,
   );
 }
 

@@ -1,9 +1,10 @@
-import { type Difference, fieldOf } from '../apify/differences.js';
 import type { UserError } from '../system/errors.js';
 import { displayPath } from '../system/paths.js';
 import { paragraph } from '../text/layout.js';
 import { listOf, plural, quote } from '../text/words.js';
-import type { Attempt } from './journal.js';
+import { backupFile, readBackup } from './backup.js';
+import { declaredVariables } from './compare-source.js';
+import type { Attempt, Journal } from './journal.js';
 import type { Plan } from './plan.js';
 import { ReleaseProblem } from './problem.js';
 import { versionOf } from './remote-actor.js';
@@ -15,21 +16,26 @@ export function problemText(lead: string, problem: UserError, width: number, ind
   return paragraph(`${lead}${problem.message}`, width, indent) + lines.join('');
 }
 
-function placeOf(difference: Difference): string {
-  const [field, [keyword]] = [fieldOf(difference), difference.path];
-  if (field !== undefined) return quote(field);
-  return keyword === undefined ? 'that only one side has one' : `its ${keyword}`;
-}
+const fileList = (verb: string, names: string[]) => names.length > 0 && `${verb} ${listOf(names, Infinity)}.`;
 
 function stepText(step: Plan['steps'][number], width: number): string {
-  const { local, folder, actor, build, version, tag, differences, problem } = step;
-  const places = new Set(differences.map(placeOf));
-  const variables = Object.keys(local.definition?.environmentVariables ?? {});
+  const { local, folder, actor, build, version, tag, differences, source, problem } = step;
+  const places = differences.map(({ field }) => (field === undefined ? 'its top-level keys' : quote(field)));
+  const variables = Object.keys(declaredVariables(local));
+  const secrets = (versionOf(actor, version)?.envVars ?? []).flatMap(({ name = '', isSecret }) =>
+    isSecret && variables.includes(name) ? name : [],
+  );
   const byDefault = actor.defaultRunOptions?.build ?? tag;
   const lines = [
-    places.size > 0 ? `The schema differs in ${listOf([...places], 8)}.` : 'The schema is the published one.',
+    places.length > 0 ? `The schema differs in ${listOf(places, 8)}.` : 'The schema is the published one.',
     `${versionOf(actor, version) ? 'Replaces the source of' : 'Creates'} version ${version}, then moves "${tag}" off build ${build.buildNumber}.`,
+    fileList('Adds', source.changes.added),
+    fileList('Changes', source.changes.changed),
+    fileList('Removes', source.changes.removed),
+    fileList('Does not upload', source.withheld),
+    fileList('Overwrites the changes made on Apify to', source.remoteEdits),
     variables.length > 0 && `Sets the environment variables ${listOf(variables, 8)} from actor.json.`,
+    secrets.length > 0 && `Apify does not reveal secrets, so a rollback leaves the new value of ${listOf(secrets, 8)}.`,
     byDefault !== tag && `Callers get "${byDefault}" by default, which stays as it is.`,
   ];
   return (
@@ -39,47 +45,57 @@ function stepText(step: Plan['steps'][number], width: number): string {
   );
 }
 
-export function planText({ steps, refused, upToDate, resumes }: Plan, unsettled: Attempt[], width: number): string {
+export function planText(plan: Plan, unsettled: Attempt[], width: number): string {
+  const { steps, refused, upToDate, codeDiffers, resumes } = plan;
   const heading = resumes ? `Resume the release of ${resumes.startedAt} with` : 'Ship';
   const abandoned = unsettled.filter(({ name }) => !steps.some(({ local }) => local.name === name));
   return [
     steps.length > 0 &&
       `${heading} ${plural(steps.length, 'Actor')}:\n${steps.map((step) => stepText(step, width)).join('')}`,
     abandoned.length > 0 &&
-      paragraph(
-        `Clear the candidate tags that a killed release left on ${listOf(abandoned.map(({ name }) => name))}.`,
-        width,
-      ),
+      paragraph(`End the pushes that a killed release left on ${listOf(abandoned.map(({ name }) => name))}.`, width),
     refused.length > 0 &&
       `Refused:\n${refused.map(({ name, problem }) => problemText(`${name}: `, problem, width, '  ')).join('')}`,
+    codeDiffers.length > 0 &&
+      paragraph(`Same schema, but the code may differ. Name them to ship them: ${listOf(codeDiffers, 8)}.`, width),
     upToDate.length > 0 && paragraph(`Up to date: ${listOf(upToDate, 8)}.`, width),
   ]
     .filter(Boolean)
     .join('\n');
 }
 
-function standingOf({ state, tag, version, build, isUploaded }: Attempt): string | undefined {
+/** What has become of the version's source, after an attempt was stopped or rolled back. */
+export function sourceText(attempt: Attempt, journal: Journal): string {
+  const { version, isUploaded } = attempt;
+  if (isUploaded === false) return `Version ${version} has its earlier source back.`;
+  if (!isUploaded) return `The source of version ${version} was not changed.`;
+  return readBackup(journal, attempt)?.before
+    ? `Version ${version} was edited after the push, so its source was left alone. The earlier one is in ${displayPath(backupFile(journal, attempt))}.`
+    : `Version ${version} keeps the new source, since no earlier one was saved. A build started by hand would release it.`;
+}
+
+function stoppedAttemptText(attempt: Attempt, journal: Journal): string | undefined {
+  const { state, tag, build } = attempt;
   if (state === 'shipped') return `It was shipped all the same: "${tag}" is on build ${build?.number}.`;
-  if (state !== 'stopped' || !isUploaded) return undefined;
-  return `ship did not move "${tag}". Version ${version} holds the new source, so a build started by hand would release it.`;
+  return state === 'stopped' ? `"${tag}" was not moved. ${sourceText(attempt, journal)}` : undefined;
 }
 
 /** What is left to say once a release has ended. */
-export function outcomeText({ steps }: Plan, result: ShipResult, journalFile: string, width: number): string {
+export function outcomeText({ steps }: Plan, result: ShipResult, journal: Journal, width: number): string {
   const { stop, attempts, unsettled } = result;
   const lastOf = (name: string) => attempts.findLast((attempt) => attempt.name === name);
   const stopped = stop && lastOf(stop.name);
   const rest = steps.map(({ local }) => local.name).filter((name) => lastOf(name)?.state !== 'shipped');
   const sentences = [
-    stopped && standingOf(stopped),
+    stopped && stoppedAttemptText(stopped, journal),
     rest.length > 0 && `Not shipped: ${listOf(rest, 8)}. The same command goes on from here.`,
     attempts.some(({ state }) => state === 'shipped') &&
-      `\`firstcall ship --rollback\` restores the builds in ${displayPath(journalFile)}.`,
+      `\`firstcall ship --rollback\` undoes this release, from ${displayPath(journal.file)}.`,
   ];
   return [
     stop ? problemText(`Stopped at ${stop.name}: `, stop.problem, width) : '',
     ...unsettled.map(({ name, problem }) =>
-      problemText(`${name} may still have a candidate tag, until ship runs again: `, problem, width),
+      problemText(`${name} may still have a candidate tag and the new source, until ship runs again: `, problem, width),
     ),
     ...sentences.map((sentence) => (sentence ? paragraph(sentence, width) : '')),
   ].join('');
@@ -88,7 +104,7 @@ export function outcomeText({ steps }: Plan, result: ShipResult, journalFile: st
 export function rollbackText(attempts: Attempt[], width: number): string {
   const lines = attempts.map(({ name, tag, previous, state, build }) =>
     state === 'shipped'
-      ? `${name}: move "${tag}" from build ${build?.number} back to ${previous.number}.`
+      ? `${name}: move "${tag}" from build ${build?.number} back to ${previous.number}, and restore the source that was saved.`
       : `${name}: end its unfinished push, and see that "${tag}" is on build ${previous.number}.`,
   );
   return `Roll back:\n${lines.map((line) => paragraph(line, width, '  ')).join('')}`;

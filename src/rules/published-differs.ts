@@ -1,45 +1,55 @@
 import { type Difference, fieldOf, schemaDifferences } from '../apify/differences.js';
-import type { Rule } from '../core/rule.js';
+import { defineRule } from '../core/rule.js';
 import { locator } from '../json/document.js';
-import { isObject, valueAt } from '../json/values.js';
-import { redactor } from '../secrets/redact.js';
+import { isObject, type JsonPath, valueAt } from '../json/values.js';
 import { clip } from '../text/words.js';
 
 const SHOWN_LENGTH = 60;
 const LEAD_IN = 20;
 const VALUE_KEYWORDS = ['default', 'prefill', 'example'];
 
+interface Change {
+  path: JsonPath;
+  /** The side that has something at the path, if the other has nothing. */
+  onlyIn?: 'local' | 'published';
+  /** Left out where they may hold a secret. */
+  values?: { local: unknown; published: unknown };
+}
+
+function changeOf({ path, local, published }: Difference, isSecret: boolean): Change {
+  // An object may hold a secret under any key.
+  const isInObject = path.length > 3 && path.slice(2).some((key) => VALUE_KEYWORDS.includes(String(key)));
+  const isHidden = isSecret || isInObject || [local, published].flat().some(isObject);
+  const onlyIn = local === undefined ? 'published' : published === undefined ? 'local' : undefined;
+  return { path, onlyIn, values: isHidden ? undefined : { local, published } };
+}
+
 /** Both values, each cut so that the place where they part stays in view. */
-function excerpts({ local, published }: Difference): string[] {
-  const [here = 'absent', there = 'absent'] = redactor([])([local, published]).map((value) => JSON.stringify(value));
+function excerpts(local: unknown, published: unknown): string[] {
+  const [here = 'absent', there = 'absent'] = [local, published].map((value) => JSON.stringify(value));
   let shared = 0;
   while (shared < here.length && here[shared] === there[shared]) shared++;
   const from = shared > SHOWN_LENGTH - LEAD_IN ? shared - LEAD_IN : 0;
   return [here, there].map((text) => clip(from > 0 ? `…${text.slice(from)}` : text, SHOWN_LENGTH));
 }
 
-function inWords(difference: Difference, build: string, isSecret: boolean): string {
-  const { path, local, published } = difference;
-  const field = fieldOf(difference);
-  const where = local === undefined ? `in ${build}, and not locally` : `locally, and not in ${build}`;
+function inWords({ path, onlyIn, values }: Change, field: string | undefined, build: string): string {
+  const where = onlyIn === 'published' ? `in ${build}, and not locally` : `locally, and not in ${build}`;
   if (path.length === 0) return `there is an input schema ${where}`;
   if (path[0] === 'required') return `it is required ${where}`;
   const keyword = path.slice(field === undefined ? 0 : 2).join('.');
   if (keyword === '') return `it exists ${where}`;
-  // An object may hold a secret under any key.
-  const isInObject = path.length > 3 && path.slice(2).some((key) => VALUE_KEYWORDS.includes(String(key)));
-  if (isSecret || isInObject || [local, published].flat().some(isObject)) return `${keyword} differs from ${build}`;
-  const [here, there] = excerpts(difference);
+  if (!values) return `${keyword} differs from ${build}`;
+  const [here, there] = excerpts(values.local, values.published);
   return `${keyword} is ${here} locally, and ${there} in ${build}`;
 }
 
-export const publishedDiffers: Rule = {
+export const publishedDiffers = defineRule<{ field?: string; buildNumber?: string; changes: Change[] }>({
   severity: 'error',
   summary: 'The input schema in the published build is not the local one.',
   *find({ target, fields }) {
     if (target.kind !== 'actor' || !target.comparison) return;
     const { local, buildNumber } = target.comparison;
-    const build = buildNumber === undefined ? 'the default build' : `build ${buildNumber}`;
     const { source } = local;
     const locate = source && locator(source.document);
 
@@ -51,15 +61,21 @@ export const publishedDiffers: Rule = {
       const isSecret =
         fields.some(({ name, secret }) => secret && name === field) ||
         valueAt(local.actor.schema, ['properties', field ?? '', 'isSecret']) === true;
-      const said = differences.map((difference) => inWords(difference, build, isSecret));
       const [{ path }] = differences as [Difference];
       yield {
         field,
-        message: `${field === undefined ? 'The schema' : `"${field}"`} differs: ${said.join('; ')}.`,
-        advice:
-          'If the local schema is right, release it with `firstcall ship`. If not, `apify pull` fetches the source.',
         location: source && locate?.([...source.at, ...path]),
+        data: { field, buildNumber, changes: differences.map((difference) => changeOf(difference, isSecret)) },
       };
     }
   },
-};
+  word({ field, buildNumber, changes }) {
+    const build = buildNumber === undefined ? 'the default build' : `build ${buildNumber}`;
+    const said = changes.map((change) => inWords(change, field, build));
+    return {
+      message: `${field === undefined ? 'The schema' : `"${field}"`} differs: ${said.join('; ')}.`,
+      advice:
+        'If the local schema is right, release it with `firstcall ship`. If not, `apify pull` fetches the source.',
+    };
+  },
+});

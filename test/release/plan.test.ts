@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { actorFiles, folderWith } from '../support/fixtures.js';
@@ -16,6 +16,9 @@ async function withoutEffect({ platform, folder, home, temporary, run }, args, o
 test('prints its plan, and does nothing off a terminal without --yes', async () => {
   const actors = await portfolio(['alpha'], actorFiles('same', REPAIRED));
   actors.platform.publish('same', REPAIRED);
+  const names = ['.actor/actor.json', '.actor/input_schema.json'];
+  const read = (name) => readFileSync(join(actors.folder, 'same', name), 'utf8');
+  actors.platform.edit('same', Object.fromEntries(names.map((name) => [name, read(name)])));
   const { code, said } = await withoutEffect(actors, []);
   expect(code).toBe(2);
   expect(said).toMatch(/Ship 1 Actor: ada\/alpha .* differs in "limit".* Up to date: ada\/same.* Add --yes/);

@@ -1,17 +1,25 @@
 import { posix } from 'node:path';
+import { unzipSync } from 'fflate';
 import { onTestFinished } from 'vitest';
-import { startLoopbackApi } from '../../src/run/loopback-api.js';
-import { apiError, route } from '../../src/run/loopback-http.js';
+import { apiError, route, serveOnLoopback } from '../../src/run/loopback-http.js';
 
 export const TOKEN = 'apify_api_TESTONLY0123456789abcdefghijklmnop';
+
+export const PROXY_PASSWORD = 'apify_proxy_TESTONLY0123456789';
 
 const LONG_AGO = '2020-01-01T00:00:00.000Z';
 const data = (value, status = 200) => value && { status, body: { data: value } };
 const bodyOf = ({ body }) => JSON.parse(body.toString());
 
-function schemaIn(sourceFiles) {
-  if (sourceFiles.length === 0) return undefined;
-  const read = (name) => JSON.parse(sourceFiles.find((file) => file.name === name).content.replace(/^\uFEFF/, ''));
+/** Apify never reveals the value of a secret. */
+const revealed = (version) =>
+  version && {
+    ...version,
+    envVars: version.envVars?.map((one) => (one.isSecret ? { ...one, value: undefined } : one)),
+  };
+
+function schemaIn(files) {
+  const read = (name) => JSON.parse(files[name].replace(/^\uFEFF/, ''));
   const { input } = read('.actor/actor.json');
   return typeof input === 'string' ? read(posix.join('.actor', input)) : input;
 }
@@ -25,6 +33,8 @@ class Platform {
   requests = [];
   /** Every time a tag was put on a build. */
   moves = [];
+  /** The records of its one key-value store. */
+  records = new Map();
   pageSize = 1000;
   /** Asked before any route. It may answer, wait, or just watch. */
   intercept = (_request) => undefined;
@@ -62,6 +72,21 @@ class Platform {
   /** Build numbers by tag. */
   tags(name) {
     return Object.fromEntries(Object.entries(this.actor(name).taggedBuilds).map(([tag, to]) => [tag, to.buildNumber]));
+  }
+
+  /** The text of each file in the newest version, by name. */
+  files(name) {
+    const { sourceType, sourceFiles, tarballUrl } = this.actor(name).versions.at(-1);
+    if (sourceType !== 'TARBALL') return Object.fromEntries(sourceFiles.map((file) => [file.name, file.content]));
+    const zip = unzipSync(this.records.get(posix.basename(new URL(tarballUrl).pathname)));
+    return Object.fromEntries(Object.entries(zip).map(([file, bytes]) => [file, Buffer.from(bytes).toString()]));
+  }
+
+  /** Saves files as Apify Console does. Undefined deletes one. */
+  edit(name, files) {
+    this.actor(name).versions.at(-1).sourceFiles = Object.entries({ ...this.files(name), ...files })
+      .filter(([, content]) => content !== undefined)
+      .map(([file, content]) => ({ name: file, format: 'TEXT', content }));
   }
 
   get writes() {
@@ -124,7 +149,7 @@ class Platform {
         const isAllowed = isOwner(request) || (!request.headers.authorization && request.method === 'GET');
         return isAllowed ? undefined : apiError(401, 'user-or-token-not-found', 'The token is not valid.');
       },
-      route('GET /v2/users/me', () => data({ id: 'user1', username: 'ada' })),
+      route('GET /v2/users/me', () => data({ id: 'user1', username: 'ada', proxy: { password: PROXY_PASSWORD } })),
       route('GET /v2/actors', (request) =>
         this.page(
           this.actors.filter(({ username }) => username === 'ada'),
@@ -146,7 +171,22 @@ class Platform {
         }
         return data(Object.assign(actor, fields));
       }),
-      onActor('GET /v2/actors/:id/versions/:number', (actor, _request, number) => data(versionOf(actor, number))),
+      onActor('GET /v2/actors/:id/versions/:number', (actor, _request, number) =>
+        data(revealed(versionOf(actor, number))),
+      ),
+      onActor('PUT /v2/actors/:id/versions/:number/env-vars/:name', (actor, request, number, name) =>
+        data(
+          Object.assign(
+            versionOf(actor, number).envVars.find((one) => one.name === name),
+            bodyOf(request),
+          ),
+        ),
+      ),
+      onActor('DELETE /v2/actors/:id/versions/:number/env-vars/:name', (actor, _request, number, name) => {
+        const version = versionOf(actor, number);
+        version.envVars = version.envVars.filter((one) => one.name !== name);
+        return data({});
+      }),
       onActor('PUT /v2/actors/:id/versions/:number', (actor, request, number) =>
         data(Object.assign(versionOf(actor, number), bodyOf(request))),
       ),
@@ -154,20 +194,32 @@ class Platform {
         actor.versions.push(bodyOf(request));
         return data(actor.versions.at(-1), 201);
       }),
-      onActor('GET /v2/actors/:id/builds/default', (actor) =>
-        data(buildWith(actor.taggedBuilds[actor.defaultRunOptions.build]?.buildId)),
+      onActor(
+        'GET /v2/actors/:id/builds/default',
+        (actor) =>
+          data(buildWith(actor.taggedBuilds[actor.defaultRunOptions.build]?.buildId)) ??
+          apiError(403, 'unknown-build-tag', 'No such build.'),
       ),
       onActor('GET /v2/actors/:id/builds', (actor, request) =>
         this.page(this.builds.filter(({ actId }) => actId === actor.id).reverse(), request),
       ),
       onActor('POST /v2/actors/:id/builds', (actor, { query }) => {
-        const { versionNumber, sourceFiles, buildTag } = versionOf(actor, query.get('version'));
-        return data(this.addBuild(actor, versionNumber, schemaIn(sourceFiles), query.get('tag') ?? buildTag), 201);
+        const { versionNumber, buildTag } = versionOf(actor, query.get('version'));
+        return data(
+          this.addBuild(actor, versionNumber, schemaIn(this.files(actor.id)), query.get('tag') ?? buildTag),
+          201,
+        );
       }),
       route('GET /v2/actor-builds/:id', (_request, id) => data(this.advance(buildWith(id)))),
       route('POST /v2/actor-builds/:id/abort', (_request, id) =>
         data(Object.assign(buildWith(id), { status: 'ABORTED' })),
       ),
+      route('POST /v2/key-value-stores', () => data({ id: 'store' })),
+      route('PUT /v2/key-value-stores/store/records/:key', ({ body }, key) => this.records.set(key, body) && data({})),
+      route('GET /v2/key-value-stores/store/records/:key', (_request, key) => ({
+        headers: { 'content-type': 'application/zip' },
+        body: this.records.get(key),
+      })),
       route('GET /v2/logs/:id', (_request, id) => ({
         headers: { 'content-type': 'text/plain' },
         body: Buffer.from(buildWith(id).log ?? 'Building.\n'),
@@ -179,7 +231,7 @@ class Platform {
 /** A platform for one test, where TOKEN belongs to the user `ada`. */
 export async function startPlatform() {
   const platform = new Platform();
-  const api = await startLoopbackApi([], { handlers: platform.handlers() });
+  const api = await serveOnLoopback(platform.handlers());
   onTestFinished(() => api.close());
   platform.url = api.url;
   return platform;

@@ -1,10 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { loadTargets } from '../../src/index.js';
+import { doubtInWords } from '../../src/doubts/index.js';
 import { apiError } from '../../src/run/loopback-http.js';
 import { startPlatform, TOKEN } from './platform.js';
 import { FAULTY, portfolio, REPAIRED, snapshot } from './portfolio.js';
+
+// After portfolio.js, which shortens the client's pauses.
+const { check, loadTargets } = await import('../../src/index.js');
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -42,7 +44,7 @@ describe('loading', () => {
     vi.stubEnv('APIFY_TOKEN', '');
     expect(await loadTargets(['apify:ada/*', 'apify:ada/secret'])).toMatchObject([
       { kind: 'actor', name: 'ada/open' },
-      { name: 'ada/secret', undetermined: expect.stringContaining('APIFY_TOKEN is not set') },
+      { name: 'ada/secret', doubt: { code: 'not-published', data: { hasToken: false } } },
     ]);
   });
 
@@ -60,10 +62,10 @@ describe('loading', () => {
       path.endsWith('~forbidden') ? apiError(403, 'insufficient-permissions', `No access for ${TOKEN}`) : undefined;
     const names = ['first', 'gone', 'unbuilt', 'forbidden', 'garbled', 'last'];
     const targets = await loadTargets([...names.map((name) => `apify:ada/${name}`), 'apify:nobody/*']);
-    expect(targets.map((target) => (target.kind === 'unreadable' ? target.undetermined : target.name))).toEqual([
+    expect(targets.map((target) => (target.doubt ? doubtInWords(target.doubt) : target.name))).toEqual([
       'ada/first',
       expect.stringContaining('no such Actor'),
-      expect.stringContaining('no default build'),
+      expect.stringContaining('not built yet'),
       expect.stringContaining('(403): No access for [secret]'),
       expect.stringContaining('not valid JSON'),
       'ada/last',
@@ -77,18 +79,27 @@ describe('loading', () => {
     expect(await loadTargets('apify:ada/old')).toMatchObject([{ actor: { schema: FAULTY } }]);
   });
 
-  test('asks for at most six at once, and reports its progress', async () => {
-    const platform = await platformWith(numbered(20));
+  test('asks for six at once, and reports its progress', async () => {
+    const names = numbered(20);
+    const platform = await platformWith(names);
+    // No Actor is answered until six are being asked for, which serial code never does.
     let [open, most] = [0, 0];
-    platform.intercept = async () => {
+    let letThrough;
+    const gate = new Promise((resolve) => {
+      letThrough = resolve;
+    });
+    platform.intercept = async ({ path }) => {
+      if (path.includes('/actor-builds/')) open--;
+      if (!path.includes('~')) return;
       most = Math.max(most, ++open);
-      await sleep(10);
-      open--;
+      await gate;
     };
     const onProgress = vi.fn();
-    await loadTargets('apify:ada/*', { onProgress });
-    expect(most).toBeLessThanOrEqual(6);
-    expect(onProgress.mock.calls).toEqual(numbered(20).map((_, index) => [index + 1, 20]));
+    const loading = loadTargets('apify:ada/*', { onProgress });
+    await vi.waitFor(() => expect(open).toBeGreaterThanOrEqual(6), 10_000).finally(letThrough);
+    await loading;
+    expect(most).toBe(6);
+    expect(onProgress.mock.calls).toEqual(names.map((_, index) => [index + 1, 20]));
   });
 
   test('waits as long as a 429 says, and then goes on', async () => {
@@ -96,10 +107,10 @@ describe('loading', () => {
     const times = [];
     platform.intercept = () => {
       if (times.push(performance.now()) > 1) return undefined;
-      return { ...apiError(429, 'rate-limit-exceeded', 'Slow down.'), headers: { 'retry-after': '2' } };
+      return { ...apiError(429, 'rate-limit-exceeded', 'Slow down.'), headers: { 'retry-after': '0.3' } };
     };
     expect(await loadTargets('apify:ada/busy')).toMatchObject([{ kind: 'actor' }]);
-    expect(times[1] - times[0]).toBeGreaterThan(2000);
+    expect(times[1] - times[0]).toBeGreaterThan(290);
   });
 
   test('gives up on the one Actor whose 429 never ends', async () => {
@@ -107,9 +118,16 @@ describe('loading', () => {
     platform.intercept = ({ path }) =>
       path.endsWith('~busy') ? apiError(429, 'rate-limit-exceeded', 'Slow down.') : undefined;
     expect(await loadTargets('apify:ada/*')).toMatchObject([
-      { undetermined: expect.stringContaining('(429)') },
+      { doubt: { code: 'api-failed', data: { cause: expect.stringContaining('(429)') } } },
       { kind: 'actor', name: 'ada/calm' },
     ]);
+  });
+
+  test("gives a proxy's error page as text", async () => {
+    const platform = await platformWith(['alpha']);
+    platform.intercept = () => ({ status: 502, headers: { 'content-type': 'x/y' }, body: Buffer.from('Bad gateway') });
+    const [{ doubt }] = await loadTargets('apify:ada/alpha');
+    expect(doubtInWords(doubt)).toBe('Apify answered 502: Bad gateway');
   });
 
   test('stops asking at a 401', async () => {
@@ -135,8 +153,33 @@ describe('loading', () => {
   });
 });
 
+const MCP_SERVER = { actorDefinition: { input: REPAIRED, webServerMcpPath: '/mcp' } };
+const STANDBY = { actorStandby: { isEnabled: true } };
+
+test.each([
+  ['Standby and an MCP path', { ...STANDBY, build: MCP_SERVER }, ['warning standby-actor']],
+  ['Standby and no fields', { ...STANDBY, build: { actorDefinition: {} } }, ['error standby-actor']],
+  ['Standby and fields', STANDBY, []],
+  [
+    'Standby only in its files',
+    { build: { actorDefinition: { ...MCP_SERVER.actorDefinition, usesStandbyMode: true } } },
+    [],
+  ],
+  ['no definition', { build: { actorDefinition: undefined } }, ['error tool-not-listed']],
+  ['full permissions', { actorPermissionLevel: 'FULL_PERMISSIONS' }, ['warning tool-not-listed']],
+  ['full permissions, in private', { actorPermissionLevel: 'FULL_PERMISSIONS', isPublic: false }, []],
+  ['a monthly rent', { pricingInfos: [{ pricingModel: 'FLAT_PRICE_PER_MONTH' }] }, ['warning tool-not-listed']],
+])('a published Actor with %s', async (_name, settings, expected) => {
+  const platform = await platformWith([]);
+  platform.publish('alpha', REPAIRED, settings);
+  const [{ findings }] = (await check(await loadTargets('apify:ada/alpha'))).targets;
+  const found = findings.filter(({ rule }) => ['standby-actor', 'tool-not-listed'].includes(rule));
+  expect(found.map(({ severity, rule }) => `${severity} ${rule}`)).toEqual(expected);
+});
+
 test('check, show and call take published Actors, and change nothing', async () => {
-  const { platform, folder, home, run } = await portfolio(['alpha', 'beta']);
+  const { platform, folder, home, begin } = await portfolio(['alpha', 'beta']);
+  const run = (args) => begin(args).done;
   const before = [snapshot(folder), snapshot(home)];
 
   const checked = await run(['check', 'apify:ada/*', 'apify:ada/gone', 'alpha', '--format', 'json']);

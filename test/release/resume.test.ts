@@ -1,10 +1,10 @@
 import { describe, expect, test, vi } from 'vitest';
-import { portfolio, snapshot } from './portfolio.js';
+import { FAULTY, portfolio, snapshot } from './portfolio.js';
 
 /** Moments in the release of the second Actor, by the request that is on its way. */
 const MOMENTS = {
   'the upload': ({ body }) => body.includes('sourceFiles'),
-  'the start of the build': ({ path }) => path.includes('/logs/'),
+  'the start of the build': ({ method, path }) => method === 'POST' && path.endsWith('/builds'),
   'the wait for the build': ({ path }, attempt) => attempt.build && path.includes('actor-builds'),
   'the move of the real tag': ({ body }) => body.includes('"latest":{'),
   'the removal of the candidate tag': ({ body }) => body.includes('taggedBuilds') && body.includes('null'),
@@ -12,7 +12,8 @@ const MOMENTS = {
 
 async function cutOffAt(moment, signal: NodeJS.Signals = 'SIGKILL') {
   const actors = await portfolio(['alpha', 'beta']);
-  const { platform, begin, attempts } = actors;
+  const { platform, begin, attempts, pushByHand } = actors;
+  for (const name of ['alpha', 'beta']) pushByHand(name);
   if (signal !== 'SIGKILL')
     platform.outcome = ({ actId }) => (actId === platform.actor('beta').id ? { status: 'RUNNING' } : {});
   const { child, done } = begin(['ship', '--yes']);
@@ -21,8 +22,7 @@ async function cutOffAt(moment, signal: NodeJS.Signals = 'SIGKILL') {
     if (attempt?.name !== 'ada/beta' || !MOMENTS[moment](request, attempt)) return;
     platform.intercept = () => undefined;
     child.kill(signal);
-    // An interrupted release waits for its own requests, but ends the Apify CLI.
-    if (signal === 'SIGKILL' || !attempt.build) await done;
+    if (signal === 'SIGKILL') await done;
   };
   return { ...actors, result: await done };
 }
@@ -32,6 +32,8 @@ function expectClean({ platform, temporary }, latest) {
   expect(platform.actors.map(({ versions }) => versions[0].buildTag)).toEqual(['latest', 'latest']);
   expect(platform.builds.filter(({ status }) => status === 'RUNNING')).toEqual([]);
   expect(snapshot(temporary)).toEqual({});
+  const hasOldSource = ({ id }) => platform.files(id)['.actor/input_schema.json'] === JSON.stringify(FAULTY);
+  expect(platform.actors.map(hasOldSource)).toEqual(latest.map((build) => build === '0.1.1'));
 }
 
 const FIRST_BUILDS = ['0.1.1', '0.1.1'];
@@ -60,8 +62,6 @@ describe.skipIf(process.platform === 'win32')('a release that is cut off', () =>
   test('pushes afresh what was edited since, and still rolls back to the start', async () => {
     const actors = await cutOffAt('the move of the real tag');
     await vi.waitFor(() => expect(actors.platform.tags('beta').latest).toBe('0.1.2'));
-    // Long before the edit, which a file's coarser clock could otherwise seem to precede.
-    actors.platform.actor('beta').modifiedAt = actors.attempts().at(-1).pushedAt;
     actors.write('beta/main.js', '// edited\n');
     expect((await actors.run(['ship', '--yes'])).code).toBe(0);
     expectClean(actors, ['0.1.2', '0.1.3']);

@@ -119,8 +119,8 @@ describe('the journal', () => {
   });
 
   test('serves one release at a time', async () => {
-    const { platform, run } = await portfolio(['alpha'], { [`${JOURNAL}.lock`]: String(process.pid) });
-    expect((await run(['ship', '--yes'])).said).toContain(`Process ${process.pid} is shipping`);
+    const { platform, run } = await portfolio(['alpha'], { [`${JOURNAL}.lock`]: String(process.ppid) });
+    expect((await run(['ship', '--yes'])).said).toContain(`Process ${process.ppid} is shipping`);
     expect(platform.writes).toEqual([]);
   });
 

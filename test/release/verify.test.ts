@@ -32,6 +32,19 @@ test('shows how each build differs, checks it, and changes nothing', async () =>
   expect([snapshot(folder), snapshot(home)]).toEqual(before);
 });
 
+test('exits with 2 when an Actor cannot be fetched, though the rest match', async () => {
+  const { platform, run } = await portfolio([], {
+    ...actorFiles('same', REPAIRED),
+    ...actorFiles('unbuilt', REPAIRED),
+  });
+  platform.publish('same', REPAIRED);
+  platform.publish('unbuilt', REPAIRED).taggedBuilds = {};
+  const { code, said } = await run(['verify']);
+  expect(said).toContain('not built yet');
+  expect(said).not.toContain('APIFY_TOKEN');
+  expect(code).toBe(2);
+});
+
 test('pays no heed to key order, $schema, a byte order mark or line ends', async () => {
   const schema = inputSchema({ a: {}, b: {} }, { required: ['a', 'b'] });
   const reordered = { $schema: 'x', ...inputSchema({ b: {}, a: {} }, { required: ['b', 'a'] }) };

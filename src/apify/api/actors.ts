@@ -1,5 +1,7 @@
 import type { Actor, ApifyClient, Build } from 'apify-client';
 import pLimit from 'p-limit';
+import { type Doubt, doubtInWords } from '../../doubts/index.js';
+import { own } from '../../json/values.js';
 import { UserError } from '../../system/errors.js';
 import { apifyClient } from './client.js';
 import { ApiUnusable, answerTo, apiFailure, givenToken, statusOf } from './errors.js';
@@ -45,25 +47,33 @@ export async function actorNamesOf(client: ApifyClient, username: string): Promi
   return names.sort();
 }
 
-/** An Actor with the build that runs by default. Throws a UserError that says which of the two is missing. */
+/** The API answered, and gave nothing that can be checked. */
+export class NotFetched extends UserError {
+  constructor(readonly doubt: Doubt) {
+    super(`${doubtInWords(doubt)}.`);
+  }
+}
+
+const hasDefaultTag = ({ taggedBuilds, defaultRunOptions }: Actor): boolean =>
+  Boolean(own(taggedBuilds ?? {}, defaultRunOptions?.build ?? 'latest')?.buildId);
+
+/** An Actor with the build that runs by default. */
 export async function readPublished(client: ApifyClient, name: string): Promise<Published> {
   const actor = await answerTo(client.actor(name).get());
-  if (!actor) {
-    const orHidden = givenToken() ? 'this token may not see it' : 'it is private and APIFY_TOKEN is not set';
-    throw new NotPublished(`Apify has no such Actor, or ${orHidden}.`);
-  }
+  if (!actor) throw new NotFetched({ code: 'not-published', data: { hasToken: givenToken() !== undefined } });
   const build = await client
     .actor(actor.id)
     .defaultBuild()
     .then((found) => found.get())
     .catch((error) => {
-      if (statusOf(error) !== 404) throw apiFailure(error);
+      // Apify answers 403 where there is no default build, as it does to a token whose scope is too narrow.
+      const failure = apiFailure(error);
+      const isForbidden = failure.type === 'insufficient-permissions' && hasDefaultTag(actor);
+      if (isForbidden || (failure.status !== 403 && failure.status !== 404)) throw failure;
     });
-  if (!build) throw new NotPublished('it has no default build on Apify.');
+  if (!build) throw new NotFetched({ code: 'not-built' });
   return { actor, build };
 }
-
-export class NotPublished extends UserError {}
 
 /** Reads many things, a few at a time, in order. One failure is a result, unless it would befall them all. */
 export async function readEach<Item, Result>(

@@ -1,4 +1,6 @@
 import { ApifyApiError } from 'apify-client';
+import { isObject, jsonIn } from '../../json/values.js';
+import { ownTokens } from '../../secrets/find.js';
 import { redactor } from '../../secrets/redact.js';
 import { causeOf, UserError } from '../../system/errors.js';
 import { clip } from '../../text/words.js';
@@ -9,8 +11,6 @@ export const GET_A_TOKEN = 'Copy one from https://console.apify.com/settings/int
 const TEMPORARY_LIMITS = ['actor-memory-limit-exceeded', 'concurrent-runs-limit-exceeded'];
 
 export const givenToken = (): string | undefined => process.env.APIFY_TOKEN?.trim() || undefined;
-
-export const withoutToken = (text: string): string => redactor([givenToken()])(text);
 
 /** What Apify said about a failure, for code to decide on. */
 interface ApiFacts {
@@ -57,8 +57,16 @@ function factsOf(error: unknown): ApiFacts {
   return { status: error.statusCode, type: error.type, approvalUrl: typeof url === 'string' ? url : undefined };
 }
 
+/** apify-client writes a body that is not Apify's own, such as a proxy's page, into its message as JSON. */
+function textOf(error: unknown): string {
+  const message = causeOf(error);
+  const body = jsonIn(message.replace(/^Unexpected error: /, ''));
+  if (isObject(body) && body.type === 'Buffer' && Array.isArray(body.data)) return Buffer.from(body.data).toString();
+  return typeof body === 'string' ? body : message;
+}
+
 function wordsFor(error: unknown, { status, approvalUrl }: ApiFacts): string {
-  const said = clip(withoutToken(causeOf(error)).replace(/\s+/g, ' '), 300).replace(/\.$/, '');
+  const said = clip(redactor(ownTokens())(textOf(error)).replace(/\s+/g, ' '), 300).replace(/\.$/, '');
   if (status === undefined) return `the Apify API gave no usable answer: ${said}.`;
   if (status === 401) return `Apify asks for a token (401). ${GET_A_TOKEN}`;
   if (approvalUrl) return `Apify runs this Actor only once its permissions are approved: open ${approvalUrl} to do so.`;
