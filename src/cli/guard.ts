@@ -28,8 +28,8 @@ async function printDraft(flags: { target?: string; name?: string }, config: Con
 }
 
 async function serveOnStdio(guard: Guard) {
-  const { StdioServerTransport } = await import('@modelcontextprotocol/sdk/server/stdio.js');
-  const server = await guard.connect(new StdioServerTransport());
+  const { stdioTransport } = await import('../guard/stdio.js');
+  const server = await guard.connect(stdioTransport());
   return { url: 'stdio', close: () => server.close() };
 }
 
@@ -65,6 +65,7 @@ export const command = defineCommand({
     const guard = await createGuard(flags.policy, { config, local });
     const endings = [once(interruption(), 'abort'), ...(flags.port === undefined ? [once(process.stdin, 'end')] : [])];
     const server = await (flags.port === undefined ? serveOnStdio(guard) : serveOnPort(guard, flags.port, flags.bind));
+    for (const notice of guard.notices) log(notice);
     log(`Serving ${listOf(guard.tools.map(({ name }) => name))} on ${server.url}`);
     await Promise.race(endings);
     await Promise.all([guard.close(), server.close()]);

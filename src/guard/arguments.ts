@@ -1,4 +1,5 @@
 import type { ActorModel } from '../apify/model.js';
+import { rounded } from '../json/exact.js';
 import type { Schema, Tool } from '../json/schema.js';
 import { compileValidator } from '../json/validator.js';
 import { isBlank, isObject, type JsonObject, mapValues, own } from '../json/values.js';
@@ -10,6 +11,8 @@ import type { ToolPolicy } from './policy.js';
 
 const MOST_FAULTS = 10;
 const MOST_CHOICES = 40;
+/** Gemini CLI adds this argument to every tool, for its own scheduler, and sends it on. */
+const HOST_ARGUMENT = 'wait_for_previous';
 
 const filled = (texts: string[]) => texts.map((text) => text.trim()).filter((text) => text !== '');
 
@@ -49,24 +52,24 @@ export function argumentReader(policy: ToolPolicy, tool: Tool, model: ActorModel
   const checks = mapValues(tool.inputSchema.properties ?? {}, (schema, name) =>
     fieldCheck(name, schema, Boolean(ask[name]?.optional)),
   );
-  const strayFault = (key: string) =>
+  const unknownKeyFault = (key: string) =>
     Object.hasOwn(pin, key)
       ? `"${key}" is fixed for this tool, and cannot be set.`
       : `This tool has no argument ${JSON.stringify(clip(key, 60))}.${didYouMean(clip(key, 60), Object.keys(ask))}`;
 
   return (args = {}) => {
     if (!isObject(args)) throw refusal(['The arguments must be an object.']);
-    const strays = Object.keys(args).filter((key) => !Object.hasOwn(ask, key));
+    const unknownKeys = Object.keys(args).filter((key) => !Object.hasOwn(ask, key) && key !== HOST_ARGUMENT);
     const request: JsonObject = {};
     for (const [name, { lines }] of Object.entries(ask)) {
       const value = own(args, name);
       if (value !== undefined) request[name] = lines ? tidyLines(value) : value;
     }
     try {
-      const faults = Object.entries(checks).flatMap(([name, check]) => check(own(request, name)) ?? []);
-      faults.push(...strays.slice(0, MOST_FAULTS).map(strayFault));
+      const faults = Object.entries(checks).flatMap(([name, check]) => check(rounded(own(request, name))) ?? []);
+      faults.push(...unknownKeys.slice(0, MOST_FAULTS).map(unknownKeyFault));
       // The platform has checks that no schema states, such as that of a proxy.
-      const last = faults.length === 0 ? model.platform.refusal({ ...request, ...pin }) : undefined;
+      const last = faults.length === 0 ? model.platform.refusal(rounded({ ...request, ...pin })) : undefined;
       if (last !== undefined || faults.length > 0)
         throw refusal(last === undefined ? faults : [`${last.replace(/\.$/, '')}.`]);
     } catch (error) {

@@ -3,11 +3,12 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { isObject, shallowJsonIn } from '../json/values.js';
+import { isObject } from '../json/values.js';
 import { causeOf, UserError } from '../system/errors.js';
 import { LIMITS, megabytes } from '../system/limits.js';
-import { isLoopback, type Refusal, refusalOf } from './admission.js';
-import type { Guard } from './index.js';
+import { isLoopback, type Refusal, refusalOf } from './access.js';
+import { readMessage } from './messages.js';
+import type { Guard } from './types.js';
 
 export const TOKEN_VARIABLE = 'FIRSTCALL_GUARD_TOKEN';
 
@@ -31,7 +32,7 @@ async function readBody(request: IncomingMessage): Promise<{ body: unknown } | R
     if (bytes > LIMITS.requestBytes) return { status: 413, message: `The limit is ${megabytes(LIMITS.requestBytes)}.` };
     chunks.push(chunk);
   }
-  const body = shallowJsonIn(Buffer.concat(chunks).toString());
+  const body = readMessage(Buffer.concat(chunks).toString());
   if (body !== undefined) return { body };
   return { status: 400, message: `The body must be JSON of at most ${LIMITS.nesting} levels.` };
 }

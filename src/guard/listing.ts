@@ -2,6 +2,7 @@ import { listedSchemaOf } from '../apify/losses.js';
 import type { ActorModel } from '../apify/model.js';
 import { hasType, type Schema, type Tool } from '../json/schema.js';
 import { isBlank, isObject, mapValues, own } from '../json/values.js';
+import { keep } from '../json/walk.js';
 import { matchEach } from '../synthesis/patterns.js';
 import { defaultedInnerSubjects, innerSubjects } from './inner-subjects.js';
 import type { AskedField, ToolPolicy } from './policy.js';
@@ -15,7 +16,7 @@ const KEPT = new Set([
 const NOT_BLANK = '\\S';
 const LONGEST_LEGEND = 600;
 
-/** The editor's items may also name a remote list of URLs, which would be a way around the policy. */
+/** An item of a URL list may also name a remote list of URLs, which would be a way around the policy. */
 const URL_ITEM: Schema = {
   type: 'object',
   properties: { url: { type: 'string', pattern: '^https?://\\S' } },
@@ -24,7 +25,7 @@ const URL_ITEM: Schema = {
 };
 
 function constraintsOf(declared: Schema): Schema {
-  const schema: Schema = Object.fromEntries(Object.entries(declared).filter(([keyword]) => KEPT.has(keyword)));
+  const schema = keep(declared, (keyword) => KEPT.has(keyword));
   if (isObject(declared.properties)) {
     const properties = mapValues(declared.properties, constraintsOf);
     for (const { name } of innerSubjects(declared)) properties[name] = nonBlank(properties[name] ?? {});
@@ -52,10 +53,10 @@ function nonBlank(schema: Schema): Schema {
 }
 
 /** What the form shows for each code, where that says more than the code. */
-function legendOf({ enum: codes = [], enumTitles: titles }: Schema): string {
+function legendOf({ enum: codes = [], enumTitles: titles }: Schema, kept: readonly unknown[] = codes): string {
   const pairs = Array.isArray(titles) ? codes.map((code, at) => [code, titles[at]]) : [];
   const legend = pairs
-    .filter(([code, title]) => !isBlank(code) && title && title !== code)
+    .filter(([code, title]) => kept.includes(code) && !isBlank(code) && title && title !== code)
     .map((pair) => pair.join(': '));
   return legend.length > 0 && legend.join().length <= LONGEST_LEGEND ? ` ${legend.join('; ')}.` : '';
 }
@@ -70,12 +71,15 @@ function itemsOf(declared: Schema, listed: Schema | undefined): Schema | undefin
 function askedSchema(model: ActorModel, name: string, asked: AskedField): Schema {
   const declared = own(model.schema?.properties, name) ?? {};
   const items = hasType(declared, 'array') ? itemsOf(declared, listedSchemaOf(model.listing.tool, name)) : undefined;
-  const description = asked.description ?? `${declared.description ?? ''}${legendOf(declared.items ?? declared)}`;
-  return nonBlank(constraintsOf({ ...declared, items, description }));
+  const legend = legendOf(declared.items ?? declared, asked.enum);
+  const description = asked.description ?? `${declared.description ?? ''}${legend}`;
+  const choices = asked.enum && { enum: asked.enum };
+  const narrowed = hasType(declared, 'array') ? { items: { ...items, ...choices } } : choices;
+  return nonBlank(constraintsOf({ ...declared, description, ...narrowed }));
 }
 
 /** The narrow tool. Its input schema is also the one that is enforced. */
-export function guardedTool({ name, description, ask }: ToolPolicy, model: ActorModel): Tool {
+export function guardedTool({ name, description, ask, hints }: ToolPolicy, model: ActorModel): Tool {
   return {
     name,
     description,
@@ -86,7 +90,7 @@ export function guardedTool({ name, description, ask }: ToolPolicy, model: Actor
       additionalProperties: false,
     },
     outputSchema: REPLY_SCHEMA,
-    // A run costs money, and nothing tells what else an Actor does.
-    annotations: { readOnlyHint: false, openWorldHint: true },
+    // A run costs money, and only the policy's author knows what else the Actor does.
+    annotations: { readOnlyHint: false, openWorldHint: true, ...hints },
   };
 }

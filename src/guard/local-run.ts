@@ -2,26 +2,31 @@ import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { modelOf } from '../apify/model.js';
 import type { ActorTarget } from '../core/target.js';
-import { prepareRunner, type RunnerOptions } from '../run/runner/index.js';
-import { redactor } from '../secrets/redact.js';
+import { doubtInWords } from '../doubts/index.js';
+import { openRunner, type RunnerOptions } from '../run/runner/index.js';
+import { secretsInSource } from '../secrets/find.js';
 import { GuardError } from './errors.js';
-import type { RunFunction } from './run.js';
+import type { ActorRunner } from './run.js';
 
-export type LocalOptions = Omit<RunnerOptions, 'timeoutSecs'>;
+export type LocalOptions = Omit<RunnerOptions, 'timeoutSecs' | 'exact'>;
 
 /** One queue for all tools, since each run is a process. */
 const queued = pLimit(Math.max(4, availableParallelism() * 2));
 
-export async function localRun(target: ActorTarget, timeoutSecs: number, options: LocalOptions): Promise<RunFunction> {
-  const runner = await prepareRunner(target, { ...options, timeoutSecs });
+export async function localRunner(target: ActorTarget, options: RunnerOptions): Promise<ActorRunner> {
+  const runner = await openRunner(target, { ...options });
   const { platform } = modelOf(target.actor);
-  return ({ input, signal }) =>
-    queued(async () => {
-      if (signal.aborted) return { status: 'ABORTED' };
-      const { status, statusMessage, rows, obstacle, secrets } = await runner.run(platform.fill(input), { signal });
-      // An Actor that was cut off may still succeed, with a part of the answer or none.
-      if (obstacle && !signal.aborted)
-        throw new GuardError('run', `The local run did not go as it would on Apify: ${obstacle}.`);
-      return { status, ...redactor(secrets)({ statusMessage, records: rows }) };
-    });
+  return {
+    secrets: [...(runner.secrets ?? []), ...runner.sources.flatMap(({ text }) => secretsInSource(text))],
+    run: ({ input, signal }) =>
+      queued(async () => {
+        if (signal.aborted) return { status: 'ABORTED' };
+        const facts = await runner.run(platform.fill(input), { signal });
+        // An Actor that was cut off may still succeed, with a part of the answer or none.
+        const doubt = facts.doubt;
+        if (doubt && !signal.aborted)
+          throw new GuardError('run', `The local run did not go as it would on Apify: ${doubtInWords(doubt)}.`);
+        return { status: facts.status, statusMessage: facts.statusMessage, records: facts.rows };
+      }),
+  };
 }

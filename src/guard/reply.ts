@@ -2,10 +2,10 @@ import type { Schema } from '../json/schema.js';
 import type { JsonObject } from '../json/values.js';
 import { explains, isOutage } from '../rules/observed/words.js';
 import type { Redact } from '../secrets/redact.js';
-import { clip, listOf, plural, spaced } from '../text/words.js';
+import { clip, listOf, plural, quote, spaced } from '../text/words.js';
 import { GuardError } from './errors.js';
 import type { ToolPolicy } from './policy.js';
-import { mismatchOf, narrowed } from './records.js';
+import { mismatchOf, missingSelections, selectedFrom, type Withheld } from './records.js';
 import type { RunResult } from './run.js';
 
 export interface GuardReply extends JsonObject {
@@ -71,13 +71,22 @@ export function replyTo(
   const { status, records: rows = [], runId } = run;
   const statusMessage = redact(run.statusMessage);
   if (status !== 'SUCCEEDED') throw runFailure({ ...run, statusMessage });
-  const withheld = new Map<string[], number>();
+  const withheld: Withheld = new Map();
   const records = rows.map((row, at) => {
-    const mismatch = mismatchOf(row, policy, redact);
-    if (mismatch === undefined) return narrowed(row as JsonObject, policy, withheld);
-    const message = `The Actor answered another question than this tool asks: record ${at + 1} ${mismatch}. No record is passed on.`;
+    const mismatch = mismatchOf(row, policy, input, redact);
+    if (mismatch === undefined) return selectedFrom(row as JsonObject, policy, withheld);
+    const message = `The Actor answered another question than this tool asks: record ${at + 1} ${mismatch} No record is passed on.`;
     throw new GuardError('result', message, false, runId);
   });
+
+  const missing = missingSelections(rows as JsonObject[], policy);
+  if (missing.length > 0 && missing.length === policy.select?.length) {
+    const keys = listOf(
+      Object.keys(rows[0] as JsonObject).map((key) => quote(redact(key))),
+      12,
+    );
+    throw new GuardError('result', `${missing.join(' ')} The first record has ${keys || 'no keys'}.`, false, runId);
+  }
 
   const caps = [
     ...capsReached(input, records.length),
@@ -96,9 +105,10 @@ export function replyTo(
       `The list may be cut short by the cap on ${listOf(caps)}. Ask for less at a time to see the rest.`,
     ...Array.from(
       withheld,
-      ([[first, ...rest], count]) =>
-        `"${first}" was withheld from ${plural(count, 'record')}, since it is passed on only with ${listOf(rest.map((key) => `"${key}"`))}.`,
+      ([key, { group, count }]) =>
+        `"${key}" was withheld from ${plural(count, 'record')}, since it is passed on only with ${listOf(group.flatMap((other) => (other === key ? [] : `"${other}"`)))}.`,
     ),
+    ...missing,
   ].filter((note): note is string => typeof note === 'string' && note !== '');
   return { requested, records, mayBeCut: caps.length > 0, notes, ...(runId === undefined ? {} : { runId }) };
 }

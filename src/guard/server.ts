@@ -2,7 +2,7 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { packageVersion } from '../system/package.js';
-import type { Guard } from './index.js';
+import type { Guard } from './types.js';
 
 const PROGRESS_MS = 1000;
 

@@ -1,8 +1,12 @@
 import type { ActorModel } from '../apify/model.js';
 import type { Field } from '../core/report.js';
+import { stringifyExact, withDigitStrings } from '../json/exact.js';
 import type { Tool } from '../json/schema.js';
-import type { JsonObject } from '../json/values.js';
-import { REDACTED } from '../secrets/redact.js';
+import { isObject, type JsonObject, own } from '../json/values.js';
+import { secretsInValue } from '../secrets/find.js';
+import { fieldNaming } from '../secrets/names.js';
+import { REDACTED, redactor } from '../secrets/redact.js';
+import { reportRedactor } from '../secrets/report.js';
 import { causeOf } from '../system/errors.js';
 import { plural } from '../text/words.js';
 import { argumentReader } from './arguments.js';
@@ -11,7 +15,6 @@ import { guardedTool } from './listing.js';
 import { DEFAULTS, type ToolPolicy } from './policy.js';
 import { type GuardReply, replyTo } from './reply.js';
 import type { RunFunction, RunResult } from './run.js';
-import { redactorMaker } from './secrets.js';
 
 /** An MCP tool result. An error has no structured part, since clients would hold it to the output schema. */
 export interface GuardResult extends JsonObject {
@@ -26,19 +29,24 @@ export interface GuardedTool {
   call(args: unknown, signal?: AbortSignal): Promise<GuardResult>;
 }
 
-/** `{},` */
+interface ToolParts {
+  policy: ToolPolicy;
+  model: ActorModel;
+  fields: readonly Field[];
+  run: RunFunction;
+  /** Those of the policy, the Actor and the environment. A call may bring more. */
+  secrets: readonly string[];
+}
+
+/** The length of `{},`. */
 const SMALLEST_RECORD = 3;
 
-export function guardTool(
-  policy: ToolPolicy,
-  model: ActorModel,
-  fields: readonly Field[],
-  run: RunFunction,
-): GuardedTool {
+export function guardTool({ policy, model, fields, run, secrets }: ToolParts): GuardedTool {
   const { actor, pin = {}, budget = DEFAULTS.budget, timeoutSecs = DEFAULTS.timeoutSecs, maxUsd } = policy;
   const tool = guardedTool(policy, model);
   const readArguments = argumentReader(policy, tool, model);
-  const redactorsFor = redactorMaker(pin, fields);
+  // What an agent sends under a name such as "token" is as likely to be its subject as a credential.
+  const secretFields = fields.filter(({ name, declared }) => fieldNaming(name, declared) === 'certain');
   const maxRecords = Math.ceil(budget / SMALLEST_RECORD);
 
   async function runInTime(input: JsonObject, cancelled?: AbortSignal): Promise<RunResult> {
@@ -68,17 +76,20 @@ export function guardTool(
   }
 
   async function call(args: unknown, signal?: AbortSignal): Promise<GuardResult> {
-    const { inMessage, inRecord } = redactorsFor(args);
+    const sent = isObject(args) ? secretFields.map(({ name }) => secretsInValue(own(args, name), 'certain')) : [];
+    const redact = redactor([secrets, sent]);
     try {
       const requested = readArguments(args);
       const input = { ...requested, ...pin };
       // A copy, so that no run can change what the next one is given.
       const ended = await runInTime(structuredClone(input), signal);
-      const whole = JSON.stringify(replyTo(requested, model.platform.fill(input), ended, policy, inMessage));
-      const reply: GuardReply = inRecord(JSON.parse(whole));
-      if (JSON.stringify(reply) !== whole) reply.notes.push(`A secret was replaced by ${REDACTED}.`);
-      const text = JSON.stringify(reply);
-      if (text.length <= budget) return { content: [{ type: 'text', text }], structuredContent: reply };
+      const whole = replyTo(requested, model.platform.fill(input), ended, policy, redact);
+      const reply = redactor([secrets, sent], { onlyCertain: true })(whole);
+      if (reply !== whole) reply.notes.push(`A secret was replaced by ${REDACTED}.`);
+      const text = stringifyExact(reply);
+      // Most clients would round a large integer as they parse the structured part.
+      if (text.length <= budget)
+        return { content: [{ type: 'text', text }], structuredContent: withDigitStrings(reply) };
       const size = `The reply, with ${plural(reply.records.length, 'record')}, would have ${text.length} characters, and the limit is ${budget}.`;
       throw new GuardError(
         'result',
@@ -87,11 +98,11 @@ export function guardTool(
         reply.runId,
       );
     } catch (error) {
-      const { kind, retryable, message, runId } =
+      const { kind, retryable, message, runId, approvalUrl } =
         error instanceof GuardError ? error : new GuardError('result', causeOf(error));
-      const text = JSON.stringify({ error: { kind, retryable, message: inMessage(message), runId } });
+      const text = JSON.stringify({ error: { kind, retryable, message: redact(message), runId, approvalUrl } });
       return { content: [{ type: 'text', text }], isError: true };
     }
   }
-  return { tool, call };
+  return { tool: reportRedactor(secrets)(tool), call };
 }

@@ -46,7 +46,7 @@ describe('before any run', () => {
   });
 
   test('lines are tidied, and the Actor gets the asked and the pinned fields alone', async () => {
-    const { call, inputs } = await fakeGuard();
+    const { call, inputs } = await fakeGuard({ records: [] });
     const { structuredContent } = await call({ roles: '  nurse \r\n\n teacher\n', country: 'US' });
     expect(inputs).toEqual([{ roles: 'nurse\nteacher', country: 'US', ...PINS }]);
     expect(structuredContent.requested).toEqual({ roles: 'nurse\nteacher', country: 'US' });
@@ -60,7 +60,7 @@ describe('before any run', () => {
       pages: { type: 'array', editor: 'requestListSources' },
     };
     const optional = { optional: true };
-    const policy = { ask: { code: {}, n: optional, tags: optional, pages: optional }, pin: {} };
+    const policy = { ask: { code: {}, n: optional, tags: optional, pages: optional }, pin: {}, expect: {} };
     const { guard, call } = await fakeGuard({}, policy, actorFromSchema(inputSchema(fields), { name: 'user/jobs' }));
     const allows = new Ajv2020({ strict: false }).compile(guard.tools[0].inputSchema);
     const anyArguments = fc.record(
@@ -92,8 +92,8 @@ describe('after the run', () => {
     expect(structuredContent).toStrictEqual({
       requested: nurse,
       records: [
-        { title: 'nurse', salaryMedian: 40_000, salaryCurrency: 'GBP', salaryPeriod: 'year' },
-        { title: 'aide', salaryCurrency: 'GBP', salaryPeriod: 'year' },
+        { roleId: 'nurse', title: 'nurse', country: 'GB', salaryMedian: 40_000, salaryCurrency: 'GBP', salaryPeriod: 'year' },
+        { roleId: 'aide', title: 'aide', country: 'GB', salaryCurrency: 'GBP', salaryPeriod: 'year' },
       ],
       mayBeCut: false,
       notes: [expect.stringContaining('never by position')],
@@ -148,7 +148,7 @@ describe('after the run', () => {
     [{ status: 'RUNNING' }, 'run', false, 'RUNNING'],
     [{ records: [benchmark('a'), { recordType: 'job' }] }, 'result', false, 'record 2 has "job"'],
     [{ records: [null] }, 'result', false, 'no object'],
-    [{ records: [benchmark('a'.repeat(12_000))] }, 'result', false, 'Narrow the request'],
+    [{ records: [benchmark('ab'.repeat(6000))] }, 'result', false, 'Narrow the request'],
     [() => Promise.reject(new Error('socket hang up')), 'transport', false, 'socket hang up'],
   ])('%# is an error, after one run', async (ending, kind, retryable, words) => {
     const { call, inputs } = await fakeGuard(ending);
@@ -170,13 +170,91 @@ describe('after the run', () => {
   });
 });
 
-test('the time limit stops a run', async () => {
+test("Gemini CLI's own argument is taken, and goes no further", async () => {
+  const { call, inputs } = await fakeGuard();
+  expect((await call({ ...nurse, wait_for_previous: true })).structuredContent.requested).toEqual(nurse);
+  expect(inputs).toEqual([{ ...nurse, ...PINS }]);
+});
+
+test('a policy narrows an enum, of a value or of a list, and sets hints', async () => {
+  const tags = { type: 'array', editor: 'select', items: { type: 'string', enum: ['a', 'b', 'c'] } };
+  const country = { enum: ['GB', 'US', 'DE'], enumTitles: ['Britain', 'America', 'Germany'], editor: 'select' };
+  const ask = { country: { enum: ['GB', 'DE'] }, tags: { enum: ['a'] } };
+  const actor = actorFromSchema(inputSchema({ country, tags }), { name: 'user/jobs' });
+  const { guard, call } = await fakeGuard({}, { ask, pin: {}, hints: { idempotentHint: true } }, actor);
+  const [{ inputSchema: listed, annotations }] = guard.tools;
+  expect(listed.properties).toMatchObject({ country: { enum: ['GB', 'DE'] }, tags: { items: { enum: ['a'] } } });
+  expect(listed.properties.country.description).toContain('GB: Britain; DE: Germany.');
+  expect(annotations).toEqual({ readOnlyHint: false, openWorldHint: true, idempotentHint: true });
+  expect(errorIn(await call({ country: 'US', tags: ['a'] })).message).toContain('takes only "GB" and "DE"');
+  expect(errorIn(await call({ country: 'GB', tags: ['b'] })).message).toContain('"tags" takes only "a"');
+  expect((await call({ country: 'GB', tags: ['a'] })).isError).toBeUndefined();
+});
+
+describe('expect', () => {
+  test('catches a record from another country than was asked for', async () => {
+    const { call } = await fakeGuard();
+    expect(errorIn(await call({ ...nurse, country: 'DE' }))).toMatchObject({
+      kind: 'result',
+      message: expect.stringContaining('has "GB" as its "country", where "DE" was asked for'),
+    });
+  });
+
+  test('takes any one of the requested lines, in any letter case', async () => {
+    const { call } = await fakeGuard({}, { expect: { title: { $request: 'roles' } } });
+    expect((await call({ ...nurse, roles: 'teacher\nNurse' })).isError).toBeUndefined();
+    expect(errorIn(await call({ ...nurse, roles: 'teacher\nnursery aide' })).kind).toBe('result');
+  });
+
+  test('names the key that was meant', async () => {
+    const { call } = await fakeGuard({}, { expect: { recordTyp: 'salaryBenchmark' } });
+    expect(errorIn(await call()).message).toContain('Did you mean "recordType"?');
+  });
+});
+
+test('a misspelled select is explained, and is an error where it leaves nothing', async () => {
+  const { notes } = await replyTo({}, { select: ['roleId', 'titel'], together: [] });
+  expect(notes).toContain('The policy selects "titel", which no record has. Did you mean "title"?');
+  const { call } = await fakeGuard({}, { select: ['wage'], together: [] });
+  expect(errorIn(await call()).message).toMatch(/selects "wage".*The first record has "recordType"/);
+});
+
+test('an amount never travels without its currency, wherever it stands in its group', async () => {
+  const anyAmount = fc.constantFrom(0, 40_000, '40k', { min: 1 }, null, undefined);
+  const anyRecord = fc.record({ low: anyAmount, high: anyAmount, unit: fc.constantFrom('GBP', '', undefined) });
+  const inAnyOrder = (...keys) => fc.shuffledSubarray(keys, { minLength: keys.length });
+  const anyGroups = fc.tuple(inAnyOrder('low', 'unit'), inAnyOrder('high', 'unit'));
+  await fc.assert(
+    fc.asyncProperty(anyRecord, anyGroups, async (record, together) => {
+      const { records } = await replyTo({ records: [record] }, { together, select: undefined, expect: {} });
+      for (const key of ['low', 'high'])
+        expect(records[0][key] ?? null).toEqual(record.unit ? (record[key] ?? null) : null);
+    }),
+  );
+});
+
+test('a large integer passes through a pin, a call, expect and a record exactly', async () => {
+  const [id, other] = [1790000000000000123n, 1790000000000000124n];
+  const fields = { id: { type: 'integer', minimum: 1 }, since: { type: 'integer' } };
+  const { call, inputs } = await fakeGuard(
+    { records: [{ id }] },
+    { ask: { id: {} }, pin: { since: other }, expect: { id: { $request: 'id' } }, select: undefined },
+    actorFromSchema(inputSchema(fields), { name: 'user/jobs' }),
+  );
+  const { content, structuredContent } = await call({ id });
+  expect(inputs).toEqual([{ id, since: other }]);
+  expect(content[0].text).toContain(`"records":[{"id":${id}}]`);
+  expect(structuredContent.records).toEqual([{ id: String(id) }]);
+  expect(errorIn(await call({ id: other })).message).toContain(`has ${id} as its "id", where ${other}`);
+});
+
+test.concurrent('the time limit stops a run', async () => {
   const untilStopped = ({ signal }) => sleep(60_000, {}, { signal });
   const { call } = await fakeGuard(untilStopped, { timeoutSecs: 1 });
   expect(errorIn(await call())).toMatchObject({ kind: 'run', message: expect.stringContaining('within 1 s') });
 });
 
-test('the time limit holds for a run function that takes no notice of it', async () => {
+test.concurrent('the time limit holds for a run function that takes no notice of it', async () => {
   const { call } = await fakeGuard(() => new Promise(() => {}), { timeoutSecs: 1 });
   expect(errorIn(await call()).message).toContain('within 1 s');
 });
@@ -186,7 +264,7 @@ test.each(['numberOfResults', 'resultsPerPage', 'maxitems', 'rows'])('%s is a ca
   const mayBeCut = async (cap) => {
     const { call } = await fakeGuard(
       { records: [benchmark('a'), benchmark('b')] },
-      { ask: {}, pin: { [name]: cap } },
+      { ask: {}, pin: { [name]: cap }, expect: {} },
       actor,
     );
     return (await call({})).structuredContent.mayBeCut;
@@ -203,7 +281,7 @@ describe('a subject inside a field', () => {
 
   test('is neither defaulted nor blank', async () => {
     const actor = actorWith({ type: 'array', editor: 'schemaBased', items: object });
-    const { call, inputs } = await fakeGuard({}, { ask: { search: {} }, pin: {} }, actor);
+    const { call, inputs } = await fakeGuard({}, { ask: { search: {} }, pin: {}, expect: {} }, actor);
     for (const item of [{ sort: 'old' }, { query: '  ' }])
       expect(errorIn(await call({ search: [item] })).kind).toBe('arguments');
     await call({ search: [{ query: 'nurse' }] });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { examineTarget } from '../../src/check.js';
@@ -22,6 +23,11 @@ describe('a policy that does not fit its Actor', () => {
     [{ select: ['salaryMedian'] }, 'lacks "salaryCurrency" and "salaryPeriod"'],
     [{ together: [['salaryMedain', 'salaryCurrency']] }, 'Did you mean "salaryMedian"?'],
     [{ together: [['pay.amount', 'pay.unit']], select: undefined }, 'Only top-level keys'],
+    [{ together: [['salaryCurrency', 'salaryMedain']] }, 'Did you mean "salaryMedian"?'],
+    [{ expect: { country: { $request: 'contry' } } }, 'Did you mean "country"?'],
+    [{ expect: { country: { $requested: 'country' } } }, 'to refer to the request'],
+    [{ ask: { roles: {}, country: { enum: ['GB', 'FR'] } } }, 'would refuse "FR"'],
+    [{ hints: { readonlyHint: true } }, 'Did you mean "readOnlyHint"?'],
     [{ budgett: 1 }, 'Did you mean "budget"?'],
     [{ actor: './nowhere' }, 'no such file or folder'],
     [{ actor: 'jobs' }, 'write user/actor'],
@@ -50,7 +56,7 @@ describe('a policy that does not fit its Actor', () => {
     const cwd = folderWith({ 'p.json': `\ufeff${JSON.stringify(policy, null, 2).replaceAll('\n', '\r\n')}` });
     const { code, stdout, stderr } = await firstcall(['guard', 'p.json'], { cwd });
     expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
-    expect(stderr).toMatch(/p\.json:16:\d+: .* has no field "maxItem"/);
+    expect(stderr).toMatch(/p\.json:19:\d+: .* has no field "maxItem"/);
   });
 
   test('a later format version asks for an upgrade', async () => {
@@ -58,6 +64,21 @@ describe('a policy that does not fit its Actor', () => {
       'upgrade',
     );
   });
+});
+
+test('a policy that version 0.1.0 drafted starts, and is told of the default that it left undecided', async () => {
+  const { tools, notices } = await createGuard(JSON.parse(readFileSync('test/released/policy.json', 'utf8')), { run });
+  expect(tools[0].inputSchema.required).toEqual(['roles']);
+  expect(notices).toEqual([expect.stringContaining('every answer is for the default "country", "GB"')]);
+});
+
+test('a policy with comments keeps its large integers', async () => {
+  const actor = actorFromSchema(inputSchema({ since: { type: 'integer' } }), { name: 'user/jobs' });
+  const tool = "{ name: 't', actor: 'user/jobs', description: 'd', ask: {}, pin: { since: 1790000000000000123 } }";
+  const cwd = folderWith({ 'p.json': `// Mine\r\n{ formatVersion: 1, tools: [${tool}] }` });
+  const echo = ({ input }) => ({ status: 'SUCCEEDED', records: [input] });
+  const guard = await createGuard(join(cwd, 'p.json'), { run: echo, actors: [actor] });
+  expect((await guard.call('t')).content[0].text).toContain('"since":1790000000000000123');
 });
 
 describe('guard init', () => {
@@ -68,12 +89,13 @@ describe('guard init', () => {
       {
         name: 'salary_search',
         actor: './examples/salary-search',
-        ask: { roles: { lines: true } },
+        ask: { roles: { lines: true }, country: {} },
         pin: { mode: 'salaryBenchmarks' },
       },
     ]);
     expect(stderr).toContain('"mode" is pinned');
-    expect((await createGuard(policy, { run })).tools[0].inputSchema.required).toEqual(['roles']);
+    expect(stderr.replace(/\s+/g, ' ')).toMatch(/Decide on each .* includeRoleDetails = true, maxItems = 20/);
+    expect((await createGuard(policy, { run })).tools[0].inputSchema.required).toEqual(['roles', 'country']);
   });
 
   test.skipIf(!hasCorpus)('for every Actor of the corpus, and its listing has no error or warning', async () => {

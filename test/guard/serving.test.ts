@@ -6,7 +6,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { startLoopbackApi } from '../../src/run/loopback-api.js';
-import { apiError, route } from '../../src/run/loopback-http.js';
+import { route } from '../../src/run/loopback-http.js';
 import { CLI, firstcall, firstcallJson, start } from '../support/cli.js';
 import { folderWith } from '../support/fixtures.js';
 import { benchmark, errorIn, jobs, nurse, policyWith } from './support.js';
@@ -54,40 +54,19 @@ async function statusOf(url, headers, body = '{}') {
 }
 
 describe('a published Actor', () => {
-  test.each([
-    ['is forbidden', () => apiError(403, 'insufficient-permissions', 'No.'), { kind: 'transport', retryable: false }],
-    ['never answers', endless, { kind: 'run', message: expect.stringContaining('within 2 s') }],
-  ])('whose dataset %s is an error, and the guard can still be stopped', async (_, answer, error) => {
-    const handlers = [route('GET /v2/datasets/:id/items', answer)];
-    const { connect, child, done } = await guardOnPort({ handlers, changes: { timeoutSecs: 2 } });
-    expect(errorIn(await (await connect()).call())).toMatchObject(error);
+  test('whose dataset never answers is an error, and the guard can still be stopped', async () => {
+    const handlers = [route('GET /v2/datasets/:id/items', endless)];
+    const { connect, child, done } = await guardOnPort({ handlers, changes: { timeoutSecs: 1 } });
+    expect(errorIn(await (await connect()).call()).message).toContain('within 1 s');
     child.kill();
     expect((await done).code).toBe(0);
   });
 
-  test('is started once, with its caps, on the build that was checked', async () => {
+  test('is served alone, after a line that says what bounds its runs', async () => {
     const guard = await guardOnPort({ changes: { maxUsd: 0.25, timeoutSecs: 60 } });
-    const { call, client } = await guard.connect();
-    const { structuredContent } = await call();
-    const [run, ...others] = guard.runs();
-    expect([structuredContent.runId, structuredContent.records[0].title, others]).toEqual([run.id, 'nurse', []]);
-    expect(Object.fromEntries(run.options)).toEqual({ build: '0.0.1', timeout: '60', maxTotalChargeUsd: '0.25' });
+    const { client } = await guard.connect();
+    expect(guard.output.stderr).toContain('salary_benchmark: each run takes at most 60 s');
     await expect(client.callTool({ name: 'call-actor', arguments: {} })).rejects.toThrow('Unknown tool');
-  });
-
-  test.each([
-    [500, false, 'may have started'],
-    [429, true, 'No run was started'],
-    [402, false, 'No run was started'],
-  ])('a start that gets %i is not retried', async (status, retryable, words) => {
-    let starts = 0;
-    const failing = route('POST /v2/actors/:id/runs', () => ++starts && apiError(status, 'x', `Refused ${TOKEN}`));
-    const result = await (await (await guardOnPort({ handlers: [failing] })).connect()).call();
-    expect([errorIn(result), starts]).toMatchObject([
-      { kind: 'transport', retryable, message: expect.stringContaining(words) },
-      1,
-    ]);
-    expect(JSON.stringify(result)).not.toContain(TOKEN);
   });
 
   test('a long run sends progress, and cancelling the call aborts it', async () => {

@@ -12,7 +12,9 @@ export const policyWith = (changes = {}) => ({
 
 export const benchmark = (title, more = {}) => ({
   recordType: 'salaryBenchmark',
+  roleId: title,
   title,
+  country: 'GB',
   salaryMedian: 40_000,
   salaryCurrency: 'GBP',
   salaryPeriod: 'year',
