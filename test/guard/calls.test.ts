@@ -92,7 +92,14 @@ describe('after the run', () => {
     expect(structuredContent).toStrictEqual({
       requested: nurse,
       records: [
-        { roleId: 'nurse', title: 'nurse', country: 'GB', salaryMedian: 40_000, salaryCurrency: 'GBP', salaryPeriod: 'year' },
+        {
+          roleId: 'nurse',
+          title: 'nurse',
+          country: 'GB',
+          salaryMedian: 40_000,
+          salaryCurrency: 'GBP',
+          salaryPeriod: 'year',
+        },
         { roleId: 'aide', title: 'aide', country: 'GB', salaryCurrency: 'GBP', salaryPeriod: 'year' },
       ],
       mayBeCut: false,

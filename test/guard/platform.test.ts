@@ -36,15 +36,18 @@ describe('spending', () => {
     ['events', perEvent, {}, true, false],
     ['tiered results', perResult, { memory: '512', maxItems: '1' }, false, true],
     ['usage', { pricingModel: 'FREE' }, { memory: '512' }, false, false],
-  ])('on %s is bounded, and a sum is promised only where it holds', async (_, pricing, bounds, isPromised, mayBeCut) => {
-    const { api, guard, call } = await guardOnApi({ pricing, changes: { maxUsd: 0.25, timeoutSecs: 60 } });
-    const { structuredContent } = await call();
-    const [run, ...others] = api.runs.values();
-    expect([structuredContent, others]).toMatchObject([{ runId: run.id, mayBeCut }, []]);
-    const options = Object.fromEntries(run.options);
-    expect(options).toEqual({ build: '0.0.1', timeout: '60', maxTotalChargeUsd: '0.25', ...bounds });
-    expect(guard.notices.join().includes('at most $0.25')).toBe(isPromised);
-  });
+  ])(
+    'on %s is bounded, and a sum is promised only where it holds',
+    async (_, pricing, bounds, isPromised, mayBeCut) => {
+      const { api, guard, call } = await guardOnApi({ pricing, changes: { maxUsd: 0.25, timeoutSecs: 60 } });
+      const { structuredContent } = await call();
+      const [run, ...others] = api.runs.values();
+      expect([structuredContent, others]).toMatchObject([{ runId: run.id, mayBeCut }, []]);
+      const options = Object.fromEntries(run.options);
+      expect(options).toEqual({ build: '0.0.1', timeout: '60', maxTotalChargeUsd: '0.25', ...bounds });
+      expect(guard.notices.join().includes('at most $0.25')).toBe(isPromised);
+    },
+  );
 
   test.each([
     [perEvent, 'at least $0.1'],
