@@ -1,17 +1,68 @@
-import type { Rule } from '../core/rule.js';
+import { defineRule, type Examination, type Fault } from '../core/rule.js';
+import { namesOf, pathOf } from '../json/walk.js';
+import { findInSchema } from '../secrets/schema.js';
+import { looksReal } from '../secrets/values.js';
 import { listOf } from '../text/words.js';
 
-export const secretExposed: Rule = {
+type Exposure =
+  | { kind: 'value'; field?: string; keyword: string; isCertain: boolean; isListed: boolean }
+  | { kind: 'unmarked'; fields: string[] };
+
+/** One finding for each keyword that holds a real-looking credential. */
+function exposedValues({ target, tool }: Examination): Iterable<Fault<Exposure>> {
+  const schema = target.kind === 'actor' ? target.actor.schema : tool?.inputSchema;
+  const faults = new Map<string, Fault<Exposure>>();
+  for (const { value, certain, node, keyword } of findInSchema(schema)) {
+    const at = [...pathOf(node), keyword];
+    if (!looksReal(value) || faults.get(at.join())?.severity === 'error') continue;
+    const names = namesOf(node);
+    const isListed = JSON.stringify(tool ?? '').includes(JSON.stringify(value).slice(1, -1));
+    faults.set(at.join(), {
+      severity: certain && isListed ? 'error' : 'warning',
+      field: names[0],
+      at,
+      data: { kind: 'value', field: names.join('.') || undefined, keyword, isCertain: certain, isListed },
+    });
+  }
+  // A finding is known by its field, so a field has only its worst.
+  const worstLast = [...faults.values()].sort(
+    (a, b) => Number(a.severity === 'error') - Number(b.severity === 'error'),
+  );
+  return new Map(worstLast.map((fault) => [fault.field, fault])).values();
+}
+
+export const secretExposed = defineRule<Exposure>({
   severity: 'note',
-  summary: 'A secret is listed as plain text.',
-  *find({ model, fields }) {
-    const names = model ? fields.filter(({ declared }) => declared.isSecret === true).map(({ name }) => name) : [];
+  summary: 'A credential is in the schema, or a secret field is listed as plain text.',
+  *find(examination) {
+    const exposed = [...exposedValues(examination)];
+    yield* exposed;
+    const { model, fields } = examination;
+    const names = fields
+      .filter(
+        ({ name, declared }) => model && declared.isSecret === true && !exposed.some(({ field }) => field === name),
+      )
+      .map(({ name }) => name);
     if (names.length === 0) return;
     yield {
       field: names.length === 1 ? names[0] : undefined,
-      message: `The listing does not mark ${listOf(names.map((name) => `"${name}"`))} as secret, so the value passes through the model's context.`,
-      advice: "Where it is the Actor's own credential, read it from an environment variable.",
       at: ['properties', names[0] ?? '', 'isSecret'],
+      data: { kind: 'unmarked', fields: names },
     };
   },
-};
+  word(data) {
+    if (data.kind === 'unmarked')
+      return {
+        message: `The listing does not mark ${listOf(data.fields.map((name) => `"${name}"`))} as secret, so the value passes through the model's context.`,
+        advice: "Where it is the Actor's own credential, read it from an environment variable.",
+      };
+    const { field, keyword, isCertain, isListed } = data;
+    const place = `The ${keyword} of ${field === undefined ? 'the schema' : `"${field}"`}`;
+    const readers = isListed ? 'the listing shows it to every agent' : 'whoever can read the schema can read it';
+    return {
+      message: `${place} holds what ${isCertain ? 'looks like a real' : 'may be a'} credential, and ${readers}.`,
+      advice:
+        'Revoke the credential, and take it out of the schema. Read it from an environment variable, or let each user bring their own.',
+    };
+  },
+});

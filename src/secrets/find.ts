@@ -2,14 +2,18 @@ import { unescape as unescapeQuery } from 'node:querystring';
 import { isObject, shallowJsonIn } from '../json/values.js';
 import { spaced } from '../text/words.js';
 import { type Naming, namingOf } from './names.js';
-import { matchesIn } from './shapes.js';
+import { matchesIn, type Secret } from './shapes.js';
 import { isOpaque, isPlaceholder, isSecretValue, looksRandom } from './values.js';
 
 /** Headers or environment variables. */
 export type NamedValues = Readonly<Record<string, string | readonly string[] | undefined>>;
 
+const SHORTEST_NUMBER = 4;
+
+export const valuesOf = (secrets: readonly Secret[]): string[] => secrets.map(({ value }) => value);
+
 /** The secrets that a text shows by their shape, or by the name beside them. */
-export const secretsInText = (text: string): string[] => matchesIn(text).map(({ value }) => value);
+export const secretsInText = (text: string): string[] => valuesOf(matchesIn(text));
 
 /** In source code a machine-made literal counts too, whatever it is called. So does each line of a private key. */
 export function secretsInSource(text: string): string[] {
@@ -32,26 +36,31 @@ function partsOf(credential: string): string[] {
 const DESCRIPTIVE = /\b(name|domain|path|url|uri|host|site|type|user|username|email|expires|date|provider|region)$/;
 
 /** The secrets in any JSON value. `naming` is what the name of the value's own field says. */
-export function secretsInValue(value: unknown, naming?: Naming): string[] {
+export function findInValue(value: unknown, naming?: Naming): Secret[] {
+  const certain = naming === 'certain';
   if (typeof value === 'number' || typeof value === 'bigint')
-    return naming === 'certain' && String(value).length >= 4 ? [String(value)] : [];
+    return certain && String(value).length >= SHORTEST_NUMBER ? [{ value: String(value), certain }] : [];
   if (typeof value === 'string') {
     const json = naming && /^\s*[[{]/.test(value) ? shallowJsonIn(value) : undefined;
-    if (json !== undefined) return secretsInValue(json, naming);
-    const isSecret = naming === 'possible' ? false : isSecretValue(value, naming);
-    return isSecret ? [value, ...partsOf(value), ...secretsInText(value)] : secretsInText(value);
+    if (json !== undefined) return findInValue(json, naming);
+    if (naming === 'possible' || !isSecretValue(value, naming)) return matchesIn(value);
+    return [...[value, ...partsOf(value)].map((part) => ({ value: part, certain })), ...matchesIn(value)];
   }
-  if (Array.isArray(value)) return value.flatMap((item) => secretsInValue(item, naming));
+  if (Array.isArray(value)) return value.flatMap((item) => findInValue(item, naming));
   if (!isObject(value)) return [];
   // Headers and cookies are often a list of pairs.
   const label = 'value' in value ? (value.key ?? value.name) : undefined;
   return Object.entries(value).flatMap(([key, inner]) => {
-    const named = namingOf(key === 'value' && typeof label === 'string' ? label : key);
-    if (named && named !== 'possible') return secretsInValue(inner, named);
+    const isPairValue = key === 'value' && typeof label === 'string';
+    const named = namingOf(isPairValue ? label : key);
+    if (named && named !== 'possible') return findInValue(inner, named);
     const inherits = naming && naming !== 'possible' && inner !== label && !DESCRIPTIVE.test(spaced(key));
-    return secretsInValue(inner, inherits ? 'likely' : undefined);
+    const found = findInValue(inner, inherits ? 'likely' : undefined);
+    return certain && isPairValue ? found.map((secret) => ({ ...secret, certain })) : found;
   });
 }
+
+export const secretsInValue = (value: unknown, naming?: Naming): string[] => valuesOf(findInValue(value, naming));
 
 /** The secrets in a server's or a webhook's URL, where a machine-made part of the path may be the key. */
 export function secretsInUrl(url: string): string[] {

@@ -49,7 +49,10 @@ const titleWords = (title: string) =>
     .replace(/\(.*?\)|\[.*?\]|( [-–—] | for |[:,]).*/g, '')
     .replace(/[^\p{L}\d]+/gu, ' ');
 
-export const isMarkedSecret = (schema: Schema): boolean => schema.isSecret === true || schema.format === 'password';
+const OF_A_COIN = /\b(symbol|ticker|mint|contract|coin|crypto\w*|erc-?20|token address)\b/i;
+const FOR_ACCESS = /\b(api|access|auth|bearer|secret|private)[ -](key|token)\b|\bauthenticat/i;
+
+const isMarkedSecret = (schema: Schema): boolean => schema.isSecret === true || schema.format === 'password';
 
 /** What a field's mark, name and title say of its value. */
 export function fieldNaming(name: string, schema: Schema): Naming | undefined {
@@ -57,9 +60,14 @@ export function fieldNaming(name: string, schema: Schema): Naming | undefined {
   if (schema.enum || hasType(schema, 'boolean') || hasType(schema, 'integer') || hasType(schema, 'number'))
     return undefined;
   const byName = namingOf(name);
-  if (byName === 'certain' || typeof schema.title !== 'string') return byName;
-  const byTitle = namingOf(titleWords(schema.title));
-  return byTitle === 'certain' || byTitle === 'likely' ? byTitle : byName;
+  const byTitle = typeof schema.title === 'string' ? namingOf(titleWords(schema.title)) : undefined;
+  if (byName === 'certain' || byTitle === 'certain') return 'certain';
+  if (!byName && !byTitle) return undefined;
+  // The name or the title is a "token" or a "key", and the texts may say of which kind.
+  const texts = `${schema.title} ${String(schema.description).slice(0, 200)}`;
+  if (OF_A_COIN.test(texts)) return undefined;
+  if (FOR_ACCESS.test(texts)) return 'certain';
+  return byTitle === 'likely' ? byTitle : (byName ?? byTitle);
 }
 
 /** Whether a field is for a credential. */

@@ -58,14 +58,23 @@ function* spansOf(spelling: string, text: string): Iterable<Span> {
   }
 }
 
-function withoutSpans(text: string, spans: Span[]): string {
-  let [shown, from] = ['', 0];
-  for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
-    if (start >= from) shown += text.slice(from, start) + REDACTED;
-    from = Math.max(from, end);
+/** Where a text holds these spellings or a secret's shape, in order and without overlaps. */
+function spansIn(text: string, spellings: readonly string[], onlyCertain = false): Span[] {
+  const spans = spellings.flatMap((spelling) => [...spansOf(spelling, text)]);
+  for (const { start, value, certain } of matchesIn(text))
+    if (certain || !onlyCertain) spans.push([start, start + value.length]);
+  const merged: Span[] = [];
+  for (const span of spans.sort(([a], [b]) => a - b)) {
+    const last = merged.at(-1);
+    if (last && span[0] < last[1]) last[1] = Math.max(last[1], span[1]);
+    else merged.push(span);
   }
-  return shown + text.slice(from);
+  return merged;
 }
+
+/** The parts of a text that a redactor would hide. */
+export const secretSpans = (text: string, secrets: readonly string[]): Span[] =>
+  spansIn(text, secrets.flatMap(spellingsOf));
 
 export type Redact = <T>(value: T) => T;
 
@@ -84,11 +93,10 @@ export function redactor(secrets: readonly unknown[] = [], { onlyCertain = false
 
   function inText(text: string): string {
     if (whole.has(text)) return REDACTED;
-    const spans: Span[] = [];
-    for (const spelling of spellings) for (const span of spansOf(spelling, text)) spans.push(span);
-    for (const { start, value, certain } of matchesIn(text))
-      if (certain || !onlyCertain) spans.push([start, start + value.length]);
-    return spans.length > 0 ? withoutSpans(text, spans) : text;
+    let [shown, from] = ['', 0];
+    for (const [start, end] of spansIn(text, spellings, onlyCertain))
+      [shown, from] = [shown + text.slice(from, start) + REDACTED, end];
+    return shown + text.slice(from);
   }
 
   function redact(value: unknown): unknown {

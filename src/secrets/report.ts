@@ -2,9 +2,9 @@ import type { Call, Finding, TargetReport } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import type { Target } from '../core/target.js';
 import { isObject, mapValues } from '../json/values.js';
-import { ownTokens, secretsInSource, secretsInText, secretsInValue, secretsInVariables } from './find.js';
+import { ownTokens, secretsInSource, secretsInText, secretsInValue, secretsInVariables, valuesOf } from './find.js';
 import { type Redact, redactor } from './redact.js';
-import { secretsInArguments, secretsInSchema } from './schema.js';
+import { findInSchema, secretsInArguments, secretsInTool } from './schema.js';
 import { isOpaque, looksRandom } from './values.js';
 
 export { withoutSecretDefaults } from './defaults.js';
@@ -12,11 +12,11 @@ export { withoutSecretDefaults } from './defaults.js';
 /** The secrets in a target's own files: its schema, its description, and the variables in its actor.json. */
 export function secretsOfTarget(target: Target): string[] {
   if (target.kind === 'unreadable') return [];
-  if (target.kind === 'tool') return secretsInSchema(target.tool).map(({ value }) => value);
+  if (target.kind === 'tool') return secretsInTool(target.tool);
   const { actor, definition, comparison } = target;
   const variables = isObject(definition?.environmentVariables) ? definition.environmentVariables : {};
   return [
-    ...secretsInSchema(actor.schema).map(({ value }) => value),
+    ...valuesOf(findInSchema(actor.schema)),
     ...secretsInText(actor.description),
     // A value that starts with @ is the name of a secret that only Apify has.
     ...secretsInVariables(mapValues(variables, (value) => String(value).replace(/^@.*/s, ''))),

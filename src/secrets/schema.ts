@@ -1,58 +1,59 @@
 import { decodeDots } from '../apify/names.js';
 import type { Field } from '../core/report.js';
-import type { Schema } from '../json/schema.js';
-import { isObject, type JsonObject, type JsonPath, own } from '../json/values.js';
+import type { Schema, Tool } from '../json/schema.js';
+import { isObject, type JsonObject, own } from '../json/values.js';
+import { holdsSchemas, type Node, namesOf, nodesOf, propertiesOf } from '../json/walk.js';
 import { nearMiss } from '../text/near-miss.js';
-import { secretsInText, secretsInUrl, secretsInValue } from './find.js';
+import { findInValue, secretsInUrl, valuesOf } from './find.js';
 import { fieldNaming, type Naming, namingOf } from './names.js';
+import type { Secret } from './shapes.js';
 import { looksRandom } from './values.js';
 
 const VALUE_KEYWORDS = new Set(['default', 'prefill', 'example', 'examples', 'const']);
 
 /** The secrets in a value for a field. The field's sub-properties may be secrets of their own. */
-function secretsInField(name: string, schema: Schema, value: unknown): string[] {
+function findInField(name: string, schema: Schema, value: unknown): Secret[] {
   const naming = fieldNaming(name, schema);
-  const found = secretsInValue(value, naming);
+  const found = findInValue(value, naming);
   if (typeof value === 'string') {
-    if (/hook/i.test(name)) found.push(...secretsInUrl(value));
-    if (naming === 'possible' && /key$/i.test(name) && looksRandom(value)) found.push(value);
-  } else if (Array.isArray(value) && isObject(schema.items)) {
-    for (const item of value) found.push(...secretsInField(name, schema.items, item));
-  } else if (isObject(value) && isObject(schema.properties)) {
-    for (const [key, inner] of Object.entries(value)) {
-      const declared = own(schema.properties, key);
-      if (isObject(declared)) found.push(...secretsInField(key, declared, inner));
-    }
+    const isBareKey = naming === 'possible' && /key$/i.test(name) && looksRandom(value);
+    const guessed = /hook/i.test(name) ? secretsInUrl(value) : isBareKey ? [value] : [];
+    return [...found, ...guessed.map((secret) => ({ value: secret, certain: false }))];
   }
-  return found;
+  if (Array.isArray(value))
+    return [...found, ...value.flatMap((item) => findInField(name, isObject(schema.items) ? schema.items : {}, item))];
+  const inProperties = Object.entries(isObject(value) ? value : {}).flatMap(([key, inner]) => {
+    const declared = own(propertiesOf(schema), key);
+    return findInField(key, isObject(declared) ? declared : {}, inner);
+  });
+  return [...found, ...inProperties];
 }
 
-/** A secret that an author left in a schema. `path` leads from the schema to the keyword that holds it. */
-export interface SchemaSecret {
-  value: string;
-  path: JsonPath;
+/** A secret that an author left in a schema, with the keyword that holds it. */
+export interface SchemaSecret extends Secret {
+  node: Node;
+  keyword: string;
 }
 
-/** The secrets in a schema's defaults, prefills, examples and texts, at any depth. `name` is that of its field. */
-export function secretsInSchema(schema: unknown, name = ''): SchemaSecret[] {
+/** The secrets in a schema's defaults, prefills, examples and texts, at any depth. */
+export function findInSchema(root: unknown): SchemaSecret[] {
   const found: SchemaSecret[] = [];
-  const path: string[] = [];
-  function visit(node: unknown, field: string, isMap: boolean): void {
-    if (typeof node === 'string') for (const value of secretsInText(node)) found.push({ value, path: [...path] });
-    if (typeof node !== 'object' || node === null) return;
-    for (const key in node) {
-      const inner = (node as JsonObject)[key];
-      if (typeof inner === 'boolean') continue;
-      path.push(key);
-      if (isMap) visit(inner, key, false);
-      else if (!VALUE_KEYWORDS.has(key)) visit(inner, field, key === 'properties');
-      else for (const value of secretsInField(field, node as Schema, inner)) found.push({ value, path: [...path] });
-      path.pop();
+  for (const node of nodesOf(root)) {
+    for (const keyword in node.schema) {
+      const value = node.schema[keyword];
+      if (typeof value === 'boolean' || holdsSchemas(keyword)) continue;
+      const secrets = VALUE_KEYWORDS.has(keyword)
+        ? findInField(namesOf(node).at(-1) ?? '', node.schema, value)
+        : findInValue(value);
+      for (const secret of secrets) found.push({ ...secret, node, keyword });
     }
   }
-  visit(schema, name, false);
   return found;
 }
+
+/** The secrets in one entry of a server's listing. */
+export const secretsInTool = (tool: Tool): string[] =>
+  valuesOf([...findInSchema(tool.inputSchema), ...findInSchema(tool.outputSchema), ...findInValue(tool.description)]);
 
 function namingOfUnknown(key: string, fields: readonly Field[]): Naming | undefined {
   const meant = nearMiss(
@@ -67,9 +68,11 @@ export const secretsInArguments = (args: JsonObject, fields: readonly Field[]): 
   Object.entries(args).flatMap(([key, value]) => {
     const name = decodeDots(key);
     const field = fields.find((field) => field.name === name);
-    return field ? secretsInField(name, field.declared, value) : secretsInValue(value, namingOfUnknown(key, fields));
+    return valuesOf(
+      field ? findInField(name, field.declared, value) : findInValue(value, namingOfUnknown(key, fields)),
+    );
   });
 
 /** The secrets in an Actor's input, by the schema that its author wrote. */
 export const secretsInInput = (input: JsonObject, schema: unknown): string[] =>
-  secretsInField('', { properties: isObject(schema) ? (schema as Schema).properties : undefined }, input);
+  valuesOf(findInField('', { properties: propertiesOf(isObject(schema) ? schema : {}) }, input));

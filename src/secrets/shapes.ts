@@ -1,14 +1,17 @@
 import { type Naming, namingOf } from './names.js';
 import { isOpaque, isPlaceholder, isSecretValue, looksRandom } from './values.js';
 
-/** A secret in a text. It is `certain` where the text could mean nothing else. */
-export interface Match {
-  start: number;
+/** A secret that was found. It is `certain` where its name or its shape could mean nothing else. */
+export interface Secret {
   value: string;
   certain: boolean;
 }
 
-/** The keys that name their issuer. Each pattern is the prefix and the least length that the issuer documents. */
+export interface Match extends Secret {
+  start: number;
+}
+
+/** The keys that name their issuer. The lengths are below the real ones, so that a new kind still matches. */
 const ISSUED_KEYS = [
   /apify_(?:api|proxy|ui)_[A-Za-z\d]{12,}/,
   /sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}/, // OpenAI, Anthropic, OpenRouter
@@ -143,6 +146,3 @@ export function matchesIn(text: string): Match[] {
   }
   return matches;
 }
-
-/** Whether a value is a key that names its issuer. */
-export const isIssuedKey = (value: string): boolean => value.search(ISSUED_KEY) === 0;

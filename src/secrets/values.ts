@@ -3,19 +3,32 @@ import type { Naming } from './names.js';
 
 export const REDACTED = '[secret]';
 
-/** A template, a variable's name, or a value with its middle left out. */
+/** A template, a variable's name, or one character repeated. */
 const TEMPLATE =
-  /^(<.*>|\[.*\]|\{.*\}|%\w+%|%[sd]|\$[A-Z_]+)$|\$\{|\{\{|\[secret\]|\.{3}|…|x{5}|X{4}|\*{3}|•{3}|^(.)\2*$/;
-const INSTRUCTION = /^(\w+ ){0,3}(your|paste|insert|enter|replace|placeholder)\b|\bhere$/;
+  /^(<[^<>]*>|\[[\w .-]*\]|\{[\w .-]*\}|%\w+%|%[sd]|\$[A-Z_]+|(.)\2*)$|\$\{[^{}]*\}|\{\{[^{}]*\}\}|\[secret\]/;
+/** What stands for the part of a key that is left out, as in "sk-..." and "ghp_xxxx". */
+const FILLER = /\.{3,}|…|x{4,}|\*{3,}|•{3,}/gi;
+const CREDENTIAL_WORD = '(api ?key|key|token|secret|pass|password|cookies?|credentials?|user|username|id|url|value)';
+const INSTRUCTION = new RegExp(
+  `^(\\w+ ){0,3}((your|paste|insert|enter|replace) ?(\\w+ ){0,4}(${CREDENTIAL_WORD}|me)\\b|placeholder\\b|(\\w+ )here$)`,
+);
 /** Made only of the words that describe a credential, such as "api-key" or "example password". */
-const GENERIC =
-  /^((my|an?|the|api|access|auth|bearer|basic|key|token|secret|pass|password|pwd|cookie|session|user|username|name|value|string|text|example|sample|demo|dummy|test|none|null|undefined|true|false|include|omit|same|origin|optional|required|change ?me|todo|redacted) ?)+$/;
+const GENERIC = new RegExp(
+  `^((${CREDENTIAL_WORD}|${`my a an the api access auth bearer basic pwd session name string text example sample demo dummy test none
+    null undefined true false include omit same origin optional required change me todo redacted`.replace(
+    /\s+/g,
+    '|',
+  )})( |$)|change|my)+$`,
+);
+const LONGEST_PLACEHOLDER = 80;
 
 /** Whether a value only shows where a credential goes. Such a value is neither hidden nor reported. */
 export function isPlaceholder(value: string): boolean {
   const text = value.trim();
-  if (TEMPLATE.test(text) && !/^[[{]\s*["{]\s*[^{]*":/.test(text)) return true;
-  const words = text.length <= 80 ? spaced(text) : '';
+  if (TEMPLATE.test(text)) return true;
+  const unfilled = text.replace(FILLER, '');
+  if (unfilled !== text && /^[a-z_/ .=-]{0,16}$/i.test(unfilled)) return true;
+  const words = text.length <= LONGEST_PLACEHOLDER ? spaced(text) : '';
   return INSTRUCTION.test(words) || GENERIC.test(words);
 }
 
@@ -65,3 +78,15 @@ export function isSecretValue(value: string, naming: Naming | undefined): boolea
   // GOOGLE_APPLICATION_CREDENTIALS and PWD hold paths.
   return !/^(~?\.{0,2}\/[\w .@-]+){2,}\/?$/.test(value) || looksRandom(value);
 }
+
+const MADE_UP =
+  /example|sample|dummy|fake|mock|demo|changeme|your|(?<!k_)test|foobar|secret.?(key|token|value)|my.?(api|key|token|secret|pass)/i;
+const COUNTING = /012345|123456|234567|abcdef|qwerty|abc123|(.)\1{5}/i;
+
+/** Whether a secret looks like one that works, and not like one that was made up for a manual. */
+export const looksReal = (secret: string): boolean =>
+  (isOpaque(secret) || looksRandom(secret)) &&
+  /\d|[a-z][A-Z]/.test(secret) &&
+  !MADE_UP.test(secret) &&
+  !COUNTING.test(secret) &&
+  secret.search(FILLER) === -1;
