@@ -4,6 +4,8 @@ import type { Probe } from '../src/core/probe.js';
 export const configured: Probe = {
   name: 'configured',
   summary: 'The author’s own calls, from the config',
+  round: 1,
+  mayBreakListing: true,
   priority: 7,
   invited: true,
   calls: ({ settings }) =>

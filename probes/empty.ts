@@ -4,6 +4,8 @@ import type { Probe } from '../src/core/probe.js';
 export const empty: Probe = {
   name: 'empty',
   summary: 'An agent’s call with empty arguments',
+  round: 1,
+  mayBreakListing: true,
   priority: 4,
   invited: true,
   calls: () => [{ arguments: {} }],

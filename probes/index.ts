@@ -1,3 +1,17 @@
+import { typical } from './typical.js';
+import { alone } from './alone.js';
+import { filled } from './filled.js';
+import { together } from './together.js';
+import { leftOut } from './left-out.js';
+import { otherValue } from './other-value.js';
+import { choice } from './choice.js';
+import { lowLimit } from './low-limit.js';
+import { strictest } from './strictest.js';
+import { blankFilter } from './blank-filter.js';
+import { urlList } from './url-list.js';
+import { upstreamEmpty } from './upstream-empty.js';
+import { upstreamDown } from './upstream-down.js';
+import { noDefault } from './no-default.js';
 import type { Probe } from '../src/core/probe.js';
 import { blank } from './blank.js';
 import { configured } from './configured.js';
@@ -29,4 +43,24 @@ export const builtInProbes: readonly Probe[] = [
   specialName,
   hostCalls,
   configured,
+  typical,
+  alone,
+  filled,
+  together,
+  leftOut,
+  otherValue,
+  choice,
+  lowLimit,
+  strictest,
+  blankFilter,
+  urlList,
+  upstreamEmpty,
+  upstreamDown,
+  noDefault,
+];
+
+/** A user's own calls are sent as they are, and before most built-in ones. */
+export const withOwnProbes = (own: readonly Probe[] = []): Probe[] => [
+  ...builtInProbes,
+  ...own.map((probe) => ({ priority: 10, mayBreakListing: true, ...probe, calls: probe.calls.bind(probe) })),
 ];

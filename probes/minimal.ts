@@ -4,7 +4,8 @@ import type { Probe } from '../src/core/probe.js';
 export const minimal: Probe = {
   name: 'minimal',
   summary: 'Only what the listing requires',
-  priority: 3,
+  priority: 1,
+  round: 1,
   invited: true,
   calls: (context) => [context.minimal],
 };

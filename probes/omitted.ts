@@ -5,7 +5,8 @@ import type { Probe } from '../src/core/probe.js';
 export const omitted: Probe = {
   name: 'omitted',
   summary: 'One field left out',
-  priority: 12,
+  priority: 14,
+  mayBreakListing: true,
   invited: true,
   *calls({ fields, base, vary }) {
     for (const field of fields) {

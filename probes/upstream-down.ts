@@ -1,11 +1,15 @@
 import type { Probe } from '../src/core/probe.js';
-import { typicalCall } from './typical.js';
 
-/** A good call, which a local run makes with every connection refused. */
+/** The control, while every connection is refused, and while every request gets a 500 or a 429. */
 export const upstreamDown: Probe = {
   name: 'upstream-down',
-  summary: 'A good call, while every connection is refused',
-  priority: 6,
+  summary: 'A working call, while the upstream is failing',
+  priority: 11,
   depths: ['dry-run', 'run'],
-  calls: (context) => [typicalCall(context)],
+  *calls({ control }) {
+    if (!control || control.observed?.requests?.length === 0) return;
+    yield { arguments: control.arguments, upstream: 'down' };
+    for (const upstream of ['server-error', 'rate-limited'] as const)
+      yield { arguments: control.arguments, upstream, variant: upstream };
+  },
 };

@@ -1,58 +1,49 @@
-import { builtInProbes } from '../probes/index.js';
+import { withOwnProbes } from '../probes/index.js';
 import type { Actor } from './apify/actor.js';
 import type { Probe } from './core/probe.js';
 import type { Report, TargetReport } from './core/report.js';
 import type { Examination } from './core/rule.js';
 import type { Config } from './core/settings.js';
 import type { Target } from './core/target.js';
-import { type Baseline, baselineMarker } from './engine/baseline.js';
-import { asTarget, examine } from './engine/examine.js';
-import { judge } from './engine/judge.js';
+import { dryRunExecutor } from './dry-run/executor.js';
+import type { Baseline } from './engine/baseline.js';
+import { reportEach } from './engine/pipeline.js';
+import { plan } from './engine/plan.js';
 import { addToSummary, emptySummary } from './engine/summary.js';
-import { causeOf } from './system/errors.js';
+import { server } from './generated/server.js';
+import { asTarget, asTargets, type Targets } from './sources/given.js';
+
+export type { Targets };
 
 export interface CheckOptions {
   config?: Config;
-  /** Your own probes, sent after the built-in ones. */
+  /** Your own probes, sent beside the built-in ones. */
   probes?: readonly Probe[];
   /** An earlier report. Findings are then marked as new or known. */
   baseline?: Baseline;
+  /** False checks the schemas alone. By default, JavaScript and TypeScript Actors get a dry run. */
+  code?: boolean;
 }
 
-export type Targets = Iterable<Target | Actor> | AsyncIterable<Target | Actor>;
+/** A target with its predicted calls, and no run of any kind. */
+export const examineTarget = (target: Target | Actor, { config, probes }: CheckOptions = {}): Examination =>
+  plan(asTarget(target), withOwnProbes(probes), config);
 
-/** Where the probes meet the engine. */
-export function examineTarget(target: Target | Actor, { config, probes = [] }: CheckOptions = {}): Examination {
-  return examine(asTarget(target), [...builtInProbes, ...probes], config);
-}
-
-/** A fault of ours, or of a user's probe, on one target must not cost the reports of the rest. */
-function reportOn(target: Target, options: CheckOptions): TargetReport {
-  try {
-    return judge(examineTarget(target, options));
-  } catch (error) {
-    const { name, path, problems } = target;
-    const undetermined = `the check itself failed: ${causeOf(error)}`;
-    return judge(examineTarget({ kind: 'unreadable', name, path, problems, undetermined }, options));
-  }
-}
-
-/** Checks one target at a time, so that memory does not grow with their number. */
-export async function* checkEach(targets: Targets, options: CheckOptions = {}): AsyncIterable<TargetReport> {
-  const mark = options.baseline && baselineMarker(options.baseline);
-  for await (const target of targets) {
-    const report = reportOn(asTarget(target), options);
-    yield mark ? mark(report) : report;
-  }
+/** Checks a few targets at a time, so that memory does not grow with their number. */
+export function checkEach(targets: Targets, options: CheckOptions = {}): AsyncIterable<TargetReport> {
+  const { config, baseline, probes, code = true } = options;
+  const executor = dryRunExecutor(code);
+  return reportEach(asTargets(targets, config), { config, baseline, probes: withOwnProbes(probes), executor });
 }
 
 export async function collectReport(
   reports: AsyncIterable<TargetReport> | Iterable<TargetReport>,
   hasBaseline = false,
 ): Promise<Report> {
-  const report: Report = { formatVersion: 1, summary: emptySummary(hasBaseline), targets: [] };
+  const summary = emptySummary(hasBaseline);
+  const report: Report = { formatVersion: 1, modelledServer: server.version, summary, targets: [] };
   for await (const target of reports) {
-    addToSummary(report.summary, target);
+    addToSummary(summary, target);
     report.targets.push(target);
   }
   return report;

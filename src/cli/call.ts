@@ -4,7 +4,7 @@ import { loadReport } from '../config/saved-report.js';
 import type { ProbeCall } from '../core/probe.js';
 import type { Call } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
-import { predictCall } from '../engine/examine.js';
+import { predictCall } from '../engine/plan.js';
 import { judge } from '../engine/judge.js';
 import { parseDocument, readDocument } from '../json/document.js';
 import { isObject } from '../json/values.js';

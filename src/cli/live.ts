@@ -1,7 +1,7 @@
 import type { Config } from '../core/settings.js';
 import type { ServerAddress } from '../live/connection/address.js';
-import { planInWords, sightingsInWords } from '../live/describe.js';
-import { judgeReplay, type LiveServer, planReplay, sendPlan } from '../live/index.js';
+import { planInWords, resultsInWords } from '../live/describe.js';
+import { concludeReplay, type LiveServer, planReplay, type Sent, sendPlan } from '../live/index.js';
 import { DEFAULTS } from '../live/replay.js';
 import { UserError } from '../system/errors.js';
 import { variablesFrom } from '../system/variables.js';
@@ -102,16 +102,15 @@ export const command = defineCommand({
     const layout = { ...terminalOptions(), verbose };
     const aside = (text: string) => log(text.trimEnd());
     const tell = (text: string) => (format === 'table' ? print(`${text}\n`) : aside(text));
-    let halt: string | undefined;
+    let sent: Sent | undefined;
     try {
       await (call ? aside : tell)(planInWords(replay, call !== undefined, layout));
-      halt = call && (await sendPlan(replay, signal, progress('Calling')));
+      sent = call && (await sendPlan(replay, signal, progress('Calling')));
     } finally {
       const remark = await replay.close();
       if (remark) log(remark);
     }
-    if (call && format === 'table') await tell(sightingsInWords(replay, layout));
-    const exitCode = await emit(judgeReplay(replay, halt));
-    return exitCode === 0 && (halt || replay.cutShort) ? 2 : exitCode;
+    if (sent && format === 'table') await tell(resultsInWords(replay, sent, layout));
+    return emit(concludeReplay(replay, sent));
   },
 });

@@ -1,4 +1,4 @@
-import { HANDFUL } from '../engine/handful.js';
+import { DEFAULT_MAX_RUNS } from '../run/executor.js';
 import { runEach } from '../run/index.js';
 import { NETWORK_MODES } from '../run/network/index.js';
 import { UserError } from '../system/errors.js';
@@ -12,7 +12,7 @@ export const command = defineCommand({
   options: (parser) =>
     withReportOptions(withLocalOptions(parser, NETWORK_MODES)).option(
       'max-runs',
-      positiveOption('max-runs', `The most runs for one Actor [default: ${HANDFUL}]`, true),
+      positiveOption('max-runs', `The most runs for one Actor [default: ${DEFAULT_MAX_RUNS}]`, true),
     ),
   async run(flags) {
     const config = await configFrom(flags);

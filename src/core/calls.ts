@@ -1,3 +1,4 @@
+import type { Observation } from './observation.js';
 import type { Probe } from './probe.js';
 import type { Call } from './report.js';
 import type { Examination } from './rule.js';
@@ -21,3 +22,24 @@ export const isRefused = (call: Call | undefined): call is Call & Required<Pick<
 /** "the server" or "the platform". */
 export const refuser = (call: Call): string =>
   call.predicted?.verdict === 'rejected-by-server' ? 'the server' : 'the platform';
+
+export type ObservedCall = Call & { observed: Observation };
+
+/** Whether a call was really made, and its ending can be judged. */
+export const isObserved = (call: Call | undefined): call is ObservedCall =>
+  call?.observed !== undefined && call.observed.doubt === undefined;
+
+export const endedWell = ({ outcome }: Observation): boolean => outcome === 'succeeded' || outcome === 'empty';
+
+/** Whether the code or the server was seen to take a call: it reached a request, or ended well with nothing amiss. */
+export const works = (call: Call | undefined): call is ObservedCall =>
+  isObserved(call) &&
+  (call.observed.outcome === 'requested' || (endedWell(call.observed) && call.observed.hiddenFailure === undefined));
+
+/** Whether the code or the server ended a call with an error. */
+export const failed = (call: Call | undefined): call is ObservedCall =>
+  isObserved(call) && ['refused', 'failed', 'crashed'].includes(call.observed.outcome);
+
+/** Whether a call got as far as a request or a result. One that ends well with neither may have given up quietly. */
+export const getsFar = (call: Call | undefined): call is ObservedCall =>
+  works(call) && (call.observed.outcome !== 'empty' || call.observed.requests?.length !== 0);

@@ -1,8 +1,10 @@
+import type { Doubt } from '../doubts/index.js';
+import type { Upstream } from './run.js';
 import type { InputSchema } from '../apify/actor.js';
 import type { Route, Verdict } from '../apify/model.js';
 import type { Schema, Tool } from '../json/schema.js';
 import type { JsonObject } from '../json/values.js';
-import type { Field } from './report.js';
+import type { Call, Field } from './report.js';
 import type { TargetSettings } from './settings.js';
 
 /** Where evidence comes from: the schema alone, the code in a sandbox, the code as a process, or a running server. */
@@ -18,7 +20,13 @@ export interface ProbeCall {
   /** Any other verdict is an `unexpected-verdict` finding. */
   expected?: Verdict;
   /** Why no honest call could be made. */
-  undetermined?: string;
+  undetermined?: string | Doubt;
+  /** Makes a run's requests get this made-up answer. */
+  upstream?: Upstream;
+  /** Keeps this field's default from the code. No agent can make such a call, so it only explains others. */
+  withoutDefault?: string;
+  /** The probe invented the value of `field`, so "not found" is a fair answer. */
+  isMadeUp?: boolean;
 }
 
 export interface ListedField extends Field {
@@ -42,7 +50,15 @@ export interface ProbeContext {
   base: ProbeCall;
   /** A valid, realistic value, or undefined where none can be made. */
   sample(field: Field): unknown;
+  /** From the third round on, the call that was seen to work, if any was. */
+  control?: Call;
+  /** The calls of an earlier round that were really made. */
+  made(probe: Probe): Call[];
 }
+
+/** Calls are made in rounds, so that later ones can build on what was seen. The first two find the control. */
+export const ROUNDS = [1, 2, 3, 4] as const;
+export type Round = (typeof ROUNDS)[number];
 
 /** A family of calls that an agent would make. It must give the same calls each time. */
 export interface Probe {
@@ -55,5 +71,9 @@ export interface Probe {
   depths?: readonly Depth[];
   /** Whether an agent that follows the listing may make its calls, so that a failure is the tool's fault. */
   invited?: boolean;
+  /** By default, 3. */
+  round?: Round;
+  /** Its calls go to a server even where the listing forbids them. */
+  mayBreakListing?: boolean;
   calls(context: ProbeContext): Iterable<ProbeCall>;
 }

@@ -1,3 +1,4 @@
+import type { Upstream } from './run.js';
 import type { Prediction, Route, Verdict } from '../apify/model.js';
 import type { Doubt } from '../doubts/index.js';
 import type { Location } from '../json/document.js';
@@ -25,6 +26,8 @@ export interface Field {
   because: string;
   /** Marked as a secret, or named like one. */
   secret: boolean;
+  /** Nothing in the schema says which kind it is, so what the code does with it decides. */
+  unsure?: true;
 }
 
 export interface Call {
@@ -39,6 +42,10 @@ export interface Call {
   invited?: true;
   arguments?: JsonObject;
   expected?: Verdict;
+  /** The made-up upstream that answers its requests. */
+  upstream?: Upstream;
+  /** The field whose default the code was not given, to see what it would do without. */
+  withoutDefault?: string;
   /** Only an Actor's calls are predicted. `forwarded` and `input` are kept for the calls that a finding cites. */
   predicted?: Prediction;
   /** `live` sent it, or would have with `--call`. */
@@ -61,7 +68,7 @@ export interface Finding {
   advice: string;
   location?: Location;
   /** The lines around `location`, for a fault in the code and for a line that must change. */
-  excerpt?: { firstLine: number; lines: string[] };
+  excerpt?: { firstLine: number; lines: string[]; markedLine?: number };
   /** The depth that showed it. Absent for the schema. */
   depth?: Depth;
   /** The id of the call that shows it. */
@@ -100,12 +107,16 @@ export interface TargetReport {
   undetermined?: string;
   /** The config's reason for accepting that it could not be judged. */
   accepted?: string;
+  /** Apify would not build this Actor, so none of its calls can start. */
+  isUnbuildable?: true;
   /** The deepest evidence that there is of it. Absent for the schema alone. */
   depth?: Depth;
   /** For an Actor with source: whether its code was checked, and if not, why. */
   code?: { checked: boolean; reason?: string; doubt?: Doubt };
   /** How many planned calls a limit left out. */
   callsLeftOut?: number;
+  /** The arguments of `firstcall call` that name the live server, without its secrets. */
+  replay?: string[];
   /** An estimate of what the tool costs in a model's context. */
   tokens?: number;
   /** One for each chosen host. */

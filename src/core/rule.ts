@@ -1,3 +1,7 @@
+import type { Problem } from './problems.js';
+import type { Doubt } from '../doubts/index.js';
+import type { Depth, Probe, ProbeContext } from './probe.js';
+import type { SourceFile } from './run.js';
 import type { ActorModel } from '../apify/model.js';
 import type { Location } from '../json/document.js';
 import type { Tool } from '../json/schema.js';
@@ -7,6 +11,7 @@ import type { Config, TargetSettings } from './settings.js';
 import type { Target } from './target.js';
 
 export interface SchemaProblem {
+  data?: Problem;
   message: string;
   field?: string;
   /** From the root of the input schema, or of the tool if `inTool` is set. */
@@ -14,27 +19,57 @@ export interface SchemaProblem {
   inTool?: boolean;
 }
 
-/** All that is known of one target. Local runs and live calls add `observed` to its calls before it is judged. */
+/** The running server that lists a tool. */
+export interface ServerFacts {
+  revision: string;
+  isApify: boolean;
+  /** For an Actor, how its listing departs from the predicted one. */
+  listingDrift?: string;
+  /** What it printed on stdout besides messages. */
+  noise?: { lines: number; first: string };
+  /** The arguments of `firstcall call` that name it, without its secrets. */
+  replay?: string[];
+}
+
+/** All that is known of one target. Each step of the engine gives a new one, and nothing else changes it. */
 export interface Examination {
-  target: Target;
-  config: Config;
-  settings: TargetSettings;
+  readonly target: Target;
+  readonly config: Config;
+  readonly settings: TargetSettings;
   /** Present for an Actor. */
-  model?: ActorModel;
-  tool?: Tool;
-  schemaProblems: SchemaProblem[];
-  fields: Field[];
+  readonly model?: ActorModel;
+  readonly tool?: Tool;
+  readonly schemaProblems: SchemaProblem[];
+  readonly fields: Field[];
   /** By id. */
-  calls: Map<string, Call>;
+  readonly calls: ReadonlyMap<string, Call>;
   /** Whether the listed schema allows a call. */
   allows(call: Call): boolean;
-  /** Whether a call holds a value that neither the author nor the config supplied. */
-  isMadeUp(call: Call): boolean;
+  /** The listed names of a call's values that neither the author nor the config supplied. */
+  madeUpIn(call: Call): string[];
   /** Whether a field takes a value, as far as can be told offline. */
   accepts(field: Field, value: unknown): boolean;
-  /** The running server that lists the tool, and for an Actor, how its listing departs from the predicted one. */
-  server?: { revision: string; isApify: boolean; listingDrift?: string };
-  undetermined?: string;
+  /** What later rounds of calls are planned with. Absent when there is nothing to call. */
+  readonly planning?: { probes: readonly Probe[]; context: ProbeContext };
+  readonly server?: ServerFacts;
+  /** Why the target cannot be judged. */
+  readonly doubt?: Doubt;
+  /** Present once an executor has had its turn. */
+  readonly execution?: Execution;
+}
+
+export interface Execution {
+  depth: Depth;
+  /** The call that the others are compared with. It was seen to work. */
+  control?: Call;
+  /** Only a list of calls was sent, to see what Apify's checks make of them, so no control was looked for. */
+  isListOnly?: boolean;
+  /** Why the executor could do nothing for this target. */
+  doubt?: Doubt;
+  sources?: readonly SourceFile[];
+  secrets?: readonly string[];
+  /** The calls that a limit left out. */
+  leftOut: Call[];
 }
 
 export interface RuleFinding {
@@ -55,6 +90,8 @@ export interface Rule {
   severity: Severity;
   /** One line, for lists of rules. */
   summary: string;
+  /** Its findings point at a line of the schema that has to change, and reports show that line. */
+  showsLines?: boolean;
   find(examination: Examination): Iterable<RuleFinding>;
 }
 

@@ -1,7 +1,7 @@
 import type { Field } from '../core/report.js';
 import type { TargetSettings } from '../core/settings.js';
 import type { Schema } from '../json/schema.js';
-import { looksSecret } from '../secrets/names.js';
+import { isSecretField } from '../secrets/names.js';
 import { type Inference, inferKind, type Place, placeAfter } from './subjects.js';
 
 function configuredKind(name: string, { subjects, settings }: TargetSettings): Inference | undefined {
@@ -21,7 +21,7 @@ export function describeFields(
   return Object.entries(declaredRoot.properties ?? {}).map(([name, declared]) => {
     const required = requiredNames.has(name);
     if (typeof declared.sectionCaption === 'string') place.section = declared.sectionCaption;
-    const { kind, because } = configuredKind(name, settings) ?? inferKind(name, declared, required, place);
+    const { kind, because, unsure } = configuredKind(name, settings) ?? inferKind(name, declared, required, place);
     place = placeAfter(place, kind, required);
     const listedRequired = listedRequiredNames.has(name);
     return {
@@ -32,7 +32,8 @@ export function describeFields(
       listedRequired,
       kind,
       because,
-      secret: looksSecret(name, declared),
+      unsure,
+      secret: isSecretField(name, declared),
     };
   });
 }

@@ -1,40 +1,26 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Observation, Outcome } from '../core/observation.js';
-import type { Charge } from '../core/run.js';
+import { isFinal } from '../apify/run-status.js';
+import type { Observation } from '../core/observation.js';
+import type { RunFacts, Thrown } from '../core/run.js';
+import { tokensIn } from '../hosts/tokens.js';
 import type { Schema } from '../json/schema.js';
 import { compileValidator, dialectOf, SchemaFault, type Validator } from '../json/validator.js';
-import { isObject, mapValues } from '../json/values.js';
 import { blameIn } from '../rules/observed/refusal-words.js';
-import { redactor } from '../secrets/redact.js';
+import { isCrash } from '../rules/observed/words.js';
 import { Undetermined } from '../system/errors.js';
-import { clip } from '../text/words.js';
-
-/** What is known of a run, on the platform or on this machine. */
-export interface RunFacts {
-  /** As the platform names it, such as SUCCEEDED or TIMED-OUT. */
-  status: string;
-  runId?: string;
-  exitCode?: number;
-  statusMessage?: string;
-  rows: readonly unknown[];
-  /** Where `rows` is only the first page. */
-  rowCount?: number;
-  charges?: Charge[];
-  log?: string;
-  /** An error that nothing caught. */
-  thrown?: string;
-}
 
 export interface RunContext {
   /** The `fields` of the dataset schema: the JSON Schema of one row. */
   rowSchema?: Schema;
   /** The input's fields, which an error may name. */
   fieldNames?: readonly string[];
-  /** Hidden before anything is cut short, so that no part of one is left. */
-  secrets?: readonly unknown[];
+  /** The run was made to see how it ends on a made-up upstream. */
+  isUpstreamTested?: boolean;
 }
 
-const KEPT = { rows: 5, items: 20, text: 500, log: 2000 };
+const KEPT_ROWS = 5;
+/** An agent reads a dataset a page at a time, and a page of this many rows is the least that it should get. */
+const ROWS_READ = 10;
 const ERROR_LINE = /^\s*(?:ERROR\s+)?((?:[\w.]*(?:Error|Exception))(?: \[\w+\])?: .+)$/;
 /** Apify's logger prints an error's message, and then its stack, without the name of its class. */
 const STACK_FRAME = /^\s+at .+(:\d+|\((<anonymous>|index \d+)\))/;
@@ -52,15 +38,10 @@ function lastErrorIn(log: string): string | undefined {
   return error;
 }
 
-function shortened(value: unknown): unknown {
-  if (typeof value === 'string') return clip(value, KEPT.text);
-  if (Array.isArray(value)) return value.slice(0, KEPT.items).map(shortened);
-  return isObject(value) ? mapValues(value, shortened) : value;
-}
-
 const validators = new WeakMap<Schema, Validator>();
 
 function firstBadRow(rows: readonly unknown[], schema: Schema): string | undefined {
+  if (rows.length === 0) return undefined;
   try {
     const validate = validators.get(schema) ?? compileValidator(schema, dialectOf(schema, 'draft-07'));
     validators.set(schema, validate);
@@ -76,37 +57,62 @@ function firstBadRow(rows: readonly unknown[], schema: Schema): string | undefin
   }
 }
 
-function outcomeOf(status: string, rowCount: number, isRefusal: boolean): Outcome {
-  if (status === 'SUCCEEDED') return rowCount > 0 ? 'succeeded' : 'empty';
-  if (status === 'FAILED') return isRefusal ? 'refused' : 'failed';
-  if (status === 'TIMED-OUT' || status === 'TIMING-OUT') return 'timed-out';
-  return status === 'READY' || status === 'RUNNING' ? 'still-running' : 'failed';
+/** A bare "Error" adds nothing to its message. */
+const inWords = ({ name, message }: Thrown) => (/^(Error|Exception)$/.test(name) ? message : `${name}: ${message}`);
+
+type Ending = Pick<Observation, 'outcome' | 'message' | 'isOnlyInLog' | 'hiddenFailure' | 'location'>;
+
+function failureOf({ thrown, statusMessage, crawl, exitAt }: RunFacts, logged?: string, fields?: readonly string[]): Ending {
+  const status = crawl ? undefined : statusMessage;
+  // The status message of a run that threw is only the last word on its progress.
+  const message = thrown ? inWords(thrown) : (status ?? logged);
+  const tellsAgent = status !== undefined && (!thrown || status.includes(thrown.message));
+  const isBug = isCrash(thrown?.isDeliberate ? thrown.message : message);
+  const outcome = isBug ? 'crashed' : blameIn(message ?? '', fields) ? 'refused' : 'failed';
+  return { outcome, message, isOnlyInLog: !tellsAgent, location: thrown?.location ?? exitAt };
+}
+
+function endingOf(facts: RunFacts, rowCount: number, { fieldNames, isUpstreamTested }: RunContext): Ending {
+  const { status, thrown, exitAt, log, isUpstreamMadeUp, requests } = facts;
+  if (status === 'STOPPED' || (isUpstreamMadeUp && requests?.length && !isUpstreamTested)) return { outcome: 'requested' };
+  if (status === 'TIMED-OUT' || status === 'TIMING-OUT') return { outcome: 'timed-out' };
+  if (!isFinal(status)) return { outcome: 'still-running' };
+  const logged = log ? lastErrorIn(log) : undefined;
+  if (status !== 'SUCCEEDED') return failureOf(facts, logged, fieldNames);
+  return {
+    outcome: rowCount > 0 ? 'succeeded' : 'empty',
+    hiddenFailure: thrown ? inWords(thrown) : rowCount === 0 ? logged : undefined,
+    location: thrown?.location ?? exitAt,
+  };
 }
 
 /** A run as the rules read it. Pure. */
-export function observeRun(facts: RunFacts, { rowSchema, fieldNames, secrets = [] }: RunContext = {}): Observation {
-  const { status, runId, exitCode, rows, rowCount = rows.length, charges } = facts;
-  const redact = redactor(secrets);
-  const [statusMessage, thrown] = redact([facts.statusMessage, facts.thrown]);
-  const log = facts.log && redact(stripVTControlCharacters(facts.log));
-  const logged = log ? lastErrorIn(log) : undefined;
-  // The status message of a run that crashed is only the last word on its progress.
-  const reasons = status === 'FAILED' ? [statusMessage, logged ?? thrown].filter((text) => text !== undefined) : [];
-  const refusal = reasons.find((text) => blameIn(text, fieldNames));
-  const message = refusal ?? reasons.at(-1);
-  const hiddenFailure = status === 'SUCCEEDED' ? (thrown ?? (rowCount === 0 ? logged : undefined)) : undefined;
+export function observeRun(given: RunFacts, context: RunContext = {}): Observation {
+  const facts = { ...given, log: given.log && stripVTControlCharacters(given.log) };
+  const { runId, exitCode, statusMessage, crawl, rows, rowCount = rows.length, records, charges, log } = facts;
+  const { requests, reads, readsAll, doubt } = facts;
+  const isUpstreamMadeUp = (facts.isUpstreamMadeUp && requests?.length !== 0) || undefined;
+  const realRows = isUpstreamMadeUp ? [] : rows;
+  const unpriced = facts.hasPrices ? charges?.filter(({ priceUsd }) => priceUsd === undefined) : undefined;
   return {
-    outcome: outcomeOf(status, rowCount, refusal !== undefined),
-    message: message && clip(message, KEPT.text),
+    ...endingOf(facts, rowCount, context),
     runId,
     exitCode,
-    statusMessage: statusMessage && clip(statusMessage, KEPT.text),
+    statusMessage,
+    crawl,
     rowCount,
-    rows: rows.slice(0, KEPT.rows).map((row) => shortened(redact(row))),
-    lastRow: rows.length > KEPT.rows ? shortened(redact(rows.at(-1))) : undefined,
+    tokens: realRows.length > 0 ? tokensIn(realRows.slice(0, ROWS_READ)) : undefined,
+    rows: rows.slice(0, KEPT_ROWS),
+    lastRow: rows.length > KEPT_ROWS ? rows.at(-1) : undefined,
+    records: records?.length ? records : undefined,
     charges,
-    log: log?.slice(-KEPT.log),
-    hiddenFailure: hiddenFailure && clip(hiddenFailure, KEPT.text),
-    outputFault: rowSchema && firstBadRow(rows, rowSchema),
+    unpricedEvents: unpriced?.length ? unpriced.map(({ event }) => event) : undefined,
+    requests,
+    isUpstreamMadeUp,
+    reads,
+    readsAll,
+    log,
+    outputFault: context.rowSchema && firstBadRow(realRows, context.rowSchema),
+    doubt,
   };
 }

@@ -5,7 +5,7 @@ import type { Tool } from '../json/schema.js';
 import { type JsonObject, own, without } from '../json/values.js';
 import type { Sample } from '../synthesis/sample.js';
 import { Undetermined } from '../system/errors.js';
-import { listOf } from '../text/words.js';
+import type { Doubt } from '../doubts/index.js';
 import type { Contract } from './contract.js';
 
 export interface Planning {
@@ -14,11 +14,12 @@ export interface Planning {
   samples: ReadonlyMap<string, Sample | undefined>;
 }
 
-function refusalOf(contract: Contract, args: JsonObject): string | undefined {
+function refusalOf(contract: Contract, args: JsonObject): Doubt | undefined {
   try {
-    return contract.refusal(args);
+    const refusal = contract.refusal(args);
+    return refusal === undefined ? undefined : { code: 'no-accepted-call', data: { refusal } };
   } catch (error) {
-    if (error instanceof Undetermined) return error.message;
+    if (error instanceof Undetermined) return error.doubt;
     throw error;
   }
 }
@@ -29,24 +30,27 @@ export function planProbing(
   tool: Tool,
   settings: TargetSettings,
   hosts: readonly string[],
+  guesses: JsonObject,
 ): Planning {
   const samples = new Map<string, Sample | undefined>();
   function sample(field: Field): unknown {
     if (!samples.has(field.name)) {
-      const value = own(settings.samples, field.name);
-      const isUsable = value !== undefined && contract.accepts(field, value);
-      samples.set(field.name, isUsable ? { value, isMadeUp: false } : contract.synthesize(field));
+      const given = [
+        { value: own(settings.samples, field.name), isMadeUp: false },
+        { value: own(guesses, field.name), isMadeUp: true },
+      ].find(({ value }) => value !== undefined && contract.accepts(field, value));
+      samples.set(field.name, given ?? contract.synthesize(field));
     }
     return samples.get(field.name)?.value;
   }
 
   function callWith(fields: Field[]): ProbeCall {
-    const unfilled = fields.filter((field) => sample(field) === undefined).map(({ name }) => `"${name}"`);
+    const unfilled = fields.filter((field) => sample(field) === undefined).map(({ name }) => name);
     const args = Object.fromEntries(fields.map((field) => [field.listedName, sample(field) ?? null]));
     if (unfilled.length === 0) return { arguments: args };
     return {
       arguments: args,
-      undetermined: `no valid value could be made for ${listOf(unfilled)}; give one under "samples" in the config`,
+      undetermined: { code: 'no-sample', data: { fields: unfilled } },
     };
   }
 
@@ -61,11 +65,11 @@ export function planProbing(
     minimal = base;
     for (const name of Object.keys(whole)) samples.set(name, { value: whole[name], isMadeUp: true });
   } else if (refusal !== undefined) {
-    base.undetermined ??= `no accepted call could be made: ${refusal}`;
+    base.undetermined = refusal;
     if (!contract.model) minimal = base;
   }
 
-  // A call that gives its own value for the one field without a sample is as honest as any.
+  // If only one field lacks a sample, a call that brings its own value for that field is complete.
   const gaps = base.undetermined ? needed.filter((field) => sample(field) === undefined) : [];
   const onlyGap = gaps.length === 1 ? gaps[0]?.name : undefined;
   const baseArguments = base.arguments ?? {};
@@ -78,6 +82,7 @@ export function planProbing(
     minimal: minimal.undetermined ? { undetermined: minimal.undetermined } : minimal,
     base,
     sample,
+    made: () => [],
     vary: ({ name, listedName }, value, variant) => ({
       field: name,
       variant,

@@ -1,6 +1,6 @@
 import type { FieldKind } from '../core/report.js';
 import { hasType, type Schema } from '../json/schema.js';
-import { looksSecret } from '../secrets/names.js';
+import { isSecretField } from '../secrets/names.js';
 import { spaced } from '../text/words.js';
 import {
   COUNTING,
@@ -25,6 +25,7 @@ import {
 export interface Inference {
   kind: FieldKind;
   because: string;
+  unsure?: true;
 }
 
 /** What the fields above a field say about it. */
@@ -49,7 +50,8 @@ interface Wording {
 
 const subject = (because: string): Inference => ({ kind: 'subject', because });
 const setting = (because: string): Inference => ({ kind: 'setting', because });
-const UNMARKED = setting('nothing marks it as a subject');
+const UNMARKED: Inference = { ...setting('nothing marks it as a subject'), unsure: true };
+const SITE_ADDRESS = /^(https?:\/\/)?([a-z\d-]+\.)+[a-z]{2,}\/?$/i;
 const isChoice = (schema: Schema) => Boolean(schema.enum ?? schema.items?.enum);
 const isSubjectNoun = (word: string) => STARTING_POINTS.has(word) || FACETS.has(word);
 const isFilled = (value: unknown) => (Array.isArray(value) ? value.length > 0 : Boolean(value));
@@ -96,7 +98,7 @@ function isAddition(noun: string, place: Place): boolean | undefined {
 /** What a field's type and editor settle, whatever its words say. */
 function inferFromForm(name: string, schema: Schema, isRequired: boolean): Inference | undefined {
   if (hasType(schema, 'boolean')) return setting('it is a switch');
-  if (looksSecret(name, schema)) return setting('it is a credential');
+  if (isSecretField(name, schema)) return setting('it is a credential');
   if (SETTING_EDITORS.has(schema.editor ?? '')) return setting(`its editor is ${schema.editor}`);
   if (hasType(schema, 'integer') || hasType(schema, 'number')) {
     return isRequired && IDENTIFYING_NUMBER.test(spaced(name)) && !COUNTING.test(spaced(name))
@@ -112,6 +114,8 @@ function inferFromForm(name: string, schema: Schema, isRequired: boolean): Infer
 function inferOptional({ name, noun, title, opening, namesWork }: Wording, schema: Schema, place: Place): Inference {
   if (PLUMBING_TITLE.test(title)) return setting('its title says how, not what');
   if (MENU_TEXT.test(opening)) return setting('it is an optional choice');
+  if (place.followsSubject && typeof schema.default === 'string' && SITE_ADDRESS.test(schema.default))
+    return setting('its default says which site to ask about another subject');
   if (!namesWork) {
     // The description of a search URL often speaks of the filters in it.
     if (NARROWING_TEXT.test(title) || (!noun?.startsWith('url') && NARROWING_TEXT.test(opening)))
@@ -120,7 +124,8 @@ function inferOptional({ name, noun, title, opening, namesWork }: Wording, schem
       return setting('it is in a section of settings');
   }
   if (noun === undefined) {
-    if (place.followsSubject || SCOPE_NAME.test(name)) return UNMARKED;
+    if (SCOPE_NAME.test(name)) return setting('it picks a market or a recipient');
+    if (place.followsSubject) return UNMARKED;
     if (namesWork) return subject('its description names what to work on');
     const titleNoun = nounOf(title.split(' '));
     return titleNoun && STARTING_POINTS.has(titleNoun) ? subject(`"${titleNoun}" in its title`) : UNMARKED;
@@ -135,7 +140,7 @@ function inferOptional({ name, noun, title, opening, namesWork }: Wording, schem
 function inferRequired({ name, noun }: Wording, schema: Schema): Inference {
   if (isChoice(schema) && (!noun || SWITCHBOARD_NAME.test(name))) return setting('it is a choice');
   if (noun) return subject(`"${noun}" in its name`);
-  return SCOPE_NAME.test(name) ? UNMARKED : subject('it is required, and free in form');
+  return SCOPE_NAME.test(name) ? setting('it picks a market or a recipient') : subject('it is required, and free in form');
 }
 
 /** Whether a field says what a call is about, or how it is done. */
@@ -164,3 +169,10 @@ export const placeAfter = (place: Place, kind: FieldKind, isRequired: boolean): 
   followsRequiredSubject: place.followsRequiredSubject || (kind === 'subject' && isRequired),
   isNextToSubject: kind === 'subject',
 });
+
+/** What the name of an upstream's parameter says of the value that the code puts there. */
+export function kindOfParameter(name: string): FieldKind | undefined {
+  const words = spaced(name).split(' ');
+  if (words.some((word) => SETTING_WORDS.has(word)) || SCOPE_NAME.test(name)) return 'setting';
+  return STARTING_POINTS.has(nounOf(words) ?? '') ? 'subject' : undefined;
+}

@@ -1,12 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
-import { blankFilter } from '../../probes/blank-filter.js';
-import { strictest } from '../../probes/strictest.js';
-import { typical } from '../../probes/typical.js';
 import { examineTarget } from '../check.js';
 import type { Examination } from '../core/rule.js';
 import type { Target } from '../core/target.js';
-import { handfulOf, type SameCalls } from '../engine/handful.js';
+import type { Call } from '../core/report.js';
+import { readProblem } from '../core/problems.js';
+import { markMisspellings } from '../sources/misspellings.js';
 import type { Tool } from '../json/schema.js';
 import { warmUpValidators } from '../json/validator.js';
 import { toolTargets } from '../sources/listing.js';
@@ -21,7 +19,7 @@ import { mirrorFault } from './connection/stateless.js';
 import { callTool, listTools } from './connection/tools.js';
 import { NoAnswer } from './connection/wire.js';
 import { observeReply, orNoAnswer } from './observe-reply.js';
-import { DEFAULTS, inTurns, type LiveOptions, limitsOf, type Replay, type Sighting, withinMaxCalls } from './replay.js';
+import { type CallResult, DEFAULTS, type LiveOptions, limitsOf, type Replay, withExpectedCalls, withinMaxCalls } from './replay.js';
 
 const MOST_SILENCES = 3;
 const APIFY_SERVER = 'apify-mcp-server';
@@ -31,26 +29,9 @@ const isHostedByApify = (address: ServerAddress) =>
 
 const isReadOnly = (tool: Tool) => tool.annotations?.readOnlyHint === true;
 
-/** The calls that say most come first. Those that the listing forbids are left out, since a server may coerce them. */
-function callsFor(examination: Examination, ownProbes: ReadonlySet<string>): SameCalls[] {
-  const handful = handfulOf(examination);
-  const chosen = new Set(handful.flat());
-  for (const call of examination.calls.values()) {
-    const isAsked = call.probe === 'configured' || ownProbes.has(call.probe);
-    const isInvited = (call.probe === 'shown' || call.probe === 'host') && examination.allows(call);
-    if (chosen.has(call) || call.undetermined || !(isAsked || isInvited)) continue;
-    const same = handful.find(([first]) => isDeepStrictEqual(first.arguments, call.arguments));
-    if (!same?.push(call)) handful.push([call]);
-  }
-  return handful;
-}
-
 function withMirrorFault(target: Target): Target {
   const fault = target.kind === 'tool' ? mirrorFault(target.tool.inputSchema) : undefined;
-  if (fault !== undefined) {
-    const advice = 'Mend the schema: an HTTP client must leave such a tool out.';
-    target.problems.push({ rule: 'invalid-schema', message: `${fault}.`, advice });
-  }
+  if (fault !== undefined) target.problems.push(readProblem({ code: 'header-mirror', cause: fault }));
   return target;
 }
 
@@ -68,7 +49,7 @@ function caller(first: Session, reconnect: () => Promise<Session>) {
     return remark;
   }
 
-  async function call(tool: Tool, [{ arguments: args }]: SameCalls): Promise<Sighting> {
+  async function call(tool: Tool, { arguments: args }: Call): Promise<CallResult> {
     if (stuckTools.has(tool)) return {};
     if (session?.channel.lost) await close();
     session ??= await reconnect();
@@ -116,28 +97,24 @@ export async function planForServer(address: ServerAddress, options: LiveOptions
       throw new UserError(
         `Nothing to check at ${describeAddress(address)}: ${cutShort ?? 'the server lists no tools'}.`,
       );
-    const targets = toolTargets(cutShort ? withoutRepeats(entries) : entries);
-    const allProbes = [typical, blankFilter, strictest, ...probes];
+    const targets = [...markMisspellings(toolTargets(cutShort ? withoutRepeats(entries) : entries, serverName), config)];
     const examinations = (session.isStateless && 'url' in address ? targets.map(withMirrorFault) : targets).map(
       (target): Examination => ({
-        ...examineTarget(target, { config, probes: allProbes }),
+        ...examineTarget(target, { config, probes }),
         server: { revision, isApify: serverName === APIFY_SERVER },
       }),
     );
 
     const remarks: string[] = [];
-    const ownProbes = new Set(probes.map(({ name }) => name));
-    const queues = consentTo(examinations, named, remarks).map((examination) =>
-      callsFor(examination, ownProbes).map((calls) => ({
-        examination,
-        calls,
-        take: () => call(examination.tool as Tool, calls),
-      })),
-    );
+    const routes = consentTo(examinations, named, remarks).map((examination) => ({
+      examination,
+      send: (planned: Call) => call(examination.tool as Tool, planned),
+    }));
     return {
       about: `${serverName ?? describeAddress(address)}, MCP ${revision}`,
       examinations,
-      steps: withinMaxCalls(inTurns(queues), maxCalls, remarks),
+      turns: withinMaxCalls(await withExpectedCalls(routes), maxCalls, remarks),
+      maxCalls,
       remarks,
       secrets: secretsOf(address),
       cutShort,

@@ -1,11 +1,13 @@
+import type { Examination } from '../core/rule.js';
+import { secretsOf } from '../secrets/report.js';
+import type { Sent } from './index.js';
 import type { Call } from '../core/report.js';
 import { outcomeInWords } from '../report/evidence.js';
 import { VERDICT_LABELS } from '../report/wording.js';
-import { targetSecrets } from '../secrets/fields.js';
 import { type Redact, redactor } from '../secrets/redact.js';
 import { cell, paragraph } from '../text/layout.js';
 import { plural, quote } from '../text/words.js';
-import type { Replay, Step } from './replay.js';
+import { callCount, type Replay } from './replay.js';
 
 /** More lines than this are listed only with --verbose. */
 const MOST_LINES = 100;
@@ -16,35 +18,31 @@ interface Layout {
   verbose?: boolean;
 }
 
-type Detail = (step: Step, redact: Redact) => string;
+type Detail = (call: Call, at: number, redact: Redact) => string;
 
-function stepLines(steps: Step[], { secrets }: Replay, layout: Layout, detail: Detail): string {
-  if (steps.length > MOST_LINES && !layout.verbose) return '  --verbose lists them.\n';
-  const redactName = redactor(secrets);
-  const lines = steps.map((step, at) => {
-    const { examination, calls } = step;
-    const heading =
-      examination === steps[at - 1]?.examination
-        ? ''
-        : paragraph(redactName(examination.target.name), layout.width, '  ');
-    const redact = redactor([secrets, targetSecrets(examination)]);
-    const { id } = calls.find((call) => call.id !== 'typical') ?? calls[0];
-    const said = cell(redact(detail(step, redact)), layout.width - ID_WIDTH - 5).trimEnd();
-    return `${heading}    ${cell(id, ID_WIDTH)} ${said}\n`;
-  });
-  return lines.join('');
+function callLines(examination: Examination, calls: Call[], { secrets }: Replay, { width }: Layout, detail: Detail): string {
+  const redact = redactor(secretsOf(examination, secrets));
+  const lines = calls.map((call, at) => `    ${cell(call.id, ID_WIDTH)} ${cell(redact(detail(call, at, redact)), width - ID_WIDTH - 5).trimEnd()}\n`);
+  return calls.length > 0 ? paragraph(redactor(secrets)(examination.target.name), width, '  ') + lines.join('') : '';
 }
+
+const unlessTooMany = (count: number, { verbose }: Layout, lines: () => string[]) =>
+  count > MOST_LINES && !verbose ? '  --verbose lists them.\n' : lines().join('');
 
 /** The calls that would be, or are about to be, sent. */
 export function planInWords(replay: Replay, willSend: boolean, layout: Layout): string {
-  const { about, examinations, steps, remarks, secrets } = replay;
-  const count = plural(steps.length, 'call');
+  const { about, examinations, turns, remarks, secrets } = replay;
+  const count = plural(callCount(turns), 'call');
   const opening = `${redactor(secrets)(about)}: ${plural(examinations.filter(({ tool }) => tool).length, 'tool')}.`;
   const intent = willSend ? `Sending ${count}.` : `Nothing was called. --call all would send ${count}.`;
-  const lines = stepLines(steps, replay, layout, ({ calls: [call], via }, redact) => {
-    const args = call.arguments ? quote(redact(call.arguments), 200) : 'no arguments';
-    return via ? `(${via}) ${args}` : args;
-  });
+  const lines = unlessTooMany(callCount(turns), layout, () =>
+    turns.map(({ examination, expected, via }) =>
+      callLines(examination, expected, replay, layout, (call, at, redact) => {
+        const [args, way] = [call.arguments ? quote(redact(call.arguments), 200) : 'no arguments', via?.(call, at)];
+        return way ? `(${way}) ${args}` : args;
+      }),
+    ),
+  );
   return (
     paragraph(`${opening} ${intent}`, layout.width) +
     lines +
@@ -52,7 +50,7 @@ export function planInWords(replay: Replay, willSend: boolean, layout: Layout): 
   );
 }
 
-function sightingInWords({ observed, predicted, undetermined }: Call): string {
+function resultInWords({ observed, predicted }: Call): string {
   if (!observed) return 'not sent';
   const seen = outcomeInWords(observed);
   const foreseen = predicted && VERDICT_LABELS[predicted.verdict];
@@ -62,12 +60,18 @@ function sightingInWords({ observed, predicted, undetermined }: Call): string {
     : predicted
       ? undefined
       : observed.message?.replace(/\s+/g, ' ');
-  return `${seen}${undetermined ? ' (unclear why)' : ''}${beside}${said ? `: ${said}` : ''}`;
+  return `${seen}${beside}${said ? `: ${said}` : ''}`;
 }
 
 /** What was seen, beside what was predicted. */
-export function sightingsInWords(replay: Replay, layout: Layout): string {
-  const sent = replay.steps.filter(({ calls: [call] }) => call.observed).length;
-  const opening = `Sent ${sent} of ${plural(replay.steps.length, 'call')}.`;
-  return `${opening}\n${stepLines(replay.steps, replay, layout, ({ calls: [call] }) => sightingInWords(call))}`;
+export function resultsInWords(replay: Replay, { examinations, ids }: Sent, layout: Layout): string {
+  const count = ids.flat().length;
+  const lines = unlessTooMany(count, layout, () =>
+    replay.turns.map((turn, at) => {
+      const examination = examinations[replay.examinations.indexOf(turn.examination)] as Examination;
+      const calls = ids[at]?.flatMap((id) => examination.calls.get(id) ?? []) ?? [];
+      return callLines(examination, calls, replay, layout, resultInWords);
+    }),
+  );
+  return `Sent ${plural(count, 'call')}.\n${lines}`;
 }

@@ -1,19 +1,14 @@
 import { collectReport, examineTarget } from '../check.js';
-import { isRefused } from '../core/calls.js';
-import type { Observation } from '../core/observation.js';
 import type { Report, TargetReport } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import type { Target } from '../core/target.js';
-import { judge } from '../engine/judge.js';
-import { markUnclearCalls } from '../engine/unclear-calls.js';
-import { configuredSecrets } from '../secrets/fields.js';
+import { conclude } from '../engine/conclude.js';
+import { execute, forecast } from '../engine/execute.js';
 import { redactor } from '../secrets/redact.js';
-import { undeterminedTarget } from '../sources/discover.js';
+import { undeterminedTarget } from '../sources/undetermined.js';
 import { UserError } from '../system/errors.js';
-import { clip } from '../text/words.js';
 import { type ServerAddress, secretsOf, type UrlAddress } from './connection/address.js';
-import { fitForReport } from './observe-reply.js';
-import type { LiveOptions, Replay, Sighting } from './replay.js';
+import { type CallResult, callCount, type LiveOptions, type Replay, senderFor } from './replay.js';
 
 export type { LiveOptions };
 
@@ -38,73 +33,74 @@ async function planFor(server: LiveServer, options: LiveOptions): Promise<Replay
 
 /** Connects, lists and plans. It calls nothing. */
 export async function planReplay(server: LiveServer, options: LiveOptions): Promise<Replay> {
-  const replay = await planFor(server, options).catch((error) => {
+  return planFor(server, options).catch((error) => {
     // A server's own words are in these, and may repeat what it was sent.
     const secrets = [process.env.APIFY_TOKEN, 'apify' in server ? [] : secretsOf(server)];
     throw error instanceof UserError ? new UserError(redactor(secrets)(error.message)) : error;
   });
-  for (const { calls } of replay.steps) for (const call of calls) call.planned = true;
-  return replay;
 }
 
-/** Takes the plan's steps in order. Gives the reason if it stopped before the end. */
-export async function sendPlan(
-  { steps, secrets }: Replay,
-  signal?: AbortSignal,
-  onProgress?: (done: number, total: number) => void,
-): Promise<string | undefined> {
-  for (const [at, { examination, calls, take }] of steps.entries()) {
-    if (signal?.aborted) break;
-    const { observed, halt } = await take().catch((error): Sighting => {
-      if (error instanceof UserError) return { halt: error.message };
-      throw error;
+/** The examinations after their turns, and the reason if the plan was not followed to its end. */
+export interface Sent {
+  examinations: Examination[];
+  /** For each turn, the ids of the calls that were really sent. */
+  ids: string[][];
+  halt?: string;
+}
+
+/** Gives each tool its turn, in order. A tool may make more calls than were expected, while `maxCalls` allows. */
+export async function sendPlan(replay: Replay, signal?: AbortSignal, onProgress?: (done: number, total: number) => void): Promise<Sent> {
+  const latest = new Map(replay.examinations.map((examination) => [examination, examination]));
+  const ids: string[][] = [];
+  let halt: string | undefined;
+  for (const [at, turn] of replay.turns.entries()) {
+    const [done, reserved] = [ids.flat().length, callCount(replay.turns.slice(at + 1))];
+    const sent: string[] = [];
+    const sender = senderFor(turn, async (call) => {
+      if (signal?.aborted) halt = 'firstcall was interrupted';
+      if (halt !== undefined) return undefined;
+      const result = await turn.send(call).catch((error): CallResult => {
+        if (error instanceof UserError) return { halt: error.message };
+        throw error;
+      });
+      halt = signal?.aborted ? 'firstcall was interrupted' : result.halt?.replace(/\.$/, '');
+      if (result.observed) sent.push(call.id);
+      onProgress?.(done + sent.length, done + Math.max(sent.length, turn.expected.length) + reserved);
+      return result.observed;
     });
-    const shown = observed && fitForReport(observed, [secrets, configuredSecrets(examination)]);
-    for (const call of calls) call.observed = shown;
-    onProgress?.(halt === undefined ? at + 1 : steps.length, steps.length);
-    if (halt !== undefined && !signal?.aborted) return halt.replace(/\.$/, '');
+    const maxCalls = Math.min(turn.maxCalls ?? Infinity, replay.maxCalls - done - reserved);
+    latest.set(turn.examination, await execute(latest.get(turn.examination) as Examination, { ...sender, maxCalls }));
+    ids.push(sent);
   }
-  return signal?.aborted ? 'firstcall was interrupted' : undefined;
+  return { examinations: [...latest.values()], ids, halt };
 }
 
-const hasEnding = ({ outcome }: Observation) => !['transport-failed', 'timed-out', 'still-running'].includes(outcome);
-
-/** A call with no ending, or a control that fails for reasons of its own, must not count as a pass. */
-function doubtAbout({ calls, isMadeUp }: Examination): string | undefined {
-  for (const { id, observed } of calls.values()) {
-    if (observed && !hasEnding(observed))
-      return `the call "${id}" had no ending: ${observed.message ?? 'it is still running'}`;
+/** The examinations with the calls that would be sent marked as planned. */
+export async function withoutSending({ examinations, turns }: Replay): Promise<Examination[]> {
+  const latest = new Map(examinations.map((examination) => [examination, examination]));
+  for (const turn of turns) {
+    const sender = { ...senderFor(turn), maxCalls: turn.expected.length };
+    latest.set(turn.examination, (await forecast(latest.get(turn.examination) as Examination, sender))[1]);
   }
-  const control = [calls.get('typical'), calls.get('minimal')].find((call) => call?.observed);
-  // A refusal that was predicted has its finding already.
-  if (!control?.observed || isRefused(control)) return undefined;
-  const { outcome, message = 'it gave no reason' } = control.observed;
-  if (!isMadeUp(control) || (outcome !== 'failed' && outcome !== 'refused')) return control.undetermined;
-  return `it did not take a made-up value (${clip(message, 120)}); give a real one under "samples" in the config`;
+  return [...latest.values()];
 }
 
-export function* judgeReplay({ examinations, secrets, cutShort }: Replay, halt?: string): Iterable<TargetReport> {
+/** What was asked for and not checked stands in the report as a target of its own, so that it cannot pass. */
+export async function* concludeReplay(replay: Replay, sent?: Sent): AsyncIterable<TargetReport> {
+  const { cutShort, secrets } = replay;
   const gaps = [
-    ...(cutShort ? [undeterminedTarget('(the rest of the listing)', cutShort)] : []),
-    ...(halt ? [undeterminedTarget('(the rest of the plan)', halt)] : []),
-  ];
-  const redact = redactor(secrets);
-  for (const examination of [...examinations, ...gaps.map((gap) => examineTarget(gap))]) {
-    markUnclearCalls(examination);
-    examination.undetermined ??= doubtAbout(examination);
-    const report = judge(examination, secrets);
-    // The listing is the server's own text too.
-    const { name, tool, fields, hosts } = report;
-    yield secrets.length > 0 ? { ...report, ...redact({ name, tool, fields, hosts }) } : report;
-  }
+    cutShort && undeterminedTarget('(the rest of the listing)', cutShort),
+    sent?.halt && undeterminedTarget('(the rest of the plan)', sent.halt),
+    sent && !sent.halt && sent.ids.flat().length === 0 && undeterminedTarget('(the calls)', { code: 'nothing-sent' }),
+  ].flatMap((gap) => (gap ? examineTarget(gap) : []));
+  for (const examination of [...(sent?.examinations ?? (await withoutSending(replay))), ...gaps]) yield conclude(examination, secrets);
 }
 
 /** Lists a running server and checks its tools. Only with `call` does it send them anything. */
 export async function live(server: LiveServer, options: LiveOptions = {}): Promise<Report> {
   const replay = await planReplay(server, options);
   try {
-    const halt = options.call && (await sendPlan(replay, options.signal));
-    return await collectReport(judgeReplay(replay, halt));
+    return await collectReport(concludeReplay(replay, options.call && (await sendPlan(replay, options.signal))));
   } finally {
     await replay.close();
   }

@@ -1,8 +1,10 @@
 import type { Observation } from '../core/observation.js';
 import type { Probe } from '../core/probe.js';
+import type { Call } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import type { Config } from '../core/settings.js';
-import type { SameCalls } from '../engine/handful.js';
+import { forecast } from '../engine/execute.js';
+import type { Sender } from '../engine/executor.js';
 
 export const DEFAULTS = { maxCalls: 50, timeoutSecs: 30, runTimeoutSecs: 300 };
 
@@ -21,19 +23,23 @@ export interface LiveOptions {
   signal?: AbortSignal;
 }
 
-/** What came of one step. `halt` says why no further step may be taken. */
-export interface Sighting {
+/** What came of one call. `halt` says why no further call may be sent. */
+export interface CallResult {
   observed?: Observation;
   halt?: string;
 }
 
-/** One request of the plan. */
-export interface Step {
+/** How one tool's calls are sent. */
+export interface Route extends Omit<Sender, 'send' | 'depth'> {
   examination: Examination;
-  calls: SameCalls;
   /** The way in, where it is not a plain tools/call. */
-  via?: string;
-  take(): Promise<Sighting>;
+  via?(call: Call, at: number): string | undefined;
+  send(call: Call): Promise<CallResult>;
+}
+
+/** A route, with the calls that it is to make if they all work. */
+export interface Turn extends Route {
+  expected: Call[];
 }
 
 /** A server that has been listed, with the plan for it. Nothing has been called yet. */
@@ -41,7 +47,8 @@ export interface Replay {
   /** The server, in words. */
   about: string;
   examinations: Examination[];
-  steps: Step[];
+  turns: Turn[];
+  maxCalls: number;
   /** What the plan leaves out, and what it risks. */
   remarks: string[];
   secrets: readonly string[];
@@ -51,6 +58,13 @@ export interface Replay {
   close(): Promise<string | undefined>;
 }
 
+export const senderFor = (route: Route, send: Sender['send'] = async () => undefined): Sender => ({
+  ...route,
+  depth: 'live',
+  isSerial: true,
+  send,
+});
+
 /** The first of each queue, then the second of each, and so on, so that a limit falls evenly on all targets. */
 export function inTurns<Item>(queues: readonly (readonly Item[])[]): Item[] {
   return queues
@@ -59,14 +73,17 @@ export function inTurns<Item>(queues: readonly (readonly Item[])[]): Item[] {
     .map(({ item }) => item);
 }
 
-/** The steps that `--max-calls` allows, with each target's together again. */
-export function withinMaxCalls(steps: Step[], most: number, remarks: string[]): Step[] {
-  if (steps.length > most) remarks.push(`--max-calls ${most} leaves out ${steps.length - most} more.`);
-  const byTarget = new Map<Examination, Step[]>();
-  for (const step of steps.slice(0, most)) {
-    if (!byTarget.get(step.examination)?.push(step)) byTarget.set(step.examination, [step]);
-  }
-  return [...byTarget.values()].flat();
+export const withExpectedCalls = (routes: readonly Route[]): Promise<Turn[]> =>
+  Promise.all(routes.map(async (route) => ({ ...route, expected: (await forecast(route.examination, senderFor(route)))[0] })));
+
+export const callCount = (turns: readonly Turn[]): number => turns.reduce((sum, { expected }) => sum + expected.length, 0);
+
+/** The turns with only the calls that `--max-calls` allows. */
+export function withinMaxCalls(turns: readonly Turn[], most: number, remarks: string[]): Turn[] {
+  const calls = inTurns(turns.map(({ expected }) => expected));
+  if (calls.length > most) remarks.push(`--max-calls leaves out ${calls.length - most} more.`);
+  const allowed = new Set(calls.slice(0, most));
+  return turns.map((turn) => ({ ...turn, expected: turn.expected.filter((call) => allowed.has(call)) }));
 }
 
 export const limitsOf = ({ timeoutSecs = DEFAULTS.timeoutSecs, signal }: LiveOptions) => ({

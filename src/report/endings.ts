@@ -1,5 +1,7 @@
+import { prefill } from '../../probes/prefill.js';
+import { isFrom } from '../core/calls.js';
 import type { Outcome } from '../core/observation.js';
-import type { Call, TargetReport } from '../core/report.js';
+import type { Call, Severity, TargetReport } from '../core/report.js';
 
 /** How a call ended, in a word or two, and whether that is good. */
 export interface Ending {
@@ -12,6 +14,7 @@ const OUTCOME_LABELS: Record<Outcome, string> = {
   accepted: 'starts',
   requested: 'works',
   failed: 'fails',
+  crashed: 'crashes',
   'transport-failed': 'no answer',
   'timed-out': 'times out',
   'needs-input': 'asks more',
@@ -20,31 +23,57 @@ const OUTCOME_LABELS: Record<Outcome, string> = {
   empty: 'empty',
 };
 
-/** The model cannot say what an Actor does when its upstream is down. */
-export const isPredicted = ({ predicted, probe }: Call): boolean =>
-  predicted !== undefined && probe !== 'upstream-down';
+/** The model cannot say what an Actor does on a made-up upstream, or without a default. */
+export const isPredicted = ({ predicted, upstream, withoutDefault }: Call): boolean =>
+  predicted !== undefined && upstream === undefined && withoutDefault === undefined;
+
+/** What bears on every call with the same arguments, so that they all get the same verdict. */
+interface Context {
+  isInvited: boolean;
+  cited: Severity[];
+}
+
+const keyOf = ({ route, upstream, withoutDefault, arguments: args }: Call) =>
+  JSON.stringify([route, upstream, withoutDefault, args && Object.entries(args).sort(([a], [b]) => (a < b ? -1 : 1))]);
+
+const lacksRequired = ({ route, arguments: args }: Call, { tool }: TargetReport) =>
+  route !== 'platform' && Array.isArray(tool?.inputSchema.required) && tool.inputSchema.required.some((name) => args?.[name] === undefined);
+
+const contexts = new WeakMap<TargetReport, Map<Call, Context>>();
+
+function contextOf(call: Call, target: TargetReport): Context {
+  if (!contexts.has(target)) {
+    const byKey = new Map<string, Context>();
+    const byCall = new Map<Call, Context>();
+    for (const one of target.calls) {
+      const key = keyOf(one);
+      const context = byKey.get(key) ?? { isInvited: false, cited: [] };
+      context.isInvited ||= Boolean(one.invited) && !lacksRequired(one, target);
+      for (const { call: id, severity } of target.findings) if (id === one.id) context.cited.push(severity);
+      byKey.set(key, context);
+      byCall.set(one, context);
+    }
+    contexts.set(target, byCall);
+  }
+  return contexts.get(target)?.get(call) ?? { isInvited: false, cited: [] };
+}
 
 /** What was observed, else what was predicted. A refusal is bad only where a finding cites it or the call was invited. */
 export function endingOf(call: Call, target: TargetReport): Ending {
-  const { observed, predicted, undetermined } = call;
-  if (!observed && !isPredicted(call)) {
-    return {
-      label: undetermined?.startsWith('needs input') ? 'needs input' : undetermined ? 'unknown' : 'not sent',
-      tone: 'neutral',
-    };
+  const { observed, predicted, doubt } = call;
+  if (!observed && !isPredicted(call))
+    return { label: doubt?.code === 'needs-input' ? 'needs input' : doubt ? 'unknown' : 'not sent', tone: 'neutral' };
+  if (observed && doubt) return { label: 'unknown', tone: 'neutral' };
+
+  const { isInvited, cited } = contextOf(call, target);
+  const outcome = observed?.outcome ?? (predicted?.verdict === 'accepted' ? 'accepted' : 'refused');
+  const label = OUTCOME_LABELS[outcome];
+  if (['accepted', 'requested', 'succeeded'].includes(outcome)) {
+    if (target.isUnbuildable) return { label: 'no build', tone: 'neutral' };
+    return outcome !== 'accepted' && cited.includes('error') ? { label: 'misleads', tone: 'bad' } : { label, tone: 'good' };
   }
-  const isInvited =
-    call.probe === 'prefill' ||
-    call.probe === 'minimal' ||
-    (call.probe === 'empty' && !target.tool?.inputSchema.required?.length);
-  const cited = target.findings.flatMap(({ call: id, severity }) => (id === call.id ? severity : []));
   const isCited = cited.includes('error') || cited.includes('warning');
-  const passes = observed
-    ? observed.outcome === 'succeeded' || observed.outcome === 'accepted'
-    : predicted?.verdict === 'accepted';
-  const label = observed ? OUTCOME_LABELS[observed.outcome] : passes ? 'starts' : 'refused';
-  if (observed && undetermined) return { label: 'unknown', tone: 'neutral' };
-  if (passes) return observed && cited.includes('error') ? { label: 'misleads', tone: 'bad' } : { label, tone: 'good' };
-  if (!observed && call.probe === 'empty' && !isInvited) return { label: 'needs input', tone: 'neutral' };
-  return { label, tone: isCited || (isInvited && !observed) ? 'bad' : 'neutral' };
+  if (outcome === 'refused' && !isCited && lacksRequired(call, target)) return { label: 'needs input', tone: 'neutral' };
+  const isBad = isCited || (isInvited && (!observed || outcome === 'crashed' || isFrom(call, prefill)));
+  return { label, tone: isBad ? 'bad' : 'neutral' };
 }

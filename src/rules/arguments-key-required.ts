@@ -1,23 +1,22 @@
-import type { Rule } from '../core/rule.js';
-import { clip } from '../text/words.js';
-import { endedWell } from './observed/answers.js';
+import { empty } from '../../probes/empty.js';
+import { noArguments } from '../../probes/no-arguments.js';
+import { endedWell, failed, findCall } from '../core/calls.js';
+import { defineRule } from '../core/rule.js';
+import { errorWords, saying } from './observed/failures.js';
 
-export const argumentsKeyRequired: Rule = {
+export const argumentsKeyRequired = defineRule({
   severity: 'warning',
   summary: '`{}` works, and a call with no `arguments` is refused.',
-  *find({ calls, server }) {
-    const [empty, call] = [server && calls.get('empty')?.observed, calls.get('no-arguments')];
-    if (!empty || !(endedWell(empty) || empty.outcome === 'accepted') || !call?.observed) return;
-    const { outcome, message } = call.observed;
-    if (outcome !== 'refused' && outcome !== 'failed') return;
-    const words = message && !server?.isApify ? `: ${clip(message, 200).replace(/\.$/, '')}` : '';
-    yield {
-      severity: server?.isApify ? 'note' : undefined,
-      message: `{} works, and a call with no "arguments" key ${outcome === 'refused' ? 'is refused' : 'fails'}${words}.`,
-      advice: server?.isApify
-        ? "Nothing to do: Apify's server does this for every Actor."
-        : 'Read absent arguments as {}. MCP lets a client leave the key out.',
-      call,
-    };
+  *find(examination) {
+    const { server } = examination;
+    // Apify's server does this for every Actor, and no author can change it.
+    if (!server || server.isApify) return;
+    const [usual, call] = [findCall(examination, empty)?.observed, findCall(examination, noArguments)];
+    if (usual && endedWell(usual) && failed(call))
+      yield { call, data: { outcome: call.observed.outcome, words: errorWords(call.observed) } };
   },
-};
+  word: ({ outcome, words }) => ({
+    message: `{} works, and a call with no "arguments" key ${outcome === 'refused' ? 'is refused' : 'fails'}${saying(words)}.`,
+    advice: 'Read absent arguments as {}. MCP lets a client leave the key out.',
+  }),
+});

@@ -1,30 +1,29 @@
-import type { Rule } from '../core/rule.js';
+import { defineRule } from '../core/rule.js';
 import type { Charge } from '../core/run.js';
 import { listOf, spaced } from '../text/words.js';
-import { answerOf, observedCalls } from './observed/answers.js';
+import { answerOf, isDryRun, observedCalls } from './observed/answers.js';
 
 const isStartFee = ({ event }: Charge) => /\b(start|started|startup|init|initiali[sz]\w+)\b/.test(spaced(event));
 
-export const chargedForNothing: Rule = {
+export const chargedForNothing = defineRule({
   severity: 'error',
   summary: 'A run charges more than its start fee, and gives no real row.',
   *find(examination) {
     const reported = new Set<string>();
     for (const call of observedCalls(examination)) {
-      const { charges = [], rowCount, outcome } = call.observed;
+      const { charges = [], rowCount, outcome, isUpstreamMadeUp } = call.observed;
       const billed = charges.filter(
         (charge) => charge.count > 0 && charge.priceUsd !== 0 && !isStartFee(charge) && !reported.has(charge.event),
       );
-      if (billed.length === 0 || rowCount === undefined || outcome === 'still-running') continue;
-      if (rowCount > 0 && answerOf(examination, call.observed) !== 'reason') continue;
+      if (billed.length === 0 || rowCount === undefined || outcome === 'still-running' || outcome === 'requested') continue;
+      if (rowCount > 0 && answerOf(examination, call) !== 'reason') continue;
       for (const { event } of billed) reported.add(event);
-      yield {
-        field: call.field,
-        message: `A run that gives ${rowCount > 0 ? 'only a notice' : 'no rows'} charges ${listOf(billed.map(({ event, count }) => `${count} × "${event}"`))}.`,
-        advice:
-          'Charge for a result once it is saved. Put explanations in the status message, since a row may be billed.',
-        call,
-      };
+      const severity = isUpstreamMadeUp || isDryRun(examination) ? 'warning' : undefined;
+      yield { severity, field: call.field, call, data: { rowCount, billed } };
     }
   },
-};
+  word: ({ rowCount, billed }) => ({
+    message: `A run that gives ${rowCount > 0 ? 'only a notice' : 'no rows'} charges ${listOf(billed.map(({ event, count }) => `${count} × "${event}"`))}.`,
+    advice: 'Charge for a result once it is saved. Put explanations in the status message, since a row may be billed.',
+  }),
+});

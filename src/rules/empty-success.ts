@@ -1,38 +1,56 @@
-import type { Rule } from '../core/rule.js';
+import { hostCalls } from '../../probes/host-calls.js';
+import { otherValue } from '../../probes/other-value.js';
+import { upstreamEmpty } from '../../probes/upstream-empty.js';
+import { urlList } from '../../probes/url-list.js';
+import { blank } from '../../probes/blank.js';
+import { isFrom, type ObservedCall } from '../core/calls.js';
+import { defineRule, type Examination } from '../core/rule.js';
 import { listOf, quote } from '../text/words.js';
-import { answerOf, type ObservedCall, observedCalls } from './observed/answers.js';
-import { swallowedIn } from './swallowed-failure.js';
+import { answerOf, distinctBy, goodRunOf, observedCalls } from './observed/answers.js';
 
-export const emptySuccess: Rule = {
+function isUnexplained(examination: Examination, call: ObservedCall): boolean {
+  const { model, fields, madeUpIn } = examination;
+  const { outcome, hiddenFailure, crawl } = call.observed;
+  // A failure behind the emptiness, and a host's part in it, have rules of their own.
+  if (outcome !== 'empty' || hiddenFailure !== undefined || crawl?.failed || isFrom(call, hostCalls, urlList)) return false;
+  if (call.upstream && !isFrom(call, upstreamEmpty)) return false;
+  if (answerOf(examination, call) !== 'nothing') return false;
+  // An agent sees an Actor's rows only by asking again, while another tool's empty list answers a search by itself.
+  if (model) return true;
+  const asksForNothing = isFrom(call, blank) && fields.some(({ name, listedRequired }) => name === call.field && listedRequired);
+  const good = goodRunOf(examination);
+  const madeUpWorks = good !== undefined && madeUpIn(good).length > 0;
+  return !asksForNothing && !isFrom(call, otherValue) && (madeUpWorks || madeUpIn(call).length === 0);
+}
+
+export const emptySuccess = defineRule({
   severity: 'warning',
   summary: 'A call succeeds with no rows, and gives no reason.',
   *find(examination) {
-    const { model, fields, isMadeUp } = examination;
-    const observed = observedCalls(examination);
-    // Nothing is the right answer about a made-up value, unless another call got results with it.
-    const madeUpWorks = observed.some((call) => call.observed.outcome === 'succeeded' && isMadeUp(call));
-    // So is it about a blank that another server's listing demands be filled.
-    const asksForNothing = ({ probe, field }: ObservedCall) =>
-      !model && probe === 'blank' && fields.some(({ name, listedRequired }) => name === field && listedRequired);
-    const [call, ...others] = observed.filter(
-      (candidate) =>
-        candidate.observed.outcome === 'empty' &&
-        // host-call-fails reports these.
-        candidate.probe !== 'host' &&
-        !asksForNothing(candidate) &&
-        answerOf(examination, candidate.observed) === 'nothing' &&
-        swallowedIn(examination, candidate) === undefined &&
-        (madeUpWorks || !isMadeUp(candidate)),
-    );
+    const empties = observedCalls(examination).filter((call) => isUnexplained(examination, call));
+    // A blank subject is the least likely way for an agent to get nothing.
+    empties.sort((a, b) => Number(isFrom(a, blank)) - Number(isFrom(b, blank)));
+    const [call, ...others] = distinctBy(empties, ({ observed, upstream }) => upstream?.startsWith('empty') || observed);
     if (!call) return;
-    const alike = others.filter((other) => other.observed !== call.observed).map(({ id }) => id);
-    yield {
-      field: call.field,
-      message: `${quote(call.arguments, 100)} succeeds with no ${model ? 'rows' : 'results'}, and the agent is not told why.${alike.length > 0 ? ` The same goes for ${listOf(alike)}.` : ''}`,
-      advice: model
+    const { statusMessage, location } = call.observed;
+    const data = {
+      arguments: call.arguments,
+      isActor: Boolean(examination.model),
+      isUpstreamEmpty: call.upstream !== undefined,
+      words: statusMessage,
+      calls: others.map(({ id }) => id),
+    };
+    yield { field: call.field, location, call, data };
+  },
+  word({ arguments: args, isActor, isUpstreamEmpty, words, calls }) {
+    const opening = isUpstreamEmpty ? 'When its upstream finds nothing, the run' : quote(args, 100);
+    const silence = words ? `and ${quote(words, 100)} does not tell the agent why` : 'and the agent is not told why';
+    const alike = calls.length > 0 ? ` The same goes for ${listOf(calls, 3)}.` : '';
+    return {
+      message: `${opening} succeeds with no ${isActor ? 'rows' : 'results'}, ${silence}.${alike}`,
+      advice: isActor
         ? 'Say why in the status message, as in `Actor.exit("No lead scored 90 or more")`. The agent is shown it, and unlike a row it is never billed.'
         : 'Say in the answer why there is nothing, and what to change.',
-      call,
     };
   },
-};
+});

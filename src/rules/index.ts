@@ -1,3 +1,10 @@
+import { noSubject } from './no-subject.js';
+import { prefillFails } from './prefill-fails.js';
+import { toolCrashes } from './tool-crashes.js';
+import { defaultOverrides } from './default-overrides.js';
+import { ignoredField } from './ignored-field.js';
+import { oversizedResult } from './oversized-result.js';
+import { unpricedEvent } from './unpriced-event.js';
 import type { Rule, WordedRule } from '../core/rule.js';
 import { argumentsKeyRequired } from './arguments-key-required.js';
 import { blankSubject } from './blank-subject.js';
@@ -55,6 +62,13 @@ export const rules = {
   'value-rewritten': valueRewritten,
   'standby-actor': standbyActor,
   'listed-call-fails': listedCallFails,
+  'no-subject': noSubject,
+  'prefill-fails': prefillFails,
+  'tool-crashes': toolCrashes,
+  'default-overrides': defaultOverrides,
+  'ignored-field': ignoredField,
+  'oversized-result': oversizedResult,
+  'unpriced-event': unpricedEvent,
   'empty-success': emptySuccess,
   'swallowed-failure': swallowedFailure,
   'charged-for-nothing': chargedForNothing,

@@ -1,67 +1,144 @@
-import { isRefused } from '../core/calls.js';
+import { alone } from '../../probes/alone.js';
+import { choice } from '../../probes/choice.js';
+import { leftOut } from '../../probes/left-out.js';
+import { minimal } from '../../probes/minimal.js';
+import { prefill } from '../../probes/prefill.js';
+import { together } from '../../probes/together.js';
+import { urlList } from '../../probes/url-list.js';
+import { findCall, getsFar, isFrom, isObserved, type ObservedCall } from '../core/calls.js';
 import type { Field } from '../core/report.js';
-import type { Examination, Rule } from '../core/rule.js';
-import { own } from '../json/values.js';
-import { clip, quote } from '../text/words.js';
-import { controlOf, endedWell, type ObservedCall, observedCalls } from './observed/answers.js';
+import { defineRule, type Examination, type Fault } from '../core/rule.js';
+import { holdsWords, leavesOf } from '../core/traces.js';
+import { type JsonObject, own } from '../json/values.js';
+import { listOf, quote } from '../text/words.js';
+import { causeKey, distinctBy, observedCalls, subjectsSent } from './observed/answers.js';
+import { listedDescription, refersTo, statesExclusion, statesOneIsNeeded } from './observed/descriptions.js';
+import { absentFields, errorWords, failsForInput, fullerCalls, gaveUp, saying } from './observed/failures.js';
 import { blameIn } from './observed/refusal-words.js';
-import { isCrash, isOutage, namesField } from './observed/words.js';
+import { namesField } from './observed/words.js';
 
-const LEAN_PROBES = ['empty', 'minimal', 'omitted'];
-const INVITED_PROBES = [...LEAN_PROBES, 'typical', 'shown', 'configured', 'blank'];
+/** `needs`: all of `fields`. `one-of`: any of them. `choice`: a choice of the finding's field, which needs `fields`. */
+type Kind = 'needs' | 'one-of' | 'choice' | 'conflict' | 'url-list' | 'other';
 
-const absentFields = ({ fields }: Examination, call: ObservedCall): Field[] =>
-  fields.filter(({ listedName }) => own(call.arguments, listedName) === undefined);
-
-const wordsOf = ({ observed }: ObservedCall) => observed.message ?? observed.statusMessage ?? '';
-
-/** Whether the arguments are to blame, and not the upstream, the credentials or a value that firstcall made up. */
-export function failsForInput(examination: Examination, call: ObservedCall): boolean {
-  const { outcome } = call.observed;
-  if (outcome !== 'refused' && outcome !== 'failed') return false;
-  // A refusal that was predicted has its finding already.
-  if (!INVITED_PROBES.includes(call.probe) || isRefused(call) || !examination.allows(call)) return false;
-  const words = wordsOf(call);
-  const control = controlOf(examination);
-  const controlWorks = control !== undefined && endedWell(control.observed);
-  // Refusing a blank is right. Crashing on one is not.
-  if (call.probe === 'blank') return controlWorks && isCrash(words);
-  if (examination.isMadeUp(call) && !(controlWorks && examination.isMadeUp(control))) {
-    const named = examination.fields.filter(({ name }) => namesField(words, name));
-    const absent = absentFields(examination, call);
-    const isMissing =
-      named.length > 0 &&
-      blameIn(
-        words,
-        named.map(({ name }) => name),
-      ) === 'missing';
-    return outcome === 'refused' && isMissing && named.every((field) => absent.includes(field));
-  }
-  if (outcome === 'refused') return true;
-  if (!LEAN_PROBES.includes(call.probe) || isOutage(words)) return false;
-  // An Actor that works with more input, and fails with less, fails for lack of it.
-  return examination.model && controlWorks ? true : isCrash(words) && absentFields(examination, call).length > 0;
+export interface ListedCallFailure {
+  kind: Kind;
+  fields: string[];
+  arguments?: JsonObject;
+  words: string;
+  outcome: string;
+  isOnlyInLog?: boolean;
 }
 
-export const listedCallFails: Rule = {
+type Cause = { kind: Kind; group: Field[] } & Pick<Fault<never>, 'severity' | 'field'>;
+
+function namedIn(call: ObservedCall, fields: Field[]): Field[] {
+  const words = errorWords(call.observed);
+  return fields.filter(({ name, declared }) => namesField(words, name) || namesField(words, declared.title ?? name));
+}
+
+/** The fields that the minimal call lacks, found by adding each alone, or else by leaving each out. */
+function lackedByMinimal(examination: Examination, call: ObservedCall): Cause {
+  const absent = absentFields(examination, call);
+  const named = namedIn(call, absent);
+  const group = absent.filter((field) => {
+    const tried = findCall(examination, alone, field.name);
+    if (!isObserved(tried)) return false;
+    // A made-up value may be turned down later on. The field still got the call past this error.
+    const getsPast = causeKey(tried.observed) !== causeKey(call.observed) && examination.madeUpIn(tried).length > 0;
+    const suffices = getsFar(tried) && (field.kind === 'subject' || !field.declared.enum);
+    return (getsPast && named.includes(field)) || suffices;
+  });
+  if (group.length > 1) return { kind: 'one-of', group, severity: statesOneIsNeeded(group) ? 'note' : undefined };
+  const needed = absent.filter(({ name }) => {
+    const tried = findCall(examination, leftOut, name);
+    return isObserved(tried) && gaveUp(tried);
+  });
+  const sure = group.length > 0 ? group : needed;
+  return sure.length > 0 ? { kind: 'needs', group: sure } : { kind: 'other', group: named };
+}
+
+function failingChoice(examination: Examination, call: ObservedCall): Cause | undefined {
+  const field = examination.fields.find(({ name }) => name === call.field) as Field;
+  const words = errorWords(call.observed);
+  const absent = absentFields(examination, call);
+  const [fuller] = fullerCalls(examination, call);
+  const named = namedIn(call, absent);
+  const group = named.length > 0 ? named : absent.filter(({ listedName }) => own(fuller?.arguments, listedName));
+  const sent = subjectsSent(examination, call).flatMap(({ listedName }) => leavesOf(own(call.arguments, listedName)));
+  // The subject that suits one mode need not suit another.
+  if (group.length === 0 && sent.some((value) => holdsWords(words, value))) return undefined;
+  const isStated = (group.length > 0 ? group : absent).some(
+    (other) => holdsWords(listedDescription(other), call.variant ?? '') || refersTo(field, other),
+  );
+  const isSure = group.length > 0 || sent.length === 0 || holdsWords(words, call.variant ?? '') || namesField(words, field.name);
+  const isMissing = group.length > 0 || blameIn(words) === 'missing';
+  return { kind: 'choice', group, field: field.name, severity: isStated && isMissing ? 'note' : isSure ? undefined : 'warning' };
+}
+
+function causeOf(examination: Examination, call: ObservedCall): Cause | undefined {
+  const shares = (probe: typeof minimal) => findCall(examination, probe)?.observed === call.observed;
+  if (shares(minimal)) return lackedByMinimal(examination, call);
+  if (shares(together)) {
+    const sent = subjectsSent(examination, call).filter(({ listedRequired }) => !listedRequired);
+    const group = namedIn(call, sent).length > 1 ? namedIn(call, sent) : sent;
+    return statesExclusion(group) ? undefined : { kind: 'conflict', group };
+  }
+  if (isFrom(call, choice)) return failingChoice(examination, call);
+  // The form's own values have a rule of their own.
+  if (shares(prefill)) return undefined;
+  const group = namedIn(call, absentFields(examination, call));
+  const isStated = group.some((field) => subjectsSent(examination, call).some((sent) => refersTo(field, sent) || refersTo(sent, field)));
+  return { kind: 'other', group, field: group[0]?.name ?? call.field, severity: isStated ? 'note' : undefined };
+}
+
+const NO_MORE = 'or have the code do without';
+
+function explanation({ kind, fields }: ListedCallFailure): [sentence: string, advice: string] {
+  const names = listOf(fields.map((name) => `"${name}"`));
+  switch (kind) {
+    case 'needs':
+      return [` It needs ${names}.`, `List as required what the code needs (\`firstcall fix\`), ${NO_MORE} it.`];
+    case 'one-of':
+      return [` It needs one of ${names}.`, 'Say in the descriptions that one of these fields is required. `firstcall fix` does that.'];
+    case 'choice':
+      return [names && ` That choice needs ${names}.`, 'Say in the descriptions what each choice needs, and offer only choices that work.'];
+    case 'conflict':
+      return [` ${names} work only apart.`, 'Say in the descriptions that these fields cannot be combined, or take them together.'];
+    case 'url-list':
+      return [' The platform takes that shape for a list of URLs.', 'Open the field with `RequestList.open`, which reads `requestsFromUrl` too.'];
+    default:
+      return ['', `List as required what the code needs, ${NO_MORE} it.`];
+  }
+}
+
+export const listedCallFails = defineRule<ListedCallFailure>({
   severity: 'error',
   summary: 'A call that the listing allows is refused, or crashes, for a missing or wrong argument.',
   *find(examination) {
-    const causes = new Set<string>();
-    for (const call of observedCalls(examination)) {
-      if (!failsForInput(examination, call)) continue;
-      const words = wordsOf(call);
-      const field = absentFields(examination, call).find(({ name }) => namesField(words, name))?.name ?? call.field;
-      const marks = [`words ${words.replace(/\d+/g, '')}`, ...(field === undefined ? [] : [`field ${field}`])];
-      if (marks.some((mark) => causes.has(mark))) continue;
-      for (const mark of marks) causes.add(mark);
-      const ending = call.observed.outcome === 'refused' ? 'is refused' : 'fails';
-      yield {
-        field,
-        message: `The listing allows ${quote(call.arguments)}, and that call ${ending}${words && `: ${clip(words, 200).replace(/\.$/, '')}`}.`,
-        advice: 'List as required what the code cannot do without, or have the code do without it.',
-        call,
-      };
+    const made = observedCalls(examination);
+    const failing = distinctBy(made.filter((call) => failsForInput(examination, call)), ({ observed }) => observed);
+    const causes = [
+      ...failing.map((call) => ({ call, cause: causeOf(examination, call) })),
+      ...made
+        .filter((call) => isFrom(call, urlList) && gaveUp(call) && call.observed.requests?.length === 0)
+        .map((call) => ({ call, cause: { kind: 'url-list', group: [], field: call.field, severity: 'warning' } as Cause })),
+    ].filter(({ cause }) => cause);
+    for (const { call, cause } of distinctBy(causes, ({ call }) => causeKey(call.observed))) {
+      const { kind, group, severity, field = group[0]?.name } = cause as Cause;
+      const { outcome, isOnlyInLog, location } = call.observed;
+      const fields = group.map(({ name }) => name);
+      const data = { kind, fields, arguments: call.arguments, words: errorWords(call.observed), outcome, isOnlyInLog };
+      yield { severity, field, location, call, data };
     }
   },
-};
+  word(data) {
+    const [sentence, advice] = explanation(data);
+    const ending = { refused: 'is refused', crashed: 'crashes', empty: 'gives up, and reports success' }[data.outcome];
+    const opening = data.kind === 'url-list' ? `The call ${quote(data.arguments, 100)}` : `The listing allows ${quote(data.arguments)}, and that call`;
+    const unseen = data.isOnlyInLog ? ' The agent sees only FAILED.' : '';
+    return {
+      message: `${opening} ${ending ?? 'fails'}${saying(data.words)}.${sentence}${unseen}`,
+      advice: data.isOnlyInLog ? `${advice} End with \`Actor.fail(message)\`, since the agent is not shown the log.` : advice,
+    };
+  },
+});

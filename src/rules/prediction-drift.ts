@@ -1,7 +1,7 @@
 import type { Verdict } from '../apify/model.js';
 import type { Observation } from '../core/observation.js';
 import type { Call } from '../core/report.js';
-import type { Rule } from '../core/rule.js';
+import { defineRule } from '../core/rule.js';
 import { clip, listOf, quote } from '../text/words.js';
 
 const ADVICE =
@@ -18,25 +18,42 @@ function verdictOf({ refusedBy, runId, outcome }: Observation): Verdict | undefi
   return runId !== undefined || outcome === 'accepted' ? 'accepted' : undefined;
 }
 
-function driftOf({ predicted, observed }: Call): string | undefined {
-  const verdict = observed && verdictOf(observed);
-  if (!predicted || !verdict) return undefined;
-  if (verdict !== predicted.verdict) {
-    const words = observed.refusedBy && observed.message ? ` (${clip(observed.message, 200)})` : '';
-    return `was ${IN_WORDS[verdict]}${words}, and was predicted to be ${IN_WORDS[predicted.verdict]}`;
-  }
-  return observed.forwarded && `was forwarded as ${quote(observed.forwarded)}, not as ${quote(predicted.forwarded)}`;
+interface Data {
+  /** How the listing differs. Absent for a call that drifted. */
+  listingDrift?: string;
+  call?: string;
+  verdict?: Verdict;
+  words?: string;
+  expected?: Verdict;
+  /** What was forwarded, and what was predicted to be. */
+  values?: unknown[];
+  calls?: string[];
 }
 
-export const predictionDrift: Rule = {
+function driftOf({ id, predicted, observed }: Call): Data | undefined {
+  const verdict = observed && verdictOf(observed);
+  if (!predicted || !verdict) return undefined;
+  if (verdict !== predicted.verdict)
+    return { call: id, verdict, expected: predicted.verdict, words: observed.refusedBy && observed.message };
+  return observed.forwarded && { call: id, values: [observed.forwarded, predicted.forwarded] };
+}
+
+function callInWords({ call, verdict, expected, words, values = [], calls = [] }: Data): string {
+  const drift =
+    verdict && expected
+      ? `was ${IN_WORDS[verdict]}${words ? ` (${clip(words, 200)})` : ''}, and was predicted to be ${IN_WORDS[expected]}`
+      : `was forwarded as ${quote(values[0])}, not as ${quote(values[1])}`;
+  return `The call "${call}" ${drift}.${calls.length > 0 ? ` Other calls drifted too: ${listOf(calls)}.` : ''}`;
+}
+
+export const predictionDrift = defineRule<Data>({
   severity: 'warning',
   summary: 'The server did not do what the model predicted.',
   *find({ calls, server }) {
     if (!server) return;
-    if (server.listingDrift) yield { message: `The server ${server.listingDrift}.`, advice: ADVICE };
+    if (server.listingDrift) yield { data: { listingDrift: server.listingDrift } };
     const [call, ...others] = [...calls.values()].filter(driftOf);
-    if (!call) return;
-    const alike = others.length > 0 ? ` Other calls drifted too: ${listOf(others.map(({ id }) => id))}.` : '';
-    yield { field: call.field, message: `The call "${call.id}" ${driftOf(call)}.${alike}`, advice: ADVICE, call };
+    if (call) yield { field: call.field, call, data: { ...driftOf(call), calls: others.map(({ id }) => id) } };
   },
-};
+  word: (data) => ({ message: data.listingDrift ? `The server ${data.listingDrift}.` : callInWords(data), advice: ADVICE }),
+});

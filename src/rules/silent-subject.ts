@@ -1,67 +1,110 @@
+import { leftOut } from '../../probes/left-out.js';
 import { omitted } from '../../probes/omitted.js';
-import { findCall, isAccepted } from '../core/calls.js';
-import type { Examination, Rule, RuleFinding } from '../core/rule.js';
+import { otherValue } from '../../probes/other-value.js';
+import { findCall, getsFar, isAccepted, isObserved, type ObservedCall } from '../core/calls.js';
+import type { Field } from '../core/report.js';
+import { defineRule, type Examination, type Fault } from '../core/rule.js';
+import { holdsWords, mentions } from '../core/traces.js';
 import { isBlank } from '../json/values.js';
-import { plural, quote } from '../text/words.js';
-import {
-  admitsExample,
-  gaveRows,
-  getsSubject,
-  isObserved,
-  observedCalls,
-  rowsMention,
-  subjectsSent,
-} from './observed/answers.js';
+import { quote } from '../text/words.js';
+import { admissionIn, gaveRows, getsSubject, subjectsSent } from './observed/answers.js';
+import { invitesBlank, listedDescription } from './observed/descriptions.js';
+import { fallbackIn } from './observed/fallbacks.js';
+
+interface Data {
+  kind: 'default' | 'code';
+  field: string;
+  /** Absent where rows came of the call, and nothing shows what they are about. */
+  value?: unknown;
+  /** Whether the code was seen to take the call. */
+  isSeen: boolean;
+  /** The words with which the output says that it is about an example. */
+  admission?: string;
+}
 
 const SETTING_HINT = 'If the field is really a setting, say so in the config.';
 
-const ending = (isAdmitted: boolean) => (isAdmitted ? 'and the output says so' : 'and nothing tells the agent');
+const callsWithout = (examination: Examination, { name }: Field) =>
+  [omitted, leftOut].map((probe) => findCall(examination, probe, name)).filter(isAccepted);
 
-function* fallbacksInSchema(examination: Examination): Iterable<RuleFinding> {
-  for (const { name, kind, declared } of examination.fields) {
-    const call = kind === 'subject' && !isBlank(declared.default) ? findCall(examination, omitted, name) : undefined;
-    if (!isAccepted(call)) continue;
-    const isAdmitted = isObserved(call) && admitsExample(examination, call.observed);
-    // Beside another subject, the default may have played no part.
-    const isSeen =
-      isObserved(call) &&
-      gaveRows(examination, call) &&
-      (subjectsSent(examination, call).length === 0 || rowsMention(call.observed, declared.default));
-    yield {
-      severity: examination.settings.exampleIsIntended || isAdmitted ? 'note' : isSeen ? 'error' : undefined,
-      field: name,
-      message: `A call that forgets "${name}" is answered about ${quote(declared.default)}, ${ending(isAdmitted)}.`,
-      advice: `Make the default a prefill (\`firstcall fix --subjects ask\`), and have the Actor fail when it has no subject. ${SETTING_HINT}`,
-      at: ['properties', name, 'default'],
-      call,
-    };
-  }
-}
-
-function* fallbackInCode(examination: Examination): Iterable<RuleFinding> {
-  const answered = observedCalls(examination).filter(
-    (call) => call.probe === 'omitted' && !getsSubject(examination, call) && gaveRows(examination, call),
-  );
-  const suspects = answered.flatMap((call) => {
-    const field = examination.fields.find(({ name, kind }) => name === call.field && kind === 'subject');
-    return field ? [{ call, field }] : [];
-  });
-  const likeliest = suspects.find(({ call, field }) => rowsMention(call.observed, field.declared.prefill));
-  const suspect = likeliest ?? suspects[0];
-  if (!suspect) return;
-  const { call, field } = suspect;
-  const isAdmitted = admitsExample(examination, call.observed);
-  yield {
-    severity: examination.settings.exampleIsIntended || isAdmitted ? 'note' : 'error',
-    field: field.name,
-    message: `A call with no "${field.name}" gets ${plural(call.observed.rowCount ?? 0, 'ordinary row')}. The code chose the subject, ${ending(isAdmitted)}.`,
-    advice: `Require the subject and remove the fallback from the code, or say in the status message that an example was used. ${SETTING_HINT}`,
+function fallbackInSchema(examination: Examination, field: Field): Fault<Data> | undefined {
+  const { name, declared } = field;
+  const calls = callsWithout(examination, field);
+  const seen = calls.find(getsFar);
+  // A call that the code turns down is not answered at all.
+  const call = seen ?? calls.find((one) => !isObserved(one) || one.observed.outcome === 'accepted');
+  if (!call) return undefined;
+  const admission = seen && admissionIn(examination, seen, declared.default);
+  // Beside another subject, the default may have played no part, or only narrowed the search.
+  const isProven = (answered: ObservedCall) =>
+    subjectsSent(examination, answered).length === 0
+      ? gaveRows(examination, answered) || mentions(answered.observed, declared.default)
+      : gaveRows(examination, answered) && mentions(answered.observed, declared.default);
+  return {
+    severity: admission ? 'note' : seen && isProven(seen) ? 'error' : undefined,
+    field: name,
+    at: ['properties', name, 'default'],
     call,
+    data: { kind: 'default', field: name, value: declared.default, isSeen: seen !== undefined, admission },
   };
 }
 
-export const silentSubject: Rule = {
+/** Rows that came of no subject at all, where the subject is seen to decide them. */
+function unexplainedRows(examination: Examination, field: Field, call: ObservedCall): Fault<Data> | undefined {
+  const other = findCall(examination, otherValue, field.name);
+  const decides = isObserved(other) && JSON.stringify(other.observed.rows) !== JSON.stringify(call.observed.rows);
+  if (getsSubject(examination, call) || !gaveRows(examination, call) || !decides) return undefined;
+  const value = mentions(call.observed, field.declared.prefill) ? field.declared.prefill : undefined;
+  if (value === undefined && invitesBlank(field)) return undefined;
+  const admission = admissionIn(examination, call, value);
+  const data = { kind: 'code', field: field.name, value, isSeen: true, admission } as const;
+  return { severity: admission ? 'note' : value === undefined ? undefined : 'error', field: field.name, call, data };
+}
+
+function fallbackInCode(examination: Examination, field: Field): Fault<Data> | undefined {
+  const calls = callsWithout(examination, field).filter(getsFar);
+  for (const call of calls) {
+    const fallback = fallbackIn(examination, field, call);
+    if (!fallback) continue;
+    const { value, location, isSure } = fallback;
+    const admission = admissionIn(examination, call, value);
+    const isStated = invitesBlank(field) && holdsWords(listedDescription(field), value);
+    return {
+      severity: admission || isStated ? 'note' : isSure && !invitesBlank(field) ? 'error' : undefined,
+      field: field.name,
+      location,
+      call,
+      data: { kind: 'code', field: field.name, value, isSeen: true, admission },
+    };
+  }
+  return calls[0] && unexplainedRows(examination, field, calls[0]);
+}
+
+export const silentSubject = defineRule<Data>({
   severity: 'warning',
   summary: 'An omitted subject becomes an example.',
-  find: (examination) => [...fallbacksInSchema(examination), ...fallbackInCode(examination)],
-};
+  find(examination) {
+    const faults = examination.fields.flatMap((field) => {
+      if (field.kind !== 'subject') return [];
+      return (isBlank(field.declared.default) ? fallbackInCode : fallbackInSchema)(examination, field) ?? [];
+    });
+    // Rows about nobody knows what are one fault, however many subjects were left out.
+    const known = faults.filter(({ data }) => data.value !== undefined);
+    return (known.length > 0 ? known : faults.slice(0, 1)).map((fault) =>
+      examination.settings.exampleIsIntended ? { ...fault, severity: 'note' } : fault,
+    );
+  },
+  word({ kind, field, value, isSeen, admission }) {
+    const ending = admission ? `and the output says so: ${quote(admission, 100)}` : 'and nothing tells the agent';
+    if (kind === 'default')
+      return {
+        message: `A call that forgets "${field}" ${isSeen ? 'is answered' : 'starts a run'} about ${quote(value)}, ${ending}.`,
+        advice: `Make the default a prefill (\`firstcall fix --subjects ask\`), and have the Actor fail when it has no subject. ${SETTING_HINT}`,
+      };
+    const choice = value === undefined ? 'gets ordinary rows on a subject that the code chose' : `makes the code fall back to ${quote(value)}`;
+    return {
+      message: `A call with no "${field}" ${choice}, ${ending}.`,
+      advice: `Require the subject and remove the fallback from the code, or say in the status message that an example was used. ${SETTING_HINT}`,
+    };
+  },
+});

@@ -1,51 +1,83 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Examination, Rule } from '../core/rule.js';
-import { clip, plural } from '../text/words.js';
-import { answerOf, controlOf, endedWell, type ObservedCall, observedCalls, saysWhy } from './observed/answers.js';
-import { isRemarkKey } from './observed/words.js';
+import { upstreamDown } from '../../probes/upstream-down.js';
+import { upstreamEmpty } from '../../probes/upstream-empty.js';
+import { endedWell, isFrom, type ObservedCall } from '../core/calls.js';
+import { defineRule, type Examination } from '../core/rule.js';
+import type { Upstream } from '../core/run.js';
+import { plural, quote } from '../text/words.js';
+import { answerOf, distinctBy, filledKeys, goodRunOf, isDryRun, observedCalls, saidBy, saysWhy } from './observed/answers.js';
+import { saying } from './observed/failures.js';
+import { isRemarkKey, ownWordsIn } from './observed/words.js';
+
+interface Data {
+  isActor: boolean;
+  /** The failure that was seen, or else the one that was made up. */
+  failure?: string;
+  upstream?: Upstream;
+  rowCount?: number;
+  words?: string;
+}
+
+const OUTAGES: Partial<Record<Upstream, string>> = { down: 'down', 'server-error': 'answering 500', 'rate-limited': 'answering 429' };
 
 /** Rows that lack nothing of the control's show that the upstream was not needed. A remark in a row owns up. */
 function rowsHideOutage(examination: Examination, { observed }: ObservedCall): boolean {
-  const control = controlOf(examination)?.observed;
-  const filled = (rows: unknown[] = []) =>
-    new Set(rows.flatMap((row) => Object.entries(row ?? {}).flatMap(([key, value]) => (value ? [key] : []))));
-  const [keys, usualKeys] = [filled(observed.rows), filled(control?.rows)];
+  const good = goodRunOf(examination)?.observed;
+  if (!good) return false;
+  const [keys, usualKeys] = [new Set(observed.rows?.flatMap(filledKeys)), new Set(good.rows?.flatMap(filledKeys))];
   const isRemark = (key: string) => key === examination.settings.noticeField || isRemarkKey(key);
   if ([...keys].some((key) => isRemark(key) && !usualKeys.has(key))) return false;
-  return observed.rowCount !== control?.rowCount || !isDeepStrictEqual(keys, usualKeys);
+  return observed.rowCount !== good.rowCount || !isDeepStrictEqual(keys, usualKeys);
 }
 
-/** The failure that a call passed off as a success, in words that follow "reports success". */
-export function swallowedIn(examination: Examination, call: ObservedCall): string | undefined {
-  const { observed } = call;
-  const { hiddenFailure, rowCount = 0 } = observed;
-  if (!endedWell(observed)) return undefined;
-  const failure = hiddenFailure && `after a failure: ${clip(hiddenFailure, 200).replace(/\.$/, '')}`;
-  if (!examination.model) return failure;
-  const answer = answerOf(examination, observed);
-  if (answer === 'reason' || answer === 'unclear' || saysWhy(examination, observed)) return undefined;
-  if (call.probe !== 'upstream-down') return failure;
-  const isHidden = answer === 'nothing' || rowsHideOutage(examination, call);
-  return isHidden ? `with its upstream down, gives ${plural(rowCount, 'row')} and says nothing of it` : undefined;
+/** "Nothing found" is no account of an outage, so the text must differ from that for an upstream that finds nothing. */
+function ownsUpToOutage(examination: Examination, call: ObservedCall): boolean {
+  const wordsOf = ({ observed }: ObservedCall) => ownWordsIn(saidBy(examination, observed)).join(' ');
+  const empties = observedCalls(examination).filter(
+    (other) => isFrom(other, upstreamEmpty) && other.observed.outcome === 'empty' && !other.observed.hiddenFailure,
+  );
+  return saysWhy(examination, call) && !empties.some((other) => wordsOf(other) === wordsOf(call));
 }
 
-export const swallowedFailure: Rule = {
+function swallowedIn(examination: Examination, call: ObservedCall): Omit<Data, 'isActor'> | undefined {
+  const { observed, upstream } = call;
+  const { hiddenFailure, rowCount, crawl, statusMessage: words } = observed;
+  // A throw on an answer that we made up says nothing about the code.
+  if (!endedWell(observed) || isFrom(call, upstreamEmpty)) return undefined;
+  if (!examination.model) return hiddenFailure === undefined ? undefined : { failure: hiddenFailure };
+  if (isFrom(call, upstreamDown)) {
+    if (observed.requests?.length === 0 || ownsUpToOutage(examination, call)) return undefined;
+    const isHidden = rowCount === 0 || (answerOf(examination, call) === 'results' && rowsHideOutage(examination, call));
+    return isHidden ? { upstream, rowCount, words } : undefined;
+  }
+  const answer = answerOf(examination, call);
+  if (answer === 'reason' || answer === 'unclear' || saysWhy(examination, call)) return undefined;
+  const failure = hiddenFailure ?? (crawl?.failed && rowCount === 0 ? `${plural(crawl.failed, 'request')} failed` : undefined);
+  return failure === undefined ? undefined : { failure, words };
+}
+
+export const swallowedFailure = defineRule<Data>({
   severity: 'error',
   summary: 'A failure is reported as a success.',
-  *find(examination) {
-    const causes = new Set<string>();
-    for (const call of observedCalls(examination)) {
-      const failure = swallowedIn(examination, call);
-      if (failure === undefined || causes.has(failure.replace(/\d+/g, ''))) continue;
-      causes.add(failure.replace(/\d+/g, ''));
-      yield {
-        field: call.field,
-        message: `It reports success ${failure}.`,
-        advice: examination.model
-          ? 'End the run with `Actor.fail(reason)`, or say what went wrong in the status message. Do not call `Actor.exit()` in a `finally` block.'
-          : 'Set `isError: true` on the result, so that the agent does not take the error for the answer.',
-        call,
-      };
-    }
+  find(examination) {
+    const severity = isDryRun(examination) ? ('warning' as const) : undefined;
+    const faults = observedCalls(examination).flatMap((call) => {
+      const swallowed = swallowedIn(examination, call);
+      const data = { ...swallowed, isActor: Boolean(examination.model) };
+      return swallowed ? [{ severity, field: call.field, location: call.observed.location, call, data }] : [];
+    });
+    return distinctBy(faults, ({ data }) => data.failure?.replace(/\d+/g, ''));
   },
-};
+  word({ isActor, failure, upstream = 'down', rowCount = 0, words }) {
+    const ending = words ? `and ends ${quote(words, 100)}` : 'and says nothing of it';
+    return {
+      message:
+        failure === undefined
+          ? `With its upstream ${OUTAGES[upstream]}, it reports success, gives ${plural(rowCount, 'row')} ${ending}.`
+          : `It reports success after a failure${saying(failure)}.`,
+      advice: isActor
+        ? 'End the run with `Actor.fail(reason)`, or say what went wrong in the status message. Do not call `Actor.exit()` in a `finally` block.'
+        : 'Set `isError: true` on the result, so that the agent does not take the error for the answer.',
+    };
+  },
+});

@@ -1,25 +1,21 @@
-import { blankFilter } from '../../probes/blank-filter.js';
-import { strictest } from '../../probes/strictest.js';
-import { typical } from '../../probes/typical.js';
-import { upstreamDown } from '../../probes/upstream-down.js';
-import { type CheckOptions, collectReport, examineTarget, type Targets } from '../check.js';
+import { withOwnProbes } from '../../probes/index.js';
+import { type CheckOptions, collectReport } from '../check.js';
 import type { Report, TargetReport } from '../core/report.js';
-import type { Examination } from '../core/rule.js';
-import { baselineMarker } from '../engine/baseline.js';
-import type { FleetOptions } from './fleet.js';
+import { reportEach } from '../engine/pipeline.js';
+import { asTargets, type Targets } from '../sources/given.js';
+import type { RunExecutorOptions } from './executor.js';
 
-export interface RunOptions extends Omit<CheckOptions, 'probes'>, FleetOptions {}
+export interface RunOptions extends Omit<CheckOptions, 'code'>, RunExecutorOptions {}
 
-const RUN_PROBES = [typical, strictest, blankFilter, upstreamDown];
-
-/** Gives each target's report, in their order, while the later ones still run. */
+/** Gives each target's report, in their order. Throws the signal's reason once an abort has ended every run. */
 export async function* runEach(targets: Targets, options: RunOptions = {}): AsyncIterable<TargetReport> {
-  const { runFleet } = await import('./fleet.js');
-  const mark = options.baseline && baselineMarker(options.baseline);
-  const examinations: Examination[] = [];
-  for await (const target of targets)
-    examinations.push(examineTarget(target, { config: options.config, probes: RUN_PROBES }));
-  for await (const report of runFleet(examinations, options)) yield mark ? mark(report) : report;
+  const { config, baseline, signal } = options;
+  const executor = (await import('./executor.js')).runExecutor(options);
+  const probes = withOwnProbes(options.probes);
+  for await (const report of reportEach(asTargets(targets, config), { config, baseline, probes, executor })) {
+    signal?.throwIfAborted();
+    yield report;
+  }
 }
 
 /** Runs each Actor's own code on this machine. It gives the object that `run --format json` prints. */

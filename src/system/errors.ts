@@ -23,3 +23,11 @@ export function causeOf(error: unknown): string {
   const { errno, message } = (error ?? {}) as NodeJS.ErrnoException;
   return (errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1]) ?? message ?? String(error);
 }
+
+/** What an error leaves unknown of one target. Even a fault of ours, or of a user's probe, must not stop the rest. */
+export function doubtFrom(error: unknown): Doubt {
+  if (error instanceof Undetermined) return error.doubt;
+  if (error instanceof UserError) return { code: 'stated', data: { reason: error.message.replace(/\.$/, '') } };
+  if (process.env.FIRSTCALL_DEBUG) console.error(error);
+  return { code: 'internal-error', data: { cause: causeOf(error) } };
+}

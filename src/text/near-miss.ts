@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 
 /** A name without its letter case and separators. */
-const bareName = (name: string): string => name.toLowerCase().replace(/[_.\-\s]/g, '');
+export const bareName = (name: string): string => name.toLowerCase().replace(/[_.\-\s]/g, '');
 
 /** The known name that was most likely meant, if any is close. */
 export function nearMiss(name: string, known: Iterable<string>): string | undefined {

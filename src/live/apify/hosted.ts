@@ -1,24 +1,21 @@
-import { blankFilter } from '../../../probes/blank-filter.js';
-import { strictest } from '../../../probes/strictest.js';
-import { typical } from '../../../probes/typical.js';
 import { type Published, readEach, readingClient, readPublished, tokenOwner } from '../../apify/api/actors.js';
 import { requireToken } from '../../apify/api/client.js';
 import { examineTarget } from '../../check.js';
 import type { Examination } from '../../core/rule.js';
 import type { Target } from '../../core/target.js';
-import { endedWell } from '../../rules/observed/answers.js';
+import type { Call } from '../../core/report.js';
 import { DEFAULT_OWNER } from '../../sources/actor-target.js';
-import { undeterminedTarget } from '../../sources/discover.js';
+import { undeterminedTarget } from '../../sources/undetermined.js';
 import { publishedTarget } from '../../sources/published.js';
 import { UserError } from '../../system/errors.js';
 import { plural } from '../../text/words.js';
 import { checkedUrl, secretsOf, type UrlAddress } from '../connection/address.js';
 import { connect } from '../connection/connect.js';
-import { DEFAULTS, inTurns, type LiveOptions, limitsOf, type Replay, type Step, withinMaxCalls } from '../replay.js';
+import { callCount, DEFAULTS, inTurns, type LiveOptions, limitsOf, type Replay, type Turn, withExpectedCalls, withinMaxCalls } from '../replay.js';
 import { budgetOf, capsFor, pricingOf } from './budget.js';
 import { compareListing } from './listing-drift.js';
-import { CALL_ACTOR, paidCalls, payForRun } from './paid-runs.js';
-import { type Hosted, refusalSteps } from './refusals.js';
+import { CALL_ACTOR, passesCallActor, payForRun, RUNS_PER_ACTOR } from './paid-runs.js';
+import { type Hosted, refusalRoute } from './refusals.js';
 
 const HOSTED_URL = 'https://mcp.apify.com';
 /** Their names go into the server's URL. */
@@ -37,8 +34,7 @@ async function readBuilds(targets: readonly Target[], options: LiveOptions) {
     if (target.kind === 'unreadable' && target.undetermined) throw new UserError(target.undetermined);
     const name = owner && target.path && isOwnerless(target) ? target.name.replace(DEFAULT_OWNER, owner) : target.name;
     const published = await readPublished(client, name);
-    const probes = [typical, blankFilter, strictest, ...(options.probes ?? [])];
-    return { published, examination: examineTarget(publishedTarget(published), { config: options.config, probes }) };
+    return { published, examination: examineTarget(publishedTarget(published), options) };
   });
   const byName = new Map<string, Subject>();
   const missing: Examination[] = [];
@@ -59,33 +55,42 @@ function addressFor(subjects: Subject[], token: string, given: Partial<UrlAddres
 }
 
 /** Reserves a cap for each run before any is started. Runs that the budget does not cover are left out. */
-function runSteps(hosted: Hosted, subjects: Subject[], options: LiveOptions, remarks: string[]): Step[] {
+async function runTurns(hosted: Hosted, subjects: Subject[], options: LiveOptions, remarks: string[]): Promise<Turn[]> {
   const { maxUsd, maxCalls = DEFAULTS.maxCalls, timeoutSecs = DEFAULTS.runTimeoutSecs } = options;
-  const wanted = inTurns(
-    subjects.map((subject) =>
-      paidCalls(subject.examination).map((calls, _at, [control]) => ({ ...subject, calls, control })),
-    ),
-  );
-  const reserve = maxUsd === undefined ? undefined : budgetOf(maxUsd, Math.min(wanted.length, maxCalls));
-  const steps = wanted.flatMap(({ examination, published, calls, control }): Step[] => {
-    const pricing = pricingOf(published.actor);
-    const capUsd = reserve?.(pricing);
-    if (reserve && capUsd === undefined) return [];
-    const take: Step['take'] = async () => {
-      const usual = control?.[0].observed;
-      // Without a control that works, no other run would show anything.
-      if (capUsd === undefined || (calls !== control && !(usual && endedWell(usual)))) return {};
-      return payForRun(hosted, examination, calls, capsFor(capUsd, timeoutSecs, pricing));
+  const routes = subjects.map(({ examination }) => ({
+    examination,
+    route: CALL_ACTOR as Call['route'],
+    isPaid: true,
+    maxCalls: RUNS_PER_ACTOR,
+    canSend: (call: Call) => passesCallActor(examination, call),
+    send: async () => ({}),
+  }));
+  const turns = withinMaxCalls(await withExpectedCalls(routes), maxCalls, remarks);
+  const wanted = callCount(turns);
+  if (maxUsd === undefined) {
+    if (wanted > 0) remarks.push('Paid runs need --call all and --max-usd.');
+    return turns.map((turn) => ({ ...turn, via: () => 'a paid run' }));
+  }
+  const reserve = budgetOf(maxUsd, wanted);
+  const accounts = subjects.map(({ published }) => ({ pricing: pricingOf(published.actor), caps: [] as number[] }));
+  for (const account of inTurns(accounts.map((one, at) => turns[at]?.expected.map(() => one) ?? []))) {
+    const capUsd = reserve(account.pricing);
+    if (capUsd !== undefined) account.caps.push(capUsd);
+  }
+  const paid = turns.map((turn, at): Turn => {
+    const { pricing, caps } = accounts[at] as (typeof accounts)[number];
+    const unspent = [...caps];
+    return {
+      ...turn,
+      expected: turn.expected.slice(0, caps.length),
+      maxCalls: caps.length,
+      via: (_call, nth) => `a paid run, at most $${caps[nth]}`,
+      send: (call) => payForRun(hosted, turn.examination, call, capsFor(unspent.shift() as number, timeoutSecs, pricing)),
     };
-    return [{ examination, calls, via: `a paid run${capUsd === undefined ? '' : `, at most $${capUsd}`}`, take }];
   });
-  if (steps.length < Math.min(wanted.length, maxCalls))
-    remarks.push(`--max-usd ${maxUsd} leaves out ${plural(wanted.length - steps.length, 'run')}.`);
-  if (steps.length > 0)
-    remarks.push(
-      reserve ? `The caps of the runs add up to at most $${maxUsd}.` : 'Paid runs need --call all and --max-usd.',
-    );
-  return steps;
+  if (callCount(paid) < wanted) remarks.push(`--max-usd ${maxUsd} leaves out ${plural(wanted - callCount(paid), 'run')}.`);
+  if (callCount(paid) > 0) remarks.push(`The caps of the runs add up to at most $${maxUsd}.`);
+  return paid;
 }
 
 /** Apify's hosted MCP server, or another instance of it at `given.url`, in front of the real platform. */
@@ -109,25 +114,25 @@ export async function planForHostedServer(
   const session = await connect(address, limitsOf(options));
   const close = async () => void (await session.close());
   try {
-    const examinations = subjects.map(({ examination }) => examination);
-    const listed = await compareListing(session, examinations);
+    const { examinations, listed } = await compareListing(session, subjects.map(({ examination }) => examination));
     if (options.call === 'all' && !listed.has(CALL_ACTOR))
       throw new UserError(
         `The server does not list ${CALL_ACTOR}, the only route that takes a cap, so no run was started.`,
       );
-    const served = subjects.filter(({ examination }) => listed.has(examination.tool?.name));
+    const served = subjects.map((subject, at) => ({ ...subject, examination: examinations[at] as Examination })).filter(({ examination }) => listed.has(examination.tool?.name));
     const hosted = { session, client };
     const remarks = [RISK];
-    const runs = options.call === 'rejected' ? [] : runSteps(hosted, served, options, remarks);
-    const refusals = served.map(({ examination, published }) =>
-      refusalSteps(hosted, examination, published.build.buildNumber),
-    );
-    // Runs are the scarcer evidence, but the refusals go out first: a changed server shows itself there.
-    const steps = withinMaxCalls([...runs, ...inTurns(refusals)], options.maxCalls ?? DEFAULTS.maxCalls, remarks);
+    const { maxCalls = DEFAULTS.maxCalls } = options;
+    // Runs are the scarcer evidence, so they get their share of the calls first.
+    const runs = options.call === 'rejected' ? [] : await runTurns(hosted, served, options, remarks);
+    const routes = served.map(({ examination, published }) => refusalRoute(hosted, examination, published.build.buildNumber));
+    const refusals = withinMaxCalls(await withExpectedCalls(routes), maxCalls - callCount(runs), remarks);
     return {
       about: `${new URL(address.url).origin}, MCP ${session.greeting.revision}`,
       examinations: [...examinations, ...missing],
-      steps: steps.sort((a, b) => Number(runs.includes(a)) - Number(runs.includes(b))),
+      // The refusals go out first, since a server that has changed shows itself there.
+      turns: [...refusals, ...runs],
+      maxCalls,
       remarks,
       secrets: [token, ...secretsOf(address)],
       close,

@@ -21,14 +21,14 @@ function driftOf({ tool }: Examination, listed: unknown): string | undefined {
   return parts.length === 0 ? undefined : `lists ${listOf(parts.map((part) => `"${part}"`))} otherwise than predicted`;
 }
 
-/** Compares the server's listing with each prediction, and gives the names that it lists. */
-export async function compareListing(session: Session, examinations: readonly Examination[]): Promise<Set<unknown>> {
+/** The examinations with what the server's listing shows of each, and the names that it lists. */
+export async function compareListing(session: Session, planned: readonly Examination[]) {
   const { entries, cutShort } = await listTools(session);
   if (cutShort) throw new UserError(`Cannot read the listing of Apify's MCP server: ${cutShort}.`);
   const byName = new Map(entries.map((entry) => [valueAt(entry, ['name']), entry]));
-  for (const examination of examinations) {
+  const examinations = planned.map((examination): Examination => {
     const listingDrift = driftOf(examination, byName.get(examination.model?.listing.tool.name));
-    examination.server = { revision: session.greeting.revision, isApify: true, listingDrift };
-  }
-  return new Set(byName.keys());
+    return { ...examination, server: { revision: session.greeting.revision, isApify: true, listingDrift } };
+  });
+  return { examinations, listed: new Set(byName.keys()) };
 }

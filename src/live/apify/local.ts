@@ -18,7 +18,7 @@ import { Session } from '../connection/session.js';
 import { callTool } from '../connection/tools.js';
 import type { OpenWire } from '../connection/wire.js';
 import { orNoAnswer } from '../observe-reply.js';
-import { inTurns, type LiveOptions, limitsOf, type Replay, type Sighting, withinMaxCalls } from '../replay.js';
+import { type CallResult, type LiveOptions, limitsOf, type Replay, withExpectedCalls, withinMaxCalls } from '../replay.js';
 import { compareListing } from './listing-drift.js';
 import { readApifyReply } from './reply.js';
 
@@ -68,7 +68,7 @@ export async function planForLocalServer(targets: readonly Target[], options: Li
     await api.close();
   }
 
-  async function send(connected: Session, { tool }: Examination, call: Call): Promise<Sighting> {
+  async function send(connected: Session, { tool }: Examination, call: Call): Promise<CallResult> {
     forwarded = undefined;
     const { runId: _standIn, ...observed } = readApifyReply(
       await orNoAnswer(callTool(connected, tool as Tool, call.arguments)),
@@ -81,27 +81,27 @@ export async function planForLocalServer(targets: readonly Target[], options: Li
   try {
     const connected = await Session.open(realServerWire(api.url, actors), limitsOf(options), { isOlder: true });
     session = connected;
-    const listed = await compareListing(connected, served);
+    const compared = await compareListing(connected, served);
     // The prefill goes straight to the platform, which here is only firstcall's own model of it.
     const isWanted = (call: Call) =>
       call.route === 'tool' && call.predicted !== undefined && (options.call !== 'rejected' || isRefused(call));
-    const queues = served
-      .filter(({ tool }) => listed.has(tool?.name))
-      .map((examination) =>
-        [...examination.calls.values()].filter(isWanted).map((call) => ({
-          examination,
-          calls: [call] as [Call],
-          take: () => send(connected, examination, call),
-        })),
-      );
+    const routes = compared.examinations
+      .filter(({ tool }) => compared.listed.has(tool?.name))
+      .map((examination) => ({
+        examination,
+        calls: [...examination.calls.values()].filter(isWanted),
+        send: (call: Call) => send(connected, examination, call),
+      }));
+    const { maxCalls = Infinity } = options;
 
     const remarks = ["No Actor's code runs, and nothing leaves this machine."];
     const unserved = examinations.filter((one) => !served.includes(one)).map(({ target }) => target.name);
     if (unserved.length > 0) remarks.push(`Not served, since Apify would not build it: ${listOf(unserved)}.`);
     return {
       about: `Apify's MCP server on a loopback API, MCP ${connected.greeting.revision}`,
-      examinations,
-      steps: withinMaxCalls(inTurns(queues), options.maxCalls ?? Infinity, remarks),
+      examinations: examinations.map((one) => compared.examinations[served.indexOf(one)] ?? one),
+      turns: withinMaxCalls(await withExpectedCalls(routes), maxCalls, remarks),
+      maxCalls,
       remarks,
       secrets: [],
       close,

@@ -4,28 +4,23 @@ import type { Observation } from '../../core/observation.js';
 import type { Call } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
 import type { Charge } from '../../core/run.js';
-import { handfulOf, type SameCalls } from '../../engine/handful.js';
 import { observeRun } from '../../engine/observe-run.js';
 import { own } from '../../json/values.js';
 import { rowSchemaOf } from '../../run/runner/declarations.js';
-import { configuredSecrets } from '../../secrets/fields.js';
 import { UserError } from '../../system/errors.js';
-import type { Sighting } from '../replay.js';
+import type { CallResult } from '../replay.js';
 import type { capsFor } from './budget.js';
 import { callApify, type Hosted } from './refusals.js';
 
 export const CALL_ACTOR = 'call-actor';
-const RUNS_PER_ACTOR = 5;
+export const RUNS_PER_ACTOR = 5;
 const ROWS_READ = 100;
 /** The platform's own time limit comes first. This is for a run that it leaves in the queue. */
 const PATIENCE_MS = 1000;
 
-/** The few calls worth paying for. call-actor is sent what the tool's own route would have forwarded. */
-export function paidCalls(examination: Examination): SameCalls[] {
-  const passesCallActor = ({ route, predicted }: Call) =>
-    route === 'tool' && examination.model?.predict(predicted?.forwarded, CALL_ACTOR).verdict === 'accepted';
-  return handfulOf(examination, passesCallActor).slice(0, RUNS_PER_ACTOR);
-}
+/** call-actor is sent what the tool's own route would have forwarded, and it has a check of its own. */
+export const passesCallActor = ({ model }: Examination, { route, predicted, upstream, withoutDefault }: Call): boolean =>
+  route === 'tool' && !upstream && !withoutDefault && model?.predict(predicted?.forwarded, CALL_ACTOR).verdict === 'accepted';
 
 function chargesOf({ chargedEventCounts = {}, pricingInfo }: ActorRun): Charge[] {
   const events = pricingInfo?.pricingModel === 'PAY_PER_EVENT' ? pricingInfo.pricingPerEvent?.actorChargeEvents : {};
@@ -60,7 +55,6 @@ async function observe({ client }: Hosted, examination: Examination, run: ActorR
     {
       rowSchema: target.kind === 'actor' ? rowSchemaOf(target) : undefined,
       fieldNames: fields.map(({ name }) => name),
-      secrets: [client.token, configuredSecrets(examination)],
     },
   );
 }
@@ -69,17 +63,16 @@ async function observe({ client }: Hosted, examination: Examination, run: ActorR
 export async function payForRun(
   hosted: Hosted,
   examination: Examination,
-  calls: SameCalls,
+  call: Call,
   callOptions: ReturnType<typeof capsFor>,
-): Promise<Sighting> {
-  const input = calls[0].predicted?.forwarded;
+): Promise<CallResult> {
+  const input = call.predicted?.forwarded;
   const started = await callApify(hosted, CALL_ACTOR, {
     actor: examination.target.name,
     input,
     waitSecs: 0,
     callOptions,
   });
-  for (const call of calls) call.route = CALL_ACTOR;
   const { runId, outcome, message } = started;
   if (outcome === 'refused' || outcome === 'failed') return { observed: started };
   if (runId === undefined) {

@@ -5,11 +5,11 @@ import { WAIT_SECS } from '../../apify/names.js';
 import { isRefused } from '../../core/calls.js';
 import type { Call } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
-import { judge } from '../../engine/judge.js';
+import { conclude } from '../../engine/conclude.js';
 import { causeOf } from '../../system/errors.js';
 import type { Session } from '../connection/session.js';
 import { orNoAnswer } from '../observe-reply.js';
-import type { Sighting, Step } from '../replay.js';
+import type { CallResult, Route } from '../replay.js';
 import { readApifyReply } from './reply.js';
 
 export interface Hosted {
@@ -21,7 +21,7 @@ export interface Hosted {
 export const callApify = async ({ session }: Hosted, name: string, args: object) =>
   readApifyReply(await orNoAnswer(session.request('tools/call', { name, arguments: args }, { signal: undefined })));
 
-async function sendToServer(hosted: Hosted, name: string, call: Call): Promise<Sighting> {
+async function sendToServer(hosted: Hosted, name: string, call: Call): Promise<CallResult> {
   const observed = await callApify(hosted, name, { ...call.arguments, [WAIT_SECS]: 0 });
   if (observed.outcome === 'refused') return { observed };
   const { runId, outcome, message } = observed;
@@ -41,7 +41,7 @@ async function askPlatform(
   actorId: string,
   build: string | undefined,
   call: Call,
-): Promise<Sighting> {
+): Promise<CallResult> {
   try {
     await client.actor(actorId).validateInput(call.predicted?.forwarded, { build });
     return { observed: { outcome: 'accepted' } };
@@ -58,17 +58,16 @@ function isRefusedAsSent({ model }: Examination, { arguments: args, route }: Cal
   return model?.predict({ ...args, [WAIT_SECS]: 0 }).verdict === 'rejected-by-server';
 }
 
-/** A step for each call that should start nothing. Those that a finding cites come first. */
-export function refusalSteps(hosted: Hosted, examination: Examination, build: string | undefined): Step[] {
+/** The calls that should start nothing. Those that a finding cites come first. */
+export function refusalRoute(hosted: Hosted, examination: Examination, build: string | undefined): Route {
   const { tool, target, calls } = examination;
-  const cited = judge(examination).findings.flatMap(({ call }) => calls.get(call ?? '') ?? []);
+  const cited = conclude(examination).findings.flatMap(({ call }) => calls.get(call ?? '') ?? []);
+  const isForPlatform = ({ predicted }: Call) => predicted?.verdict === 'rejected-by-platform';
   const refused = [...new Set([...cited, ...calls.values()])].filter(isRefused);
-  return refused.flatMap((call): Step[] => {
-    const step = { examination, calls: [call] as [Call] };
-    if (call.predicted?.verdict === 'rejected-by-platform')
-      return [{ ...step, via: 'validate-input', take: () => askPlatform(hosted, target.name, build, call) }];
-    return tool && isRefusedAsSent(examination, call)
-      ? [{ ...step, take: () => sendToServer(hosted, tool.name, call) }]
-      : [];
-  });
+  return {
+    examination,
+    calls: refused.filter((call) => isForPlatform(call) || isRefusedAsSent(examination, call)),
+    via: (call) => (isForPlatform(call) ? 'validate-input' : undefined),
+    send: (call) => (isForPlatform(call) ? askPlatform(hosted, target.name, build, call) : sendToServer(hosted, tool?.name ?? '', call)),
+  };
 }

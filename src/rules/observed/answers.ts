@@ -1,35 +1,50 @@
+import { getsFar, isObserved, type ObservedCall } from '../../core/calls.js';
 import type { Observation } from '../../core/observation.js';
 import type { Call, Field } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
+import { leavesOf, wordsIn } from '../../core/traces.js';
 import { isBlank, isObject, own } from '../../json/values.js';
-import { spaced } from '../../text/words.js';
-import { explains, isRemarkKey, mentionsExample } from './words.js';
+import { explains, isRemarkKey, ownWordsIn } from './words.js';
 
-export type ObservedCall = Call & { observed: Observation };
+export { endedWell, isObserved } from '../../core/calls.js';
 
 /** What a call brought back: results, only a reason, neither, or one row that may be either. */
 export type Answer = 'results' | 'reason' | 'nothing' | 'unclear';
 
-/** Whether a call was really made, and its ending can be judged. */
-export const isObserved = (call: Call | undefined): call is ObservedCall =>
-  call?.observed !== undefined && call.undetermined === undefined;
+/** So many words that a good run does not say make a remark, in whatever language. */
+const REMARK_WORDS = 3;
 
-export function observedCalls({ calls }: Examination): ObservedCall[] {
+/** The calls that were really made, but for those that no agent could make. */
+export function observedCalls({ calls, execution }: Examination): ObservedCall[] {
   const observed: ObservedCall[] = [];
-  for (const call of calls.values()) if (isObserved(call)) observed.push(call);
+  for (const call of execution ? calls.values() : []) if (isObserved(call) && !call.withoutDefault) observed.push(call);
   return observed;
 }
 
-export const endedWell = ({ outcome }: Observation): boolean => outcome === 'succeeded' || outcome === 'empty';
+export const controlOf = ({ execution }: Examination): ObservedCall | undefined =>
+  isObserved(execution?.control) ? execution.control : undefined;
 
-/** The call that the others are compared with. */
-export const controlOf = ({ calls }: Examination): ObservedCall | undefined =>
-  ['typical', 'prefill', 'minimal'].map((id) => calls.get(id)).find(isObserved);
+/** The control, if its rows are real ones. */
+export function goodRunOf(examination: Examination): ObservedCall | undefined {
+  const control = controlOf(examination);
+  return control?.observed.outcome === 'succeeded' ? control : undefined;
+}
+
+/** The first item for each key. */
+export function distinctBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  const first = new Map<unknown, Item>();
+  for (const item of items) if (!first.has(keyOf(item))) first.set(keyOf(item), item);
+  return [...first.values()];
+}
+
+/** The same for two failures that differ only in a count or an id. */
+export const causeKey = ({ message = '', hiddenFailure = message }: Observation): string =>
+  hiddenFailure.replace(/\d+/g, '');
 
 const filledEntries = (row: unknown) =>
   Object.entries(isObject(row) ? row : {}).filter(([, value]) => value !== false && !isBlank(value));
 
-const filledKeys = (row: unknown) => filledEntries(row).map(([key]) => key);
+export const filledKeys = (row: unknown): string[] => filledEntries(row).map(([key]) => key);
 
 const rowsOf = ({ rows = [], lastRow }: Observation) => (lastRow === undefined ? rows : [...rows, lastRow]);
 
@@ -40,18 +55,37 @@ function isUnlike(row: unknown, usualRows: unknown[]): boolean {
   return keys.filter((key) => usual.has(key)).length * 2 < Math.min(...usualRows.map((one) => filledKeys(one).length));
 }
 
-/** An Actor speaks through its status message, and any other tool through its answer's text. */
-export const saysWhy = ({ model }: Examination, { statusMessage, message }: Observation): boolean =>
-  explains(model ? statusMessage : message);
+/** What the author's own code tells the agent: an Actor's status message, or the text of another tool's answer. */
+export const saidBy = ({ model }: Examination, { statusMessage, crawl, message }: Observation): string | undefined =>
+  model ? (crawl ? undefined : statusMessage) : message;
 
-export function answerOf(examination: Examination, observed: Observation): Answer {
+/** The words of a text that another lacks, apart from those that only repeat one of these values. */
+function newWords(text: string | undefined, other: string | undefined, values: unknown): string[] {
+  const known = new Set([...ownWordsIn(other), ...leavesOf(values).flatMap(wordsIn)]);
+  return ownWordsIn(text).filter((word) => !known.has(word) && !known.has(`${word}s`) && !known.has(word.slice(0, -1)));
+}
+
+/** Whether a call that brought nothing says why. A text that a good run ends with too explains nothing. */
+export function saysWhy(examination: Examination, { observed, arguments: args }: ObservedCall): boolean {
+  const said = saidBy(examination, observed);
+  const good = goodRunOf(examination);
+  if (!good || good.observed === observed) return explains(said);
+  const fresh = newWords(said, saidBy(examination, good.observed), args);
+  // Another tool's text is its data, so only an Actor's status message is sure to be meant as a remark.
+  const isRemark = examination.model !== undefined && good.observed.statusMessage !== undefined && fresh.length >= REMARK_WORDS;
+  return fresh.length > 0 && (isRemark || explains(said));
+}
+
+export function answerOf(examination: Examination, call: ObservedCall): Answer {
+  const { observed } = call;
   const { rowCount, rows = [], outcome } = observed;
-  if (rowCount === undefined ? outcome !== 'succeeded' : rowCount === 0)
-    return saysWhy(examination, observed) ? 'reason' : 'nothing';
+  if (!examination.model || rowCount === undefined ? outcome !== 'succeeded' : rowCount === 0)
+    return saysWhy(examination, call) ? 'reason' : 'nothing';
 
+  const usualRows = goodRunOf(examination)?.observed.rows ?? [];
   const { noticeField } = examination.settings;
   if (noticeField !== undefined) {
-    const usual = controlOf(examination)?.observed.rows?.filter((row) => !filledKeys(row).includes(noticeField)) ?? [];
+    const usual = usualRows.filter((row) => !filledKeys(row).includes(noticeField));
     // A result may carry a notice too. It is still a result if it has all that the control's have.
     const isNotice = (row: unknown) =>
       filledKeys(row).includes(noticeField) &&
@@ -59,30 +93,38 @@ export function answerOf(examination: Examination, observed: Observation): Answe
     return rows.length > 0 && rowsOf(observed).every(isNotice) ? 'reason' : 'results';
   }
   if (rowCount !== 1 || rows.length === 0) return 'results';
-  const usualRows = controlOf(examination)?.observed.rows ?? [];
   const isOdd = usualRows.length > 0 ? isUnlike(rows[0], usualRows) : filledKeys(rows[0]).some(isRemarkKey);
   return isOdd ? 'unclear' : 'results';
 }
 
-/** Whether a run ended well, with ordinary rows. */
-export const gaveRows = (examination: Examination, { observed }: ObservedCall): boolean =>
-  observed.outcome === 'succeeded' && Boolean(observed.rowCount) && answerOf(examination, observed) === 'results';
+/** Whether a run ended well, with ordinary rows that no made-up answer had a part in. */
+export const gaveRows = (examination: Examination, call: ObservedCall): boolean =>
+  call.observed.outcome === 'succeeded' &&
+  !call.observed.isUpstreamMadeUp &&
+  Boolean(call.observed.rowCount) &&
+  answerOf(examination, call) === 'results';
 
-/** Whether the output tells the agent that it is about an example. */
-export function admitsExample({ settings }: Examination, observed: Observation): boolean {
-  const admits = ([key, value]: [string, unknown]) =>
-    key === settings.noticeField || isRemarkKey(key)
-      ? mentionsExample(JSON.stringify(value))
-      : value === true && mentionsExample(spaced(key));
-  return mentionsExample(observed.statusMessage) || rowsOf(observed).flatMap(filledEntries).some(admits);
-}
-
-/** Whether the rows hold a value, or a part of it. */
-export function rowsMention(observed: Observation, value: unknown): boolean {
-  if (typeof value === 'object' && value !== null)
-    return Object.values(value).some((part) => rowsMention(observed, part));
-  if (typeof value !== 'string' || isBlank(value)) return false;
-  return JSON.stringify(rowsOf(observed)).toLowerCase().includes(JSON.stringify(value).slice(1, -1).toLowerCase());
+/**
+ * What a run that lacked a subject tells the agent, and a run that had one does not: its admission that it used an
+ * example. `example` is that example, which an ordinary status message repeats as it would any subject.
+ */
+export function admissionIn(examination: Examination, call: ObservedCall, example: unknown): string | undefined {
+  const others = observedCalls(examination).filter((other) => getsFar(other) && other.observed !== call.observed);
+  const given = others.filter((other) => subjectsSent(examination, other).some(({ name }) => name === call.field));
+  const usual = given.length > 0 ? given : others;
+  const remarksOf = ({ observed }: ObservedCall) =>
+    rowsOf(observed)
+      .flatMap(filledEntries)
+      .flatMap(([key, value]) => {
+        const isRemark = key === examination.settings.noticeField || isRemarkKey(key);
+        return isRemark ? leavesOf(value) : value === true ? [key] : [];
+      });
+  const usualRemarks = new Set(usual.flatMap(remarksOf));
+  const remark = remarksOf(call).find((text) => !usualRemarks.has(text));
+  const said = saidBy(examination, call.observed);
+  const usuallySaid = usual.map(({ observed }) => saidBy(examination, observed)).join(' ');
+  const isNew = newWords(said, usuallySaid, [example, call.arguments]).length >= REMARK_WORDS;
+  return usual.length === 0 ? undefined : isNew ? said : remark;
 }
 
 /** The subjects that a call itself names. */
@@ -96,3 +138,6 @@ export const getsSubject = (examination: Examination, call: Call): boolean =>
     ({ kind, listedName, declared }) =>
       kind === 'subject' && own(call.arguments, listedName) === undefined && !isBlank(declared.default),
   );
+
+/** What rests on an answer that firstcall made up is at most a warning in the dry run, which nobody asked for. */
+export const isDryRun = ({ execution }: Examination): boolean => execution?.depth === 'dry-run';

@@ -1,13 +1,12 @@
 import { spaced } from '../../text/words.js';
 
+/** Words that deny, or that name a failure, in the languages that most authors write. */
 const REASON =
-  /\b(no|none|nothing|not|never|cannot|\w+n't|unable|unavailable|unreachable|unknown|fail\w*|errors?|invalid|empty|blank|missing|required?|must|because|below|above|filtered|excluded|dropped|match\w*|try|please|provide|blocked|refused|down|timed out)\b/i;
-/** Counts that say nothing went wrong, as in the line that Crawlee ends every run with. */
+  /(?<!\p{L})(no|none|nothing|not|never|cannot|\w+n't|unable|unavailable|unreachable|unknown|fail\w*|errors?|invalid|empty|blank|missing|required?|must|because|filtered|excluded|dropped|blocked|refused|denied|exceeded|timed out|kein\w*|nicht|fehl\w+|aucune?|pas|impossible|ning[uú]n\w*|nenhum\w*|não|nessun\w*|non|geen|niet|žádn\w+|nie|нет|не)(?!\p{L})|没有|未找到|失败|无法|ません|없/iu;
+/** Counts that say nothing went wrong. */
 const ALL_IS_WELL = /\b(0|no|without) (failed|failures?|errors?)( requests)?\b|\b(failed|errors?): 0\b/gi;
-const STOCK_WORDS =
-  /\b(done|finished|completed?|success\w*|succeeded|actor|run|total|requests?|crawle[dr]|pages?|start\w*|scrap\w+|saved|pushed|processed|items?|rows?|results?|desired|concurrency|the|all|in|of|to|for|with|and)\b/gi;
-/** So many words of its own make a sentence, in whatever language. */
-const SENTENCE_WORDS = 6;
+/** One word, such as "Error" or "None", is no explanation. */
+const FEWEST_WORDS = 2;
 
 /** The prose in an answer. Of JSON, that is its texts and not its keys. */
 function proseOf(text: string): string {
@@ -20,25 +19,27 @@ function proseOf(text: string): string {
   }
 }
 
-/** Whether a text gives a reason, as "No lead scored 90 or more" does and "Done" does not. */
+export const ownWordsIn = (text = ''): string[] =>
+  proseOf(text).toLowerCase().match(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|\p{L}{2,}/gu) ?? [];
+
+/** Whether a text reads as a reason, as "No lead scored 90 or more" does and "Finished. Please rate us!" does not. */
 export function explains(text = ''): boolean {
   const prose = proseOf(text).replace(ALL_IS_WELL, '');
-  const ownWords = prose.replace(STOCK_WORDS, '').match(/\p{Script=Han}|\p{L}{2,}/gu) ?? [];
-  return REASON.test(prose) || ownWords.length >= SENTENCE_WORDS;
+  return REASON.test(prose) && ownWordsIn(prose).length >= FEWEST_WORDS;
 }
-
-export const mentionsExample = (text = ''): boolean =>
-  /\b(example|sample|demo|default(s|ed|ing)?|fall(s|ing)? ?back|fell back)\b(?!\.\w)/i.test(text);
 
 /** A row key that is for the reader, and not part of the data. */
 export const isRemarkKey = (key: string): boolean =>
   /\b(notices?|notes?|message|warnings?|errors?|reason|hint|info)$/.test(spaced(key));
 
-/** The runtime's own words for a value that is not there. */
-export const isCrash = (text = ''): boolean =>
-  /Cannot (read propert|destructure|convert undefined)|is not iterable|Received undefined|\b(Key|Index)Error\b|NoneType|nil pointer|NullPointer|NullReference/.test(
-    text,
-  );
+const RUNTIME_WORDS =
+  /cannot (read|set) propert|cannot (destructure|convert undefined|access '\w+' before)|is not (iterable|a function|a constructor)|(^|: )\w+ is not defined$|Received undefined|NoneType|nil pointer|NullPointer|NullReference/im;
+const BUG_CLASS = /\b(Type|Reference|Syntax|Key|Index|Attribute|Name|UnboundLocal|ZeroDivision|Indentation)Error\b/;
+/** Runtimes use the same classes to turn down a bad address or bad JSON, and for a failed connection. */
+const BAD_DATA = /\b(URL|JSON|fetch failed|regular expression)\b/;
+
+/** Whether an error is a mistake in the program, and not its answer to bad input. */
+export const isCrash = (text = ''): boolean => RUNTIME_WORDS.test(text) || (BUG_CLASS.test(text) && !BAD_DATA.test(text));
 
 /** A failure that no choice of arguments would have prevented. */
 export const isOutage = (text = ''): boolean =>
@@ -54,3 +55,7 @@ export const namesField = (text: string, name: string): boolean => {
       .trim()} `;
   return words(text).includes(words(name));
 };
+
+/** The status with which an upstream or a server turned down the credentials, if a text shows one. */
+export const authStatusIn = (text = ''): number | undefined =>
+  Number(/\b40[13]\b/.exec(text)?.[0]) || (/\bunauth(ori[sz]|enticat)ed\b/i.test(text) ? 401 : undefined);

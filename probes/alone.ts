@@ -1,0 +1,23 @@
+import { getsFar } from '../src/core/calls.js';
+import type { Probe } from '../src/core/probe.js';
+import { isBlank } from '../src/json/values.js';
+import { minimal } from './minimal.js';
+
+/** Shows which subjects work by themselves and, where the minimal call fails, which field it lacks. */
+export const alone: Probe = {
+  name: 'alone',
+  summary: 'The minimal call with one more field',
+  priority: 5,
+  round: 2,
+  depths: ['dry-run', 'run', 'live'],
+  invited: true,
+  *calls({ fields, base, vary, sample, made, actor }) {
+    const isLacking = !made(minimal).some(getsFar);
+    const absent = fields.filter(({ listedName }) => !Object.hasOwn(base.arguments ?? {}, listedName));
+    // The platform fills in an Actor's defaults, so the code cannot be lacking those.
+    const suspects = absent.filter(({ kind, declared }) => isLacking && kind !== 'subject' && !(actor && !isBlank(declared.default)));
+    for (const field of [...absent.filter(({ kind }) => kind === 'subject'), ...suspects]) {
+      if (sample(field) !== undefined) yield vary(field, sample(field));
+    }
+  },
+};

@@ -1,0 +1,27 @@
+import { getsFar } from '../src/core/calls.js';
+import type { Probe } from '../src/core/probe.js';
+import { isBlank } from '../src/json/values.js';
+import { alone } from './alone.js';
+import { minimal } from './minimal.js';
+import { varied } from './variations.js';
+
+/** A longer list is of countries or the like, which the code treats alike. */
+const MOST_CHOICES = 8;
+
+/** Starts from the leanest call that works, since a mode may need a field that the others do without. */
+export const choice: Probe = {
+  name: 'choice',
+  summary: 'A working call with each choice of a field',
+  priority: 18,
+  depths: ['dry-run', 'run', 'live'],
+  invited: true,
+  *calls({ control, fields, made }) {
+    const lean = [...made(minimal), ...made(alone)].find(getsFar) ?? control;
+    if (!lean) return;
+    for (const field of fields) {
+      const values = (field.listed.enum ?? field.listed.items?.enum ?? []).filter((value) => !isBlank(value));
+      for (const value of values.length > MOST_CHOICES ? [values[0], values.at(-1)] : values)
+        yield varied(lean, field, field.listed.enum ? value : [value], String(value));
+    }
+  },
+};

@@ -1,0 +1,36 @@
+import { alone } from '../../probes/alone.js';
+import { minimal } from '../../probes/minimal.js';
+import { failed, findCall, getsFar } from '../core/calls.js';
+import type { Field } from '../core/report.js';
+import type { Examination } from '../core/rule.js';
+import { partsOfField } from '../rules/observed/fallbacks.js';
+import { kindOfParameter } from './subjects.js';
+
+/** Such as a language, a currency or a sort order. */
+const isShortCode = (value: unknown) => typeof value === 'string' && /^[a-z]{1,3}([-_][a-z]{2})?$/i.test(value);
+
+/**
+ * The fields, with those whose names say nothing made subjects where the code treats them as such. An upstream names
+ * its parameters in English, whatever language the Actor's author writes.
+ */
+export function informedByCode(examination: Examination): Field[] {
+  const { fields } = examination;
+  let lacksSubject = !fields.some(({ kind }) => kind === 'subject');
+  function reasonFor(field: Field): string | undefined {
+    if (!field.unsure) return undefined;
+    if (failed(findCall(examination, minimal)) && getsFar(findCall(examination, alone, field.name)))
+      return 'the code needs nothing else';
+    const parts = partsOfField(examination, field);
+    const named = parts.find(({ name }) => kindOfParameter(name) === 'subject');
+    if (named) return `the code sends it as "${named.name}"`;
+    const isFree = parts.length > 0 && !parts.some(({ name }) => kindOfParameter(name) === 'setting');
+    const example = field.declared.default ?? field.declared.prefill;
+    return lacksSubject && isFree && !isShortCode(example) ? 'it is the first text that the code works on' : undefined;
+  }
+  return fields.map((field) => {
+    const because = reasonFor(field);
+    if (because === undefined) return field;
+    lacksSubject = false;
+    return { ...field, kind: 'subject', because, unsure: undefined };
+  });
+}

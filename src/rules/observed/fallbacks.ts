@@ -1,0 +1,62 @@
+import { leftOut } from '../../../probes/left-out.js';
+import { otherValue } from '../../../probes/other-value.js';
+import { findCall, getsFar, type ObservedCall } from '../../core/calls.js';
+import type { Field } from '../../core/report.js';
+import type { Examination } from '../../core/rule.js';
+import { holdsWords, leavesOf, type Part, partsFilledBy, traceOf, wordsIn } from '../../core/traces.js';
+import type { Location } from '../../json/document.js';
+import { own } from '../../json/values.js';
+import { controlOf } from './answers.js';
+import { placesOf } from './source-text.js';
+import { namesField } from './words.js';
+
+/** The parts of a request, or of a row, that a field's value goes into. */
+export function partsOfField(examination: Examination, { name, listedName }: Field): Part[] {
+  const call = findCall(examination, otherValue, name);
+  const other = [findCall(examination, leftOut, name), controlOf(examination)].find(getsFar);
+  return getsFar(call) && other ? partsFilledBy(own(call.arguments, listedName), call.observed, other.observed) : [];
+}
+
+/** "nurse jobs" beside "tea jobs" gives "nurse". */
+function differingWords(text: string, other: string): string {
+  const shared = new Set(other.split(/\s+/));
+  const words = text.split(/\s+/);
+  const isOwn = (word: string) => !shared.has(word);
+  return words.slice(Math.max(0, words.findIndex(isOwn)), words.findLastIndex(isOwn) + 1).join(' ');
+}
+
+/** What a call without the field has in the places that the field's value goes into. */
+function valuesInPlace(examination: Examination, field: Field, { observed }: ObservedCall): string[] {
+  const filled = partsOfField(examination, field);
+  const other = findCall(examination, otherValue, field.name);
+  const addresses = leavesOf(own(other?.arguments, field.listedName)).filter((text) => URL.canParse(text));
+  const visited = other?.observed?.requests?.map(({ url }) => url) ?? [];
+  if (filled.length > 0 && addresses.some((address) => visited.includes(new URL(address).href)))
+    return (observed.requests ?? []).map(({ url }) => url.replace(/\/$/, '')).filter((url) => !visited.includes(url));
+  return traceOf(observed).flatMap(({ place, text }) =>
+    filled.filter((part) => part.place === place).map((part) => differingWords(text, part.text)),
+  );
+}
+
+export interface Fallback {
+  value: string;
+  location?: Location;
+  /** The source has it beside the field's name, or the form shows it as the field's example. */
+  isSure: boolean;
+}
+
+/** The value that the code puts in a field's place when a call leaves the field out. */
+export function fallbackIn(examination: Examination, field: Field, call: ObservedCall): Fallback | undefined {
+  const input = leavesOf(examination.model?.platform.fill(call.predicted?.forwarded ?? {}));
+  const fallbacks = valuesInPlace(examination, field, call).flatMap((value): Fallback[] => {
+    const isNothing = wordsIn(value).length === 0 || /^(undefined|null|none)$/i.test(value);
+    if (isNothing || input.some((text) => holdsWords(text, value) || (text.length > 3 && holdsWords(value, text))))
+      return [];
+    const prefill = leavesOf(field.declared.prefill).find((text) => holdsWords(value, text));
+    const places = [...placesOf(examination, prefill ?? value)];
+    const beside = places.find(({ nearby }) => namesField(nearby, field.name));
+    const { location } = beside ?? places[0] ?? {};
+    return location || prefill ? [{ value: prefill ?? value, location, isSure: Boolean(beside ?? prefill) }] : [];
+  });
+  return fallbacks.find(({ isSure }) => isSure) ?? fallbacks[0];
+}

@@ -1,0 +1,41 @@
+import { hostCalls } from '../../probes/host-calls.js';
+import { minimal } from '../../probes/minimal.js';
+import { prefill } from '../../probes/prefill.js';
+import { urlList } from '../../probes/url-list.js';
+import { findCall, isFrom, type ObservedCall } from '../core/calls.js';
+import { defineRule, type Examination } from '../core/rule.js';
+import { quote } from '../text/words.js';
+import { causeKey, controlOf, distinctBy, observedCalls } from './observed/answers.js';
+import { errorWords, failsForInput, gaveUp, saying } from './observed/failures.js';
+
+/** Whether the code crashes whatever it is sent, as code that cannot be parsed does. */
+export const alwaysCrashes = (examination: Examination): boolean =>
+  !controlOf(examination) && findCall(examination, minimal)?.observed?.outcome === 'crashed';
+
+export const toolCrashes = defineRule({
+  severity: 'error',
+  summary: 'An allowed call ends in a programming error or ends the server, or the code cannot be parsed.',
+  *find(examination) {
+    const crashes = observedCalls(examination).filter((call) => call.observed.outcome === 'crashed' && gaveUp(call));
+    const hasOwnRule = (call: ObservedCall) =>
+      failsForInput(examination, call) || (isFrom(call, prefill) && !alwaysCrashes(examination));
+    const reported = new Set(crashes.filter(hasOwnRule).map(({ observed }) => causeKey(observed)));
+    const rest = crashes.filter(
+      (call) =>
+        !reported.has(causeKey(call.observed)) &&
+        !isFrom(call, urlList, hostCalls) &&
+        call.route !== 'platform' &&
+        call.arguments !== undefined &&
+        examination.allows(call),
+    );
+    rest.sort((a, b) => Number(b.invited ?? false) - Number(a.invited ?? false));
+    for (const call of distinctBy(rest, ({ observed }) => (observed.location ? JSON.stringify(observed.location) : causeKey(observed)))) {
+      const data = { arguments: call.arguments, words: errorWords(call.observed) };
+      yield { field: call.field, location: call.observed.location, call, data };
+    }
+  },
+  word: (data) => ({
+    message: `The listing allows ${quote(data.arguments, 100)}, and that call crashes${saying(data.words)}.`,
+    advice: 'Mend the code. Where a value will not do, say so in an error that the agent can act on.',
+  }),
+});
