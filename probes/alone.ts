@@ -15,7 +15,9 @@ export const alone: Probe = {
     const isLacking = !made(minimal).some(getsFar);
     const absent = fields.filter(({ listedName }) => !Object.hasOwn(base.arguments ?? {}, listedName));
     // The platform fills in an Actor's defaults, so the code cannot be lacking those.
-    const suspects = absent.filter(({ kind, declared }) => isLacking && kind !== 'subject' && !(actor && !isBlank(declared.default)));
+    const suspects = absent.filter(
+      ({ kind, declared }) => isLacking && kind !== 'subject' && !(actor && !isBlank(declared.default)),
+    );
     for (const field of [...absent.filter(({ kind }) => kind === 'subject'), ...suspects]) {
       if (sample(field) !== undefined) yield vary(field, sample(field));
     }

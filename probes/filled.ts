@@ -14,7 +14,8 @@ export const filled: Probe = {
   *calls({ fields, sample, made }) {
     const call = made(typical).find(failed);
     const lacking = fields.filter(
-      (field) => (field.kind === 'subject' || field.secret) && isBlank(field.declared.default) && sample(field) !== undefined,
+      (field) =>
+        (field.kind === 'subject' || field.secret) && isBlank(field.declared.default) && sample(field) !== undefined,
     );
     const values = Object.fromEntries(lacking.map((field) => [field.listedName, sample(field)]));
     if (call) yield { arguments: { ...values, ...call.arguments } };

@@ -1,32 +1,32 @@
-import { typical } from './typical.js';
-import { alone } from './alone.js';
-import { filled } from './filled.js';
-import { together } from './together.js';
-import { leftOut } from './left-out.js';
-import { otherValue } from './other-value.js';
-import { choice } from './choice.js';
-import { lowLimit } from './low-limit.js';
-import { strictest } from './strictest.js';
-import { blankFilter } from './blank-filter.js';
-import { urlList } from './url-list.js';
-import { upstreamEmpty } from './upstream-empty.js';
-import { upstreamDown } from './upstream-down.js';
-import { noDefault } from './no-default.js';
 import type { Probe } from '../src/core/probe.js';
+import { alone } from './alone.js';
 import { blank } from './blank.js';
+import { blankFilter } from './blank-filter.js';
+import { choice } from './choice.js';
 import { configured } from './configured.js';
 import { empty } from './empty.js';
+import { filled } from './filled.js';
 import { hostCalls } from './host-calls.js';
+import { leftOut } from './left-out.js';
+import { lowLimit } from './low-limit.js';
 import { minimal } from './minimal.js';
 import { nearMiss } from './near-miss.js';
 import { noArguments } from './no-arguments.js';
+import { noDefault } from './no-default.js';
 import { nulls } from './nulls.js';
 import { omitted } from './omitted.js';
+import { otherValue } from './other-value.js';
 import { pastLimit } from './past-limit.js';
 import { prefill } from './prefill.js';
 import { shown } from './shown.js';
 import { specialName } from './special-name.js';
+import { strictest } from './strictest.js';
+import { together } from './together.js';
+import { typical } from './typical.js';
 import { unlistedValue } from './unlisted-value.js';
+import { upstreamDown } from './upstream-down.js';
+import { upstreamEmpty } from './upstream-empty.js';
+import { urlList } from './url-list.js';
 
 export const builtInProbes: readonly Probe[] = [
   prefill,

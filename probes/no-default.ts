@@ -20,13 +20,22 @@ export const noDefault: Probe = {
       if (!subject || partsFilledBy(value, call.observed, control.observed).length > 0) continue;
       for (const field of fields) {
         const { name, listedName, declared } = field;
-        const isRival = field !== subject && !isChoice(field) && !isBlank(declared.default) && (field.kind === 'subject' || /id$/i.test(name));
+        const isRival =
+          field !== subject &&
+          !isChoice(field) &&
+          !isBlank(declared.default) &&
+          (field.kind === 'subject' || /id$/i.test(name));
         if (!isRival || !mentions(call.observed, own(call.arguments, listedName) ?? declared.default)) continue;
         const sent = without(call.arguments ?? {}, listedName);
         const pair = { field: subject.name, isMadeUp: true };
         yield { ...pair, variant: name, arguments: sent };
         yield { ...pair, variant: `${name}:removed`, arguments: sent, withoutDefault: name };
-        yield { ...pair, variant: `${name}:neither`, arguments: without(sent, subject.listedName), withoutDefault: name };
+        yield {
+          ...pair,
+          variant: `${name}:neither`,
+          arguments: without(sent, subject.listedName),
+          withoutDefault: name,
+        };
       }
     }
   },

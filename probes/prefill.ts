@@ -16,7 +16,8 @@ export const prefill: Probe = {
         ({ name, required, declared }) => required && declared.default === undefined && !Object.hasOwn(input, name),
       )
       .map(({ name }) => name);
-    const undetermined = unfilled.length > 0 ? ({ code: 'needs-input', data: { fields: unfilled } } as const) : undefined;
+    const undetermined =
+      unfilled.length > 0 ? ({ code: 'needs-input', data: { fields: unfilled } } as const) : undefined;
     yield { route: 'platform', arguments: input, undetermined };
   },
 };

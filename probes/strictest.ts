@@ -4,9 +4,11 @@ import { spaced } from '../src/text/words.js';
 import { UNMATCHED, varied } from './variations.js';
 
 /** These pace the work. At either extreme they would hang a run, or hammer its upstream. */
-const PACE = /\b(concurren\w+|parallel\w*|delay|wait|sleep|timeout|interval|retry|retries|attempts|memory|ms|secs|seconds)\b/;
+const PACE =
+  /\b(concurren\w+|parallel\w*|delay|wait|sleep|timeout|interval|retry|retries|attempts|memory|ms|secs|seconds)\b/;
 /** These size the work, unless they are a floor. A small one filters nothing, and a large one is costly. */
-const SIZE = /\b(requests?|depth|batch|scrolls?|tokens|limit|results?|items?|pages?|rows|records|per|top|count|num|size|offset)\b/;
+const SIZE =
+  /\b(requests?|depth|batch|scrolls?|tokens|limit|results?|items?|pages?|rows|records|per|top|count|num|size|offset)\b/;
 const FLOOR = /\b(min|minimum|least|threshold|above|over)\b/;
 const CEILING = /\b(max|maximum|most|below|under)\b/;
 const NO_MAXIMUM = 1_000_000_000;

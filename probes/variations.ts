@@ -10,7 +10,8 @@ export const UNMATCHED = 'zzqxnomatch';
 export const varied = (call: Call, { name, listedName }: Field, value: unknown, variant?: string): ProbeCall => ({
   field: name,
   variant,
-  arguments: value === undefined ? without(call.arguments ?? {}, listedName) : { ...call.arguments, [listedName]: value },
+  arguments:
+    value === undefined ? without(call.arguments ?? {}, listedName) : { ...call.arguments, [listedName]: value },
 });
 
 export const isChoice = ({ listed }: ListedField): boolean =>

@@ -4,8 +4,9 @@ import { loadReport } from '../config/saved-report.js';
 import type { ProbeCall } from '../core/probe.js';
 import type { Call } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
-import { predictCall } from '../engine/plan.js';
+import { doubtInWords } from '../doubts/index.js';
 import { judge } from '../engine/judge.js';
+import { predictCall } from '../engine/plan.js';
 import { parseDocument, readDocument } from '../json/document.js';
 import { isObject } from '../json/values.js';
 import { colorsFor } from '../report/format.js';
@@ -28,6 +29,8 @@ interface CallFlags {
   id?: string;
   report?: string;
 }
+
+const couldNotTell = ({ doubt }: Call) => new UserError(`Could not tell: ${doubt && doubtInWords(doubt)}.`);
 
 function chosenCall({ args, file, id, report }: CallFlags, { target, calls }: Examination): ProbeCall {
   if (id === undefined) {
@@ -52,7 +55,7 @@ function chosenCall({ args, file, id, report }: CallFlags, { target, calls }: Ex
         known.map((candidate) => candidate.id),
       )}`,
     );
-  if (call.undetermined && !call.arguments) throw new UserError(`Could not tell: ${call.undetermined}.`);
+  if (call.doubt && !call.arguments) throw couldNotTell(call);
   return { arguments: call.arguments, route: call.route };
 }
 
@@ -88,8 +91,8 @@ export const command = defineCommand({
       );
 
     const chosen = chosenCall(flags, examination);
-    const call = predictCall(flags.id ?? 'call', { ...chosen, route: flags.route ?? chosen.route }, model);
-    if (!call.predicted) throw new UserError(`Could not tell: ${call.undetermined}.`);
+    const call = predictCall({ name: flags.id ?? 'call' }, { ...chosen, route: flags.route ?? chosen.route }, model);
+    if (!call.predicted) throw couldNotTell(call);
     call.predicted = model.trace(call.arguments, call.route);
     const supplied = flags.id === undefined ? secretsIn(call.arguments ?? {}, fields) : [];
     const redact = redactor([supplied, targetSecrets(examination)]);

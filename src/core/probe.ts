@@ -1,10 +1,10 @@
-import type { Doubt } from '../doubts/index.js';
-import type { Upstream } from './run.js';
 import type { InputSchema } from '../apify/actor.js';
 import type { Route, Verdict } from '../apify/model.js';
+import type { Doubt } from '../doubts/index.js';
 import type { Schema, Tool } from '../json/schema.js';
 import type { JsonObject } from '../json/values.js';
 import type { Call, Field } from './report.js';
+import type { Upstream } from './run.js';
 import type { TargetSettings } from './settings.js';
 
 /** Where evidence comes from: the schema alone, the code in a sandbox, the code as a process, or a running server. */

@@ -1,4 +1,3 @@
-import type { Upstream } from './run.js';
 import type { Prediction, Route, Verdict } from '../apify/model.js';
 import type { Doubt } from '../doubts/index.js';
 import type { Location } from '../json/document.js';
@@ -6,6 +5,7 @@ import type { Schema, Tool } from '../json/schema.js';
 import type { JsonObject } from '../json/values.js';
 import type { Observation } from './observation.js';
 import type { Depth } from './probe.js';
+import type { Upstream } from './run.js';
 
 export const SEVERITIES = ['error', 'warning', 'note'] as const;
 export type Severity = (typeof SEVERITIES)[number];

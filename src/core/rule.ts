@@ -1,12 +1,12 @@
-import type { Problem } from './problems.js';
-import type { Doubt } from '../doubts/index.js';
-import type { Depth, Probe, ProbeContext } from './probe.js';
-import type { SourceFile } from './run.js';
 import type { ActorModel } from '../apify/model.js';
+import type { Doubt } from '../doubts/index.js';
 import type { Location } from '../json/document.js';
 import type { Tool } from '../json/schema.js';
 import type { JsonPath } from '../json/values.js';
+import type { Depth, Probe, ProbeContext } from './probe.js';
+import type { Problem } from './problems.js';
 import type { Call, Field, Severity } from './report.js';
+import type { SourceFile } from './run.js';
 import type { Config, TargetSettings } from './settings.js';
 import type { Target } from './target.js';
 

@@ -55,7 +55,8 @@ const traces = new WeakMap<Observation, Part[]>();
 /** What a run was about, in parts that can be compared with another run's. */
 export function traceOf(observed: Observation): Part[] {
   const { requests, rows } = observed;
-  const trace = traces.get(observed) ?? (requests?.length ? requests.flatMap(requestParts) : jsonParts(rows, 'row', ''));
+  const trace =
+    traces.get(observed) ?? (requests?.length ? requests.flatMap(requestParts) : jsonParts(rows, 'row', ''));
   traces.set(observed, trace);
   return trace;
 }

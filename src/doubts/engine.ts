@@ -3,7 +3,8 @@ import { clip, listOf, plural } from '../text/words.js';
 const GIVE_SAMPLES = 'give real values as a prefill, or under "samples" in the config';
 
 const named = (fields: string[]) => listOf(fields.map((name) => `"${name}"`));
-const said = (words: string | undefined) => clip(words?.trim().replace(/\s+/g, ' ').replace(/\.$/, '') || 'it gave no reason', 300);
+const said = (words: string | undefined) =>
+  clip(words?.trim().replace(/\s+/g, ' ').replace(/\.$/, '') || 'it gave no reason', 300);
 
 export const engineDoubts = {
   stated: ({ reason }: { reason: string }) => reason,

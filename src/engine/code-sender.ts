@@ -1,9 +1,9 @@
-import type { ActorTarget } from '../core/target.js';
-import { Undetermined } from '../system/errors.js';
 import type { Depth } from '../core/probe.js';
 import type { Examination } from '../core/rule.js';
 import type { CodeRunner, RunFacts } from '../core/run.js';
+import type { ActorTarget } from '../core/target.js';
 import type { Schema } from '../json/schema.js';
+import { Undetermined } from '../system/errors.js';
 import type { Sender } from './executor.js';
 import { observeRun } from './observe-run.js';
 import { inputOf, sameCallKey } from './select-calls.js';
@@ -44,7 +44,8 @@ export function codeSender(examination: Examination, runner: CodeRunner, options
     async send(call) {
       const upstream = call.upstream ?? usual;
       const key = sameCallKey(examination, { ...call, upstream });
-      const run = runs.get(key) ?? queue(() => runner.run(inputOf(examination, call) ?? {}, { upstream, call: call.id, signal }));
+      const run =
+        runs.get(key) ?? queue(() => runner.run(inputOf(examination, call) ?? {}, { upstream, call: call.id, signal }));
       runs.set(key, run);
       return observeRun(await run, { rowSchema, fieldNames, isUpstreamTested: call.upstream !== undefined });
     },

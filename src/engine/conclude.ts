@@ -41,7 +41,11 @@ function reportedCall(call: Call, isCited: boolean, examination: Examination): C
   const doubt = isCited && !call.observed.doubt ? undefined : whyCallIsUnclear(examination, call);
   // Where the dry run could not follow a call, its prediction still holds.
   if (isDryRun && call.observed.doubt) return { ...reported, observed: undefined };
-  return { ...reported, observed: reportedObservation(call.observed, isCited || !isDryRun), doubt: isDryRun ? undefined : doubt };
+  return {
+    ...reported,
+    observed: reportedObservation(call.observed, isCited || !isDryRun),
+    doubt: isDryRun ? undefined : doubt,
+  };
 }
 
 /** What the execution leaves open. The dry run comes unasked, so code that it could not check fails nothing. */
@@ -49,7 +53,8 @@ function verdictsOn(examination: Examination, unchecked: Doubt | undefined): Par
   const { execution, settings, target } = examination;
   const depth = execution?.depth;
   const doubt = examination.doubt ?? (depth === 'dry-run' ? undefined : unchecked);
-  const hasCode = target.kind === 'actor' && (depth === 'dry-run' || depth === 'run') && unchecked?.code !== ('no-code' as string);
+  const hasCode =
+    target.kind === 'actor' && (depth === 'dry-run' || depth === 'run') && unchecked?.code !== ('no-code' as string);
   return {
     doubt,
     accepted: doubt && settings.acceptUnchecked,
@@ -68,7 +73,11 @@ function unwordedReport(examination: Examination): TargetReport {
   if (unchecked && execution?.depth === 'dry-run' && !execution.doubt) {
     const predicted = [...examination.calls].map(([id, call]) => [id, { ...call, observed: undefined }] as const);
     const secrets = execution.secrets;
-    return unwordedReport({ ...examination, calls: new Map(predicted), execution: { depth: 'dry-run', doubt: unchecked, secrets, leftOut: [] } });
+    return unwordedReport({
+      ...examination,
+      calls: new Map(predicted),
+      execution: { depth: 'dry-run', doubt: unchecked, secrets, leftOut: [] },
+    });
   }
 
   const findings: Finding[] = [];

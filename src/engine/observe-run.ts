@@ -62,7 +62,11 @@ const inWords = ({ name, message }: Thrown) => (/^(Error|Exception)$/.test(name)
 
 type Ending = Pick<Observation, 'outcome' | 'message' | 'isOnlyInLog' | 'hiddenFailure' | 'location'>;
 
-function failureOf({ thrown, statusMessage, crawl, exitAt }: RunFacts, logged?: string, fields?: readonly string[]): Ending {
+function failureOf(
+  { thrown, statusMessage, crawl, exitAt }: RunFacts,
+  logged?: string,
+  fields?: readonly string[],
+): Ending {
   const status = crawl ? undefined : statusMessage;
   // The status message of a run that threw is only the last word on its progress.
   const message = thrown ? inWords(thrown) : (status ?? logged);
@@ -74,7 +78,8 @@ function failureOf({ thrown, statusMessage, crawl, exitAt }: RunFacts, logged?: 
 
 function endingOf(facts: RunFacts, rowCount: number, { fieldNames, isUpstreamTested }: RunContext): Ending {
   const { status, thrown, exitAt, log, isUpstreamMadeUp, requests } = facts;
-  if (status === 'STOPPED' || (isUpstreamMadeUp && requests?.length && !isUpstreamTested)) return { outcome: 'requested' };
+  if (status === 'STOPPED' || (isUpstreamMadeUp && requests?.length && !isUpstreamTested))
+    return { outcome: 'requested' };
   if (status === 'TIMED-OUT' || status === 'TIMING-OUT') return { outcome: 'timed-out' };
   if (!isFinal(status)) return { outcome: 'still-running' };
   const logged = log ? lastErrorIn(log) : undefined;

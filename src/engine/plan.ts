@@ -78,7 +78,13 @@ function listingTest(tool: Tool | undefined): (call: Call) => boolean {
   };
 }
 
-function planFor(target: Target, probes: readonly Probe[], config: Config, guesses: JsonObject, contract?: Contract): Examination {
+function planFor(
+  target: Target,
+  probes: readonly Probe[],
+  config: Config,
+  guesses: JsonObject,
+  contract?: Contract,
+): Examination {
   const settings = settingsFor(config, target.name);
   const terms = contract ?? contractOf(target, settings);
   const { model, tool, schemaProblems, fields, accepts } = terms;
@@ -89,7 +95,8 @@ function planFor(target: Target, probes: readonly Probe[], config: Config, guess
   const madeUpIn = ({ arguments: args = {}, field }: Call) =>
     fields.flatMap(({ name, listedName }) => {
       const sample = probing?.samples.get(name);
-      const isMadeUp = (name === field && invented.has(args)) || (sample?.isMadeUp && args[listedName] === sample.value);
+      const isMadeUp =
+        (name === field && invented.has(args)) || (sample?.isMadeUp && args[listedName] === sample.value);
       return isMadeUp ? listedName : [];
     });
   const unplanned = probing?.context.base.undetermined;
@@ -120,7 +127,12 @@ export const unexamined = (target: Target, config: Config, doubt: Doubt): Examin
  * Lists a target, plans the calls that need no run and, for an Actor, predicts them. Never throws.
  * `guesses` are values by field that came from elsewhere, such as the ids in another tool's answer.
  */
-export function plan(target: Target, probes: readonly Probe[], config: Config = {}, guesses: JsonObject = {}): Examination {
+export function plan(
+  target: Target,
+  probes: readonly Probe[],
+  config: Config = {},
+  guesses: JsonObject = {},
+): Examination {
   try {
     return planFor(target, probes, config, guesses);
   } catch (error) {

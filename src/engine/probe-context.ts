@@ -1,11 +1,11 @@
 import type { ProbeCall, ProbeContext } from '../core/probe.js';
 import type { Field } from '../core/report.js';
 import type { TargetSettings } from '../core/settings.js';
+import type { Doubt } from '../doubts/index.js';
 import type { Tool } from '../json/schema.js';
 import { type JsonObject, own, without } from '../json/values.js';
 import type { Sample } from '../synthesis/sample.js';
 import { Undetermined } from '../system/errors.js';
-import type { Doubt } from '../doubts/index.js';
 import type { Contract } from './contract.js';
 
 export interface Planning {

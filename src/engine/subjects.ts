@@ -140,7 +140,9 @@ function inferOptional({ name, noun, title, opening, namesWork }: Wording, schem
 function inferRequired({ name, noun }: Wording, schema: Schema): Inference {
   if (isChoice(schema) && (!noun || SWITCHBOARD_NAME.test(name))) return setting('it is a choice');
   if (noun) return subject(`"${noun}" in its name`);
-  return SCOPE_NAME.test(name) ? setting('it picks a market or a recipient') : subject('it is required, and free in form');
+  return SCOPE_NAME.test(name)
+    ? setting('it picks a market or a recipient')
+    : subject('it is required, and free in form');
 }
 
 /** Whether a field says what a call is about, or how it is done. */

@@ -12,7 +12,10 @@ import { sameCallKey } from './select-calls.js';
 
 const hasEnding = ({ outcome }: Observation) => !['transport-failed', 'timed-out', 'still-running'].includes(outcome);
 
-const noEnding = ({ id, observed }: ObservedCall): Doubt => ({ code: 'no-ending', data: { call: id, words: observed.message } });
+const noEnding = ({ id, observed }: ObservedCall): Doubt => ({
+  code: 'no-ending',
+  data: { call: id, words: observed.message },
+});
 
 function failureDoubt(examination: Examination, call: ObservedCall): Doubt {
   const words = errorWords(call.observed) || undefined;
@@ -29,7 +32,9 @@ export function whyCallIsUnclear(examination: Examination, call: Call): Doubt | 
   if (call.upstream || call.withoutDefault) return undefined;
   if (!hasEnding(observed)) return noEnding(call);
   if (endedWell(observed))
-    return answerOf(examination, call) === 'unclear' && !saysWhy(examination, call) ? { code: 'unclear-row' } : undefined;
+    return answerOf(examination, call) === 'unclear' && !saysWhy(examination, call)
+      ? { code: 'unclear-row' }
+      : undefined;
   const isOwnRefusal = isBeforeAnyRequest(observed) || !call.invited || failsForInput(examination, call);
   return observed.outcome === 'failed' && !isOwnRefusal ? failureDoubt(examination, call) : undefined;
 }
@@ -38,7 +43,11 @@ export function whyCallIsUnclear(examination: Examination, call: Call): Doubt | 
  * Why an execution does not show whether the target's first call works, if it does not.
  * `isFailureProven` says that a rule has found an error in what was observed, which is an answer too.
  */
-export function whyUnchecked(examination: Examination, execution: Execution, isFailureProven: boolean): Doubt | undefined {
+export function whyUnchecked(
+  examination: Examination,
+  execution: Execution,
+  isFailureProven: boolean,
+): Doubt | undefined {
   const { control, leftOut, isListOnly, depth, doubt } = execution;
   if (doubt) return doubt;
   const made = [...examination.calls.values()].filter((call): call is ObservedCall => call.observed !== undefined);

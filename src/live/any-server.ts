@@ -1,13 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import { examineTarget } from '../check.js';
+import { readProblem } from '../core/problems.js';
+import type { Call } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import type { Target } from '../core/target.js';
-import type { Call } from '../core/report.js';
-import { readProblem } from '../core/problems.js';
-import { markMisspellings } from '../sources/misspellings.js';
 import type { Tool } from '../json/schema.js';
 import { warmUpValidators } from '../json/validator.js';
 import { toolTargets } from '../sources/listing.js';
+import { markMisspellings } from '../sources/misspellings.js';
 import { UserError } from '../system/errors.js';
 import { namesTarget } from '../text/name-pattern.js';
 import { didYouMean } from '../text/near-miss.js';
@@ -19,7 +19,15 @@ import { mirrorFault } from './connection/stateless.js';
 import { callTool, listTools } from './connection/tools.js';
 import { NoAnswer } from './connection/wire.js';
 import { observeReply, orNoAnswer } from './observe-reply.js';
-import { type CallResult, DEFAULTS, type LiveOptions, limitsOf, type Replay, withExpectedCalls, withinMaxCalls } from './replay.js';
+import {
+  type CallResult,
+  DEFAULTS,
+  type LiveOptions,
+  limitsOf,
+  type Replay,
+  withExpectedCalls,
+  withinMaxCalls,
+} from './replay.js';
 
 const MOST_SILENCES = 3;
 const APIFY_SERVER = 'apify-mcp-server';
@@ -97,7 +105,9 @@ export async function planForServer(address: ServerAddress, options: LiveOptions
       throw new UserError(
         `Nothing to check at ${describeAddress(address)}: ${cutShort ?? 'the server lists no tools'}.`,
       );
-    const targets = [...markMisspellings(toolTargets(cutShort ? withoutRepeats(entries) : entries, serverName), config)];
+    const targets = [
+      ...markMisspellings(toolTargets(cutShort ? withoutRepeats(entries) : entries, serverName), config),
+    ];
     const examinations = (session.isStateless && 'url' in address ? targets.map(withMirrorFault) : targets).map(
       (target): Examination => ({
         ...examineTarget(target, { config, probes }),

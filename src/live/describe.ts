@@ -1,12 +1,12 @@
-import type { Examination } from '../core/rule.js';
-import { secretsOf } from '../secrets/report.js';
-import type { Sent } from './index.js';
 import type { Call } from '../core/report.js';
+import type { Examination } from '../core/rule.js';
 import { outcomeInWords } from '../report/evidence.js';
 import { VERDICT_LABELS } from '../report/wording.js';
 import { type Redact, redactor } from '../secrets/redact.js';
+import { secretsOf } from '../secrets/report.js';
 import { cell, paragraph } from '../text/layout.js';
 import { plural, quote } from '../text/words.js';
+import type { Sent } from './index.js';
 import { callCount, type Replay } from './replay.js';
 
 /** More lines than this are listed only with --verbose. */
@@ -20,9 +20,18 @@ interface Layout {
 
 type Detail = (call: Call, at: number, redact: Redact) => string;
 
-function callLines(examination: Examination, calls: Call[], { secrets }: Replay, { width }: Layout, detail: Detail): string {
+function callLines(
+  examination: Examination,
+  calls: Call[],
+  { secrets }: Replay,
+  { width }: Layout,
+  detail: Detail,
+): string {
   const redact = redactor(secretsOf(examination, secrets));
-  const lines = calls.map((call, at) => `    ${cell(call.id, ID_WIDTH)} ${cell(redact(detail(call, at, redact)), width - ID_WIDTH - 5).trimEnd()}\n`);
+  const lines = calls.map(
+    (call, at) =>
+      `    ${cell(call.id, ID_WIDTH)} ${cell(redact(detail(call, at, redact)), width - ID_WIDTH - 5).trimEnd()}\n`,
+  );
   return calls.length > 0 ? paragraph(redactor(secrets)(examination.target.name), width, '  ') + lines.join('') : '';
 }
 

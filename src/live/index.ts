@@ -49,7 +49,11 @@ export interface Sent {
 }
 
 /** Gives each tool its turn, in order. A tool may make more calls than were expected, while `maxCalls` allows. */
-export async function sendPlan(replay: Replay, signal?: AbortSignal, onProgress?: (done: number, total: number) => void): Promise<Sent> {
+export async function sendPlan(
+  replay: Replay,
+  signal?: AbortSignal,
+  onProgress?: (done: number, total: number) => void,
+): Promise<Sent> {
   const latest = new Map(replay.examinations.map((examination) => [examination, examination]));
   const ids: string[][] = [];
   let halt: string | undefined;
@@ -93,7 +97,8 @@ export async function* concludeReplay(replay: Replay, sent?: Sent): AsyncIterabl
     sent?.halt && undeterminedTarget('(the rest of the plan)', sent.halt),
     sent && !sent.halt && sent.ids.flat().length === 0 && undeterminedTarget('(the calls)', { code: 'nothing-sent' }),
   ].flatMap((gap) => (gap ? examineTarget(gap) : []));
-  for (const examination of [...(sent?.examinations ?? (await withoutSending(replay))), ...gaps]) yield conclude(examination, secrets);
+  for (const examination of [...(sent?.examinations ?? (await withoutSending(replay))), ...gaps])
+    yield conclude(examination, secrets);
 }
 
 /** Lists a running server and checks its tools. Only with `call` does it send them anything. */

@@ -74,9 +74,12 @@ export function inTurns<Item>(queues: readonly (readonly Item[])[]): Item[] {
 }
 
 export const withExpectedCalls = (routes: readonly Route[]): Promise<Turn[]> =>
-  Promise.all(routes.map(async (route) => ({ ...route, expected: (await forecast(route.examination, senderFor(route)))[0] })));
+  Promise.all(
+    routes.map(async (route) => ({ ...route, expected: (await forecast(route.examination, senderFor(route)))[0] })),
+  );
 
-export const callCount = (turns: readonly Turn[]): number => turns.reduce((sum, { expected }) => sum + expected.length, 0);
+export const callCount = (turns: readonly Turn[]): number =>
+  turns.reduce((sum, { expected }) => sum + expected.length, 0);
 
 /** The turns with only the calls that `--max-calls` allows. */
 export function withinMaxCalls(turns: readonly Turn[], most: number, remarks: string[]): Turn[] {

@@ -37,7 +37,9 @@ const keyOf = ({ route, upstream, withoutDefault, arguments: args }: Call) =>
   JSON.stringify([route, upstream, withoutDefault, args && Object.entries(args).sort(([a], [b]) => (a < b ? -1 : 1))]);
 
 const lacksRequired = ({ route, arguments: args }: Call, { tool }: TargetReport) =>
-  route !== 'platform' && Array.isArray(tool?.inputSchema.required) && tool.inputSchema.required.some((name) => args?.[name] === undefined);
+  route !== 'platform' &&
+  Array.isArray(tool?.inputSchema.required) &&
+  tool.inputSchema.required.some((name) => args?.[name] === undefined);
 
 const contexts = new WeakMap<TargetReport, Map<Call, Context>>();
 
@@ -70,10 +72,13 @@ export function endingOf(call: Call, target: TargetReport): Ending {
   const label = OUTCOME_LABELS[outcome];
   if (['accepted', 'requested', 'succeeded'].includes(outcome)) {
     if (target.isUnbuildable) return { label: 'no build', tone: 'neutral' };
-    return outcome !== 'accepted' && cited.includes('error') ? { label: 'misleads', tone: 'bad' } : { label, tone: 'good' };
+    return outcome !== 'accepted' && cited.includes('error')
+      ? { label: 'misleads', tone: 'bad' }
+      : { label, tone: 'good' };
   }
   const isCited = cited.includes('error') || cited.includes('warning');
-  if (outcome === 'refused' && !isCited && lacksRequired(call, target)) return { label: 'needs input', tone: 'neutral' };
+  if (outcome === 'refused' && !isCited && lacksRequired(call, target))
+    return { label: 'needs input', tone: 'neutral' };
   const isBad = isCited || (isInvited && (!observed || outcome === 'crashed' || isFrom(call, prefill)));
   return { label, tone: isBad ? 'bad' : 'neutral' };
 }

@@ -22,13 +22,16 @@ export const blankSubject = defineRule({
         .map((variant) => findCall(examination, blank, name, variant))
         .filter(isAccepted)
         .filter((call) => !isDealtWith(examination, call));
-      const answered = passing.filter(isObserved).find((call) => gaveRows(examination, call) && !getsSubject(examination, call));
+      const answered = passing
+        .filter(isObserved)
+        .find((call) => gaveRows(examination, call) && !getsSubject(examination, call));
       const call = answered ?? passing[0];
       if (!call) continue;
       const example = declared.prefill ?? declared.default;
       // Rows that need no request may be about the blank itself, as when a text is counted or converted.
       const isWrong = answered && (!isDryRun(examination) || mentions(answered.observed, example));
-      const isSilent = isWrong && !examination.settings.exampleIsIntended && !admissionIn(examination, answered, example);
+      const isSilent =
+        isWrong && !examination.settings.exampleIsIntended && !admissionIn(examination, answered, example);
       const data = { field: name, value: call.arguments?.[listedName], rowCount: answered?.observed.rowCount };
       yield { severity: isSilent ? 'error' : undefined, field: name, call, data };
     }

@@ -15,7 +15,8 @@ export const chargedForNothing = defineRule({
       const billed = charges.filter(
         (charge) => charge.count > 0 && charge.priceUsd !== 0 && !isStartFee(charge) && !reported.has(charge.event),
       );
-      if (billed.length === 0 || rowCount === undefined || outcome === 'still-running' || outcome === 'requested') continue;
+      if (billed.length === 0 || rowCount === undefined || outcome === 'still-running' || outcome === 'requested')
+        continue;
       if (rowCount > 0 && answerOf(examination, call) !== 'reason') continue;
       for (const { event } of billed) reported.add(event);
       const severity = isUpstreamMadeUp || isDryRun(examination) ? 'warning' : undefined;

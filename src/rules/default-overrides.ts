@@ -15,11 +15,14 @@ export const defaultOverrides = defineRule({
     const faults = tried.flatMap((call) => {
       const { field: subject = '', variant: field = '', observed } = call;
       const value = examination.fields.find(({ name }) => name === field)?.declared.default;
-      const [removed, neither] = ['removed', 'neither'].map((step) => findCall(examination, noDefault, subject, `${field}:${step}`));
+      const [removed, neither] = ['removed', 'neither'].map((step) =>
+        findCall(examination, noDefault, subject, `${field}:${step}`),
+      );
       if (!isObserved(removed) || !isObserved(neither) || !mentions(observed, value)) return [];
       // With the default out of the way the subject makes a difference, so the two are alternatives.
       const isAlternative =
-        courseOf(removed) !== courseOf(neither) || (!observed.reads?.includes(subject) && removed.observed.reads?.includes(subject));
+        courseOf(removed) !== courseOf(neither) ||
+        (!observed.reads?.includes(subject) && removed.observed.reads?.includes(subject));
       if (!isAlternative) return [];
       // A run that did not get to its end might have turned to the subject afterwards.
       const severity = observed.exitCode === 0 ? undefined : ('warning' as const);
@@ -30,6 +33,7 @@ export const defaultOverrides = defineRule({
   },
   word: ({ field, value, subject, arguments: args }) => ({
     message: `The call ${quote(args)} is answered about ${quote(value)}: the default of "${field}" takes the place of "${subject}".`,
-    advice: 'Make the default a prefill. The platform fills a default in, so the code cannot tell it from a value that was sent.',
+    advice:
+      'Make the default a prefill. The platform fills a default in, so the code cannot tell it from a value that was sent.',
   }),
 });

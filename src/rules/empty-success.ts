@@ -1,8 +1,8 @@
+import { blank } from '../../probes/blank.js';
 import { hostCalls } from '../../probes/host-calls.js';
 import { otherValue } from '../../probes/other-value.js';
 import { upstreamEmpty } from '../../probes/upstream-empty.js';
 import { urlList } from '../../probes/url-list.js';
-import { blank } from '../../probes/blank.js';
 import { isFrom, type ObservedCall } from '../core/calls.js';
 import { defineRule, type Examination } from '../core/rule.js';
 import { listOf, quote } from '../text/words.js';
@@ -12,12 +12,14 @@ function isUnexplained(examination: Examination, call: ObservedCall): boolean {
   const { model, fields, madeUpIn } = examination;
   const { outcome, hiddenFailure, crawl } = call.observed;
   // A failure behind the emptiness, and a host's part in it, have rules of their own.
-  if (outcome !== 'empty' || hiddenFailure !== undefined || crawl?.failed || isFrom(call, hostCalls, urlList)) return false;
+  if (outcome !== 'empty' || hiddenFailure !== undefined || crawl?.failed || isFrom(call, hostCalls, urlList))
+    return false;
   if (call.upstream && !isFrom(call, upstreamEmpty)) return false;
   if (answerOf(examination, call) !== 'nothing') return false;
   // An agent sees an Actor's rows only by asking again, while another tool's empty list answers a search by itself.
   if (model) return true;
-  const asksForNothing = isFrom(call, blank) && fields.some(({ name, listedRequired }) => name === call.field && listedRequired);
+  const asksForNothing =
+    isFrom(call, blank) && fields.some(({ name, listedRequired }) => name === call.field && listedRequired);
   const good = goodRunOf(examination);
   const madeUpWorks = good !== undefined && madeUpIn(good).length > 0;
   return !asksForNothing && !isFrom(call, otherValue) && (madeUpWorks || madeUpIn(call).length === 0);
@@ -30,7 +32,10 @@ export const emptySuccess = defineRule({
     const empties = observedCalls(examination).filter((call) => isUnexplained(examination, call));
     // A blank subject is the least likely way for an agent to get nothing.
     empties.sort((a, b) => Number(isFrom(a, blank)) - Number(isFrom(b, blank)));
-    const [call, ...others] = distinctBy(empties, ({ observed, upstream }) => upstream?.startsWith('empty') || observed);
+    const [call, ...others] = distinctBy(
+      empties,
+      ({ observed, upstream }) => upstream?.startsWith('empty') || observed,
+    );
     if (!call) return;
     const { statusMessage, location } = call.observed;
     const data = {

@@ -7,7 +7,9 @@ import { plural } from '../text/words.js';
 import { observedCalls } from './observed/answers.js';
 import { placesOf } from './observed/source-text.js';
 
-type Data = { kind: 'unread'; field: string; instead?: string } | { kind: 'limit'; field: string; limit: number; rowCount: number };
+type Data =
+  | { kind: 'unread'; field: string; instead?: string }
+  | { kind: 'limit'; field: string; limit: number; rowCount: number };
 
 function* unreadFields(examination: Examination): Iterable<Fault<Data>> {
   const { fields, execution } = examination;
@@ -36,7 +38,14 @@ function* exceededLimits(examination: Examination): Iterable<Fault<Data>> {
       const { rowCount = 0, outcome, isUpstreamMadeUp } = call.observed;
       const limit = own(call.arguments, listedName) ?? declared.default;
       // One row more may be a summary.
-      if (outcome !== 'succeeded' || isUpstreamMadeUp || typeof limit !== 'number' || limit < 1 || rowCount <= limit + 1) continue;
+      if (
+        outcome !== 'succeeded' ||
+        isUpstreamMadeUp ||
+        typeof limit !== 'number' ||
+        limit < 1 ||
+        rowCount <= limit + 1
+      )
+        continue;
       yield { field: name, call, data: { kind: 'limit', field: name, limit, rowCount } };
       break;
     }
@@ -49,7 +58,9 @@ export const ignoredField = defineRule<Data>({
   find(examination) {
     if (!examination.execution) return [];
     const exceeded = [...exceededLimits(examination)];
-    const unread = [...unreadFields(examination)].filter(({ field }) => !exceeded.some((fault) => fault.field === field));
+    const unread = [...unreadFields(examination)].filter(
+      ({ field }) => !exceeded.some((fault) => fault.field === field),
+    );
     return [...exceeded, ...unread];
   },
   word: (data) =>

@@ -70,9 +70,15 @@ function failingChoice(examination: Examination, call: ObservedCall): Cause | un
   const isStated = (group.length > 0 ? group : absent).some(
     (other) => holdsWords(listedDescription(other), call.variant ?? '') || refersTo(field, other),
   );
-  const isSure = group.length > 0 || sent.length === 0 || holdsWords(words, call.variant ?? '') || namesField(words, field.name);
+  const isSure =
+    group.length > 0 || sent.length === 0 || holdsWords(words, call.variant ?? '') || namesField(words, field.name);
   const isMissing = group.length > 0 || blameIn(words) === 'missing';
-  return { kind: 'choice', group, field: field.name, severity: isStated && isMissing ? 'note' : isSure ? undefined : 'warning' };
+  return {
+    kind: 'choice',
+    group,
+    field: field.name,
+    severity: isStated && isMissing ? 'note' : isSure ? undefined : 'warning',
+  };
 }
 
 function causeOf(examination: Examination, call: ObservedCall): Cause | undefined {
@@ -87,7 +93,9 @@ function causeOf(examination: Examination, call: ObservedCall): Cause | undefine
   // The form's own values have a rule of their own.
   if (shares(prefill)) return undefined;
   const group = namedIn(call, absentFields(examination, call));
-  const isStated = group.some((field) => subjectsSent(examination, call).some((sent) => refersTo(field, sent) || refersTo(sent, field)));
+  const isStated = group.some((field) =>
+    subjectsSent(examination, call).some((sent) => refersTo(field, sent) || refersTo(sent, field)),
+  );
   return { kind: 'other', group, field: group[0]?.name ?? call.field, severity: isStated ? 'note' : undefined };
 }
 
@@ -99,13 +107,25 @@ function explanation({ kind, fields }: ListedCallFailure): [sentence: string, ad
     case 'needs':
       return [` It needs ${names}.`, `List as required what the code needs (\`firstcall fix\`), ${NO_MORE} it.`];
     case 'one-of':
-      return [` It needs one of ${names}.`, 'Say in the descriptions that one of these fields is required. `firstcall fix` does that.'];
+      return [
+        ` It needs one of ${names}.`,
+        'Say in the descriptions that one of these fields is required. `firstcall fix` does that.',
+      ];
     case 'choice':
-      return [names && ` That choice needs ${names}.`, 'Say in the descriptions what each choice needs, and offer only choices that work.'];
+      return [
+        names && ` That choice needs ${names}.`,
+        'Say in the descriptions what each choice needs, and offer only choices that work.',
+      ];
     case 'conflict':
-      return [` ${names} work only apart.`, 'Say in the descriptions that these fields cannot be combined, or take them together.'];
+      return [
+        ` ${names} work only apart.`,
+        'Say in the descriptions that these fields cannot be combined, or take them together.',
+      ];
     case 'url-list':
-      return [' The platform takes that shape for a list of URLs.', 'Open the field with `RequestList.open`, which reads `requestsFromUrl` too.'];
+      return [
+        ' The platform takes that shape for a list of URLs.',
+        'Open the field with `RequestList.open`, which reads `requestsFromUrl` too.',
+      ];
     default:
       return ['', `List as required what the code needs, ${NO_MORE} it.`];
   }
@@ -116,12 +136,18 @@ export const listedCallFails = defineRule<ListedCallFailure>({
   summary: 'A call that the listing allows is refused, or crashes, for a missing or wrong argument.',
   *find(examination) {
     const made = observedCalls(examination);
-    const failing = distinctBy(made.filter((call) => failsForInput(examination, call)), ({ observed }) => observed);
+    const failing = distinctBy(
+      made.filter((call) => failsForInput(examination, call)),
+      ({ observed }) => observed,
+    );
     const causes = [
       ...failing.map((call) => ({ call, cause: causeOf(examination, call) })),
       ...made
         .filter((call) => isFrom(call, urlList) && gaveUp(call) && call.observed.requests?.length === 0)
-        .map((call) => ({ call, cause: { kind: 'url-list', group: [], field: call.field, severity: 'warning' } as Cause })),
+        .map((call) => ({
+          call,
+          cause: { kind: 'url-list', group: [], field: call.field, severity: 'warning' } as Cause,
+        })),
     ].filter(({ cause }) => cause);
     for (const { call, cause } of distinctBy(causes, ({ call }) => causeKey(call.observed))) {
       const { kind, group, severity, field = group[0]?.name } = cause as Cause;
@@ -134,11 +160,16 @@ export const listedCallFails = defineRule<ListedCallFailure>({
   word(data) {
     const [sentence, advice] = explanation(data);
     const ending = { refused: 'is refused', crashed: 'crashes', empty: 'gives up, and reports success' }[data.outcome];
-    const opening = data.kind === 'url-list' ? `The call ${quote(data.arguments, 100)}` : `The listing allows ${quote(data.arguments)}, and that call`;
+    const opening =
+      data.kind === 'url-list'
+        ? `The call ${quote(data.arguments, 100)}`
+        : `The listing allows ${quote(data.arguments)}, and that call`;
     const unseen = data.isOnlyInLog ? ' The agent sees only FAILED.' : '';
     return {
       message: `${opening} ${ending ?? 'fails'}${saying(data.words)}.${sentence}${unseen}`,
-      advice: data.isOnlyInLog ? `${advice} End with \`Actor.fail(message)\`, since the agent is not shown the log.` : advice,
+      advice: data.isOnlyInLog
+        ? `${advice} End with \`Actor.fail(message)\`, since the agent is not shown the log.`
+        : advice,
     };
   },
 });

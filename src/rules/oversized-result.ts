@@ -9,8 +9,14 @@ export const oversizedResult = defineRule({
   severity: 'warning',
   summary: "A result is too large for an agent's context.",
   *find(examination) {
-    const call = observedCalls(examination).find(({ invited, observed }) => invited && (observed.tokens ?? 0) > MOST_TOKENS);
-    if (call) yield { call, data: { arguments: call.arguments, tokens: call.observed.tokens, isActor: Boolean(examination.model) } };
+    const call = observedCalls(examination).find(
+      ({ invited, observed }) => invited && (observed.tokens ?? 0) > MOST_TOKENS,
+    );
+    if (call)
+      yield {
+        call,
+        data: { arguments: call.arguments, tokens: call.observed.tokens, isActor: Boolean(examination.model) },
+      };
   },
   word: ({ arguments: args, tokens, isActor }) => ({
     message: `${quote(args)} gives about ${tokens} tokens${isActor ? ' in its first rows' : ''}, and Claude Code shows ${MOST_TOKENS}.`,

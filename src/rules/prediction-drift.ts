@@ -55,5 +55,8 @@ export const predictionDrift = defineRule<Data>({
     const [call, ...others] = [...calls.values()].filter(driftOf);
     if (call) yield { field: call.field, call, data: { ...driftOf(call), calls: others.map(({ id }) => id) } };
   },
-  word: (data) => ({ message: data.listingDrift ? `The server ${data.listingDrift}.` : callInWords(data), advice: ADVICE }),
+  word: (data) => ({
+    message: data.listingDrift ? `The server ${data.listingDrift}.` : callInWords(data),
+    advice: ADVICE,
+  }),
 });

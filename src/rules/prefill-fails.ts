@@ -57,12 +57,14 @@ export const prefillFails = defineRule<Data>({
     if (data.kind === 'date')
       return {
         message: `The prefill of "${data.field}", ${quote(data.value)}, ${data.isPast ? 'is past' : 'will soon be past'}, and Apify's daily test sends it.`,
-        advice: 'Prefill a relative date, such as "14 days" with the datepicker\'s `dateType`, or have the code choose one.',
+        advice:
+          'Prefill a relative date, such as "14 days" with the datepicker\'s `dateType`, or have the code choose one.',
       };
     if (data.kind === 'no-row')
       return {
         message: `The form's own input ends with no row${data.records ? `, only the record ${quote(data.records[0])}` : ''}, so Apify's daily test does not pass.`,
-        advice: 'Push at least one row for the prefill. Three failing days in a row put a Store Actor under maintenance.',
+        advice:
+          'Push at least one row for the prefill. Three failing days in a row put a Store Actor under maintenance.',
       };
     return {
       message: `The form's own input, ${quote(data.arguments)}, fails${saying(data.words)}. Apify's daily test sends it.`,

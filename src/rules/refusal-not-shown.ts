@@ -16,7 +16,12 @@ function inLogOnly(examination: Examination): Fault<Data> | undefined {
   const call = unseen.find(({ observed }) => observed.outcome !== 'crashed' && observed.message);
   if (!call) return undefined;
   const { location } = call.observed;
-  return { severity: isDryRun(examination) ? 'note' : undefined, location, call, data: { words: errorWords(call.observed) } };
+  return {
+    severity: isDryRun(examination) ? 'note' : undefined,
+    location,
+    call,
+    data: { words: errorWords(call.observed) },
+  };
 }
 
 function asProtocolError(examination: Examination): Fault<Data> | undefined {

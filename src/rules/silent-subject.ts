@@ -101,7 +101,10 @@ export const silentSubject = defineRule<Data>({
         message: `A call that forgets "${field}" ${isSeen ? 'is answered' : 'starts a run'} about ${quote(value)}, ${ending}.`,
         advice: `Make the default a prefill (\`firstcall fix --subjects ask\`), and have the Actor fail when it has no subject. ${SETTING_HINT}`,
       };
-    const choice = value === undefined ? 'gets ordinary rows on a subject that the code chose' : `makes the code fall back to ${quote(value)}`;
+    const choice =
+      value === undefined
+        ? 'gets ordinary rows on a subject that the code chose'
+        : `makes the code fall back to ${quote(value)}`;
     return {
       message: `A call with no "${field}" ${choice}, ${ending}.`,
       advice: `Require the subject and remove the fallback from the code, or say in the status message that an example was used. ${SETTING_HINT}`,

@@ -5,7 +5,16 @@ import { endedWell, isFrom, type ObservedCall } from '../core/calls.js';
 import { defineRule, type Examination } from '../core/rule.js';
 import type { Upstream } from '../core/run.js';
 import { plural, quote } from '../text/words.js';
-import { answerOf, distinctBy, filledKeys, goodRunOf, isDryRun, observedCalls, saidBy, saysWhy } from './observed/answers.js';
+import {
+  answerOf,
+  distinctBy,
+  filledKeys,
+  goodRunOf,
+  isDryRun,
+  observedCalls,
+  saidBy,
+  saysWhy,
+} from './observed/answers.js';
 import { saying } from './observed/failures.js';
 import { isRemarkKey, ownWordsIn } from './observed/words.js';
 
@@ -18,7 +27,11 @@ interface Data {
   words?: string;
 }
 
-const OUTAGES: Partial<Record<Upstream, string>> = { down: 'down', 'server-error': 'answering 500', 'rate-limited': 'answering 429' };
+const OUTAGES: Partial<Record<Upstream, string>> = {
+  down: 'down',
+  'server-error': 'answering 500',
+  'rate-limited': 'answering 429',
+};
 
 /** Rows that lack nothing of the control's show that the upstream was not needed. A remark in a row owns up. */
 function rowsHideOutage(examination: Examination, { observed }: ObservedCall): boolean {
@@ -52,7 +65,8 @@ function swallowedIn(examination: Examination, call: ObservedCall): Omit<Data, '
   }
   const answer = answerOf(examination, call);
   if (answer === 'reason' || answer === 'unclear' || saysWhy(examination, call)) return undefined;
-  const failure = hiddenFailure ?? (crawl?.failed && rowCount === 0 ? `${plural(crawl.failed, 'request')} failed` : undefined);
+  const failure =
+    hiddenFailure ?? (crawl?.failed && rowCount === 0 ? `${plural(crawl.failed, 'request')} failed` : undefined);
   return failure === undefined ? undefined : { failure, words };
 }
 

@@ -29,7 +29,9 @@ export const toolCrashes = defineRule({
         examination.allows(call),
     );
     rest.sort((a, b) => Number(b.invited ?? false) - Number(a.invited ?? false));
-    for (const call of distinctBy(rest, ({ observed }) => (observed.location ? JSON.stringify(observed.location) : causeKey(observed)))) {
+    for (const call of distinctBy(rest, ({ observed }) =>
+      observed.location ? JSON.stringify(observed.location) : causeKey(observed),
+    )) {
       const data = { arguments: call.arguments, words: errorWords(call.observed) };
       yield { field: call.field, location: call.observed.location, call, data };
     }

@@ -45,7 +45,15 @@ export function runExecutor(options: RunExecutorOptions): Executor {
     const rowSchema = rowSchemaOf(target);
     const runner: CodeRunner = await openRunner(target, options);
     const hasNetwork = network !== 'off';
-    return codeSender(examination, runner, { depth: 'run', maxCalls: maxRuns, hasNetwork, rowSchema, signal, onNotice, queue });
+    return codeSender(examination, runner, {
+      depth: 'run',
+      maxCalls: maxRuns,
+      hasNetwork,
+      rowSchema,
+      signal,
+      onNotice,
+      queue,
+    });
   }
 
   return {

@@ -1,17 +1,28 @@
 import { type Published, readEach, readingClient, readPublished, tokenOwner } from '../../apify/api/actors.js';
 import { requireToken } from '../../apify/api/client.js';
 import { examineTarget } from '../../check.js';
+import type { Call } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
 import type { Target } from '../../core/target.js';
-import type { Call } from '../../core/report.js';
+import { doubtInWords } from '../../doubts/index.js';
 import { DEFAULT_OWNER } from '../../sources/actor-target.js';
-import { undeterminedTarget } from '../../sources/undetermined.js';
 import { publishedTarget } from '../../sources/published.js';
+import { undeterminedTarget } from '../../sources/undetermined.js';
 import { UserError } from '../../system/errors.js';
 import { plural } from '../../text/words.js';
 import { checkedUrl, secretsOf, type UrlAddress } from '../connection/address.js';
 import { connect } from '../connection/connect.js';
-import { callCount, DEFAULTS, inTurns, type LiveOptions, limitsOf, type Replay, type Turn, withExpectedCalls, withinMaxCalls } from '../replay.js';
+import {
+  callCount,
+  DEFAULTS,
+  inTurns,
+  type LiveOptions,
+  limitsOf,
+  type Replay,
+  type Turn,
+  withExpectedCalls,
+  withinMaxCalls,
+} from '../replay.js';
 import { budgetOf, capsFor, pricingOf } from './budget.js';
 import { compareListing } from './listing-drift.js';
 import { CALL_ACTOR, passesCallActor, payForRun, RUNS_PER_ACTOR } from './paid-runs.js';
@@ -85,10 +96,12 @@ async function runTurns(hosted: Hosted, subjects: Subject[], options: LiveOption
       expected: turn.expected.slice(0, caps.length),
       maxCalls: caps.length,
       via: (_call, nth) => `a paid run, at most $${caps[nth]}`,
-      send: (call) => payForRun(hosted, turn.examination, call, capsFor(unspent.shift() as number, timeoutSecs, pricing)),
+      send: (call) =>
+        payForRun(hosted, turn.examination, call, capsFor(unspent.shift() as number, timeoutSecs, pricing)),
     };
   });
-  if (callCount(paid) < wanted) remarks.push(`--max-usd ${maxUsd} leaves out ${plural(wanted - callCount(paid), 'run')}.`);
+  if (callCount(paid) < wanted)
+    remarks.push(`--max-usd ${maxUsd} leaves out ${plural(wanted - callCount(paid), 'run')}.`);
   if (callCount(paid) > 0) remarks.push(`The caps of the runs add up to at most $${maxUsd}.`);
   return paid;
 }
@@ -106,7 +119,7 @@ export async function planForHostedServer(
   const token = requireToken();
   const { client, subjects, missing } = await readBuilds(targets, options);
   if (subjects.length === 0) {
-    const reasons = missing.map(({ target, undetermined }) => `${target.name}: ${undetermined}`);
+    const reasons = missing.map(({ target, doubt }) => `${target.name}: ${doubt && doubtInWords(doubt)}`);
     throw new UserError(`No published Actor found. ${reasons.slice(0, 3).join(' ')}`);
   }
 
@@ -114,18 +127,25 @@ export async function planForHostedServer(
   const session = await connect(address, limitsOf(options));
   const close = async () => void (await session.close());
   try {
-    const { examinations, listed } = await compareListing(session, subjects.map(({ examination }) => examination));
+    const { examinations, listed } = await compareListing(
+      session,
+      subjects.map(({ examination }) => examination),
+    );
     if (options.call === 'all' && !listed.has(CALL_ACTOR))
       throw new UserError(
         `The server does not list ${CALL_ACTOR}, the only route that takes a cap, so no run was started.`,
       );
-    const served = subjects.map((subject, at) => ({ ...subject, examination: examinations[at] as Examination })).filter(({ examination }) => listed.has(examination.tool?.name));
+    const served = subjects
+      .map((subject, at) => ({ ...subject, examination: examinations[at] as Examination }))
+      .filter(({ examination }) => listed.has(examination.tool?.name));
     const hosted = { session, client };
     const remarks = [RISK];
     const { maxCalls = DEFAULTS.maxCalls } = options;
     // Runs are the scarcer evidence, so they get their share of the calls first.
     const runs = options.call === 'rejected' ? [] : await runTurns(hosted, served, options, remarks);
-    const routes = served.map(({ examination, published }) => refusalRoute(hosted, examination, published.build.buildNumber));
+    const routes = served.map(({ examination, published }) =>
+      refusalRoute(hosted, examination, published.build.buildNumber),
+    );
     const refusals = withinMaxCalls(await withExpectedCalls(routes), maxCalls - callCount(runs), remarks);
     return {
       about: `${new URL(address.url).origin}, MCP ${session.greeting.revision}`,

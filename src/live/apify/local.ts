@@ -18,7 +18,14 @@ import { Session } from '../connection/session.js';
 import { callTool } from '../connection/tools.js';
 import type { OpenWire } from '../connection/wire.js';
 import { orNoAnswer } from '../observe-reply.js';
-import { type CallResult, type LiveOptions, limitsOf, type Replay, withExpectedCalls, withinMaxCalls } from '../replay.js';
+import {
+  type CallResult,
+  type LiveOptions,
+  limitsOf,
+  type Replay,
+  withExpectedCalls,
+  withinMaxCalls,
+} from '../replay.js';
 import { compareListing } from './listing-drift.js';
 import { readApifyReply } from './reply.js';
 

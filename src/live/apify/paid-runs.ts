@@ -19,8 +19,14 @@ const ROWS_READ = 100;
 const PATIENCE_MS = 1000;
 
 /** call-actor is sent what the tool's own route would have forwarded, and it has a check of its own. */
-export const passesCallActor = ({ model }: Examination, { route, predicted, upstream, withoutDefault }: Call): boolean =>
-  route === 'tool' && !upstream && !withoutDefault && model?.predict(predicted?.forwarded, CALL_ACTOR).verdict === 'accepted';
+export const passesCallActor = (
+  { model }: Examination,
+  { route, predicted, upstream, withoutDefault }: Call,
+): boolean =>
+  route === 'tool' &&
+  !upstream &&
+  !withoutDefault &&
+  model?.predict(predicted?.forwarded, CALL_ACTOR).verdict === 'accepted';
 
 function chargesOf({ chargedEventCounts = {}, pricingInfo }: ActorRun): Charge[] {
   const events = pricingInfo?.pricingModel === 'PAY_PER_EVENT' ? pricingInfo.pricingPerEvent?.actorChargeEvents : {};

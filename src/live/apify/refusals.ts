@@ -68,6 +68,9 @@ export function refusalRoute(hosted: Hosted, examination: Examination, build: st
     examination,
     calls: refused.filter((call) => isForPlatform(call) || isRefusedAsSent(examination, call)),
     via: (call) => (isForPlatform(call) ? 'validate-input' : undefined),
-    send: (call) => (isForPlatform(call) ? askPlatform(hosted, target.name, build, call) : sendToServer(hosted, tool?.name ?? '', call)),
+    send: (call) =>
+      isForPlatform(call)
+        ? askPlatform(hosted, target.name, build, call)
+        : sendToServer(hosted, tool?.name ?? '', call),
   };
 }

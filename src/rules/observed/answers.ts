@@ -72,7 +72,8 @@ export function saysWhy(examination: Examination, { observed, arguments: args }:
   if (!good || good.observed === observed) return explains(said);
   const fresh = newWords(said, saidBy(examination, good.observed), args);
   // Another tool's text is its data, so only an Actor's status message is sure to be meant as a remark.
-  const isRemark = examination.model !== undefined && good.observed.statusMessage !== undefined && fresh.length >= REMARK_WORDS;
+  const isRemark =
+    examination.model !== undefined && good.observed.statusMessage !== undefined && fresh.length >= REMARK_WORDS;
   return fresh.length > 0 && (isRemark || explains(said));
 }
 

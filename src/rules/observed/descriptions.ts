@@ -3,12 +3,14 @@ import { namesField } from './words.js';
 
 const NEED = /\b(required|must|needed|mandatory|at least one)\b/i;
 const EXCLUSION = /\b(only one|not both|instead|either|alternative\w*|mutually|cannot be (combined|used))\b/i;
-const BLANK_IS_FINE = /\b(leave|left|if|when|is)\b[^.]{0,30}\b(empty|blank|omitted|not (set|provided|given|specified))\b|\b(empty|blank)\s*(=|means|for)/i;
+const BLANK_IS_FINE =
+  /\b(leave|left|if|when|is)\b[^.]{0,30}\b(empty|blank|omitted|not (set|provided|given|specified))\b|\b(empty|blank)\s*(=|means|for)/i;
 
 /** The server cuts a description here, so an agent never reads the rest. */
 const LISTED_LENGTH = 500;
 
-export const listedDescription = ({ declared }: Field): string => String(declared.description ?? '').slice(0, LISTED_LENGTH);
+export const listedDescription = ({ declared }: Field): string =>
+  String(declared.description ?? '').slice(0, LISTED_LENGTH);
 
 export const refersTo = (field: Field, other: Field): boolean =>
   [other.name, other.declared.title].some((name) => name && namesField(listedDescription(field), name));
@@ -16,11 +18,14 @@ export const refersTo = (field: Field, other: Field): boolean =>
 /** Whether a description says that one of a group of fields is needed, which a schema for Apify cannot say. */
 export const statesOneIsNeeded = (group: readonly Field[]): boolean =>
   group.length > 1 &&
-  group.some((field) => NEED.test(listedDescription(field)) && group.every((other) => other === field || refersTo(field, other)));
+  group.some(
+    (field) => NEED.test(listedDescription(field)) && group.every((other) => other === field || refersTo(field, other)),
+  );
 
 export const statesExclusion = (group: readonly Field[]): boolean =>
   group.some(
-    (field) => EXCLUSION.test(listedDescription(field)) || group.some((other) => other !== field && refersTo(field, other)),
+    (field) =>
+      EXCLUSION.test(listedDescription(field)) || group.some((other) => other !== field && refersTo(field, other)),
   );
 
 /** Whether a description says what happens when the field is left empty. */

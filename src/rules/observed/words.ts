@@ -20,7 +20,9 @@ function proseOf(text: string): string {
 }
 
 export const ownWordsIn = (text = ''): string[] =>
-  proseOf(text).toLowerCase().match(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|\p{L}{2,}/gu) ?? [];
+  proseOf(text)
+    .toLowerCase()
+    .match(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|\p{L}{2,}/gu) ?? [];
 
 /** Whether a text reads as a reason, as "No lead scored 90 or more" does and "Finished. Please rate us!" does not. */
 export function explains(text = ''): boolean {
@@ -39,7 +41,8 @@ const BUG_CLASS = /\b(Type|Reference|Syntax|Key|Index|Attribute|Name|UnboundLoca
 const BAD_DATA = /\b(URL|JSON|fetch failed|regular expression)\b/;
 
 /** Whether an error is a mistake in the program, and not its answer to bad input. */
-export const isCrash = (text = ''): boolean => RUNTIME_WORDS.test(text) || (BUG_CLASS.test(text) && !BAD_DATA.test(text));
+export const isCrash = (text = ''): boolean =>
+  RUNTIME_WORDS.test(text) || (BUG_CLASS.test(text) && !BAD_DATA.test(text));
 
 /** A failure that no choice of arguments would have prevented. */
 export const isOutage = (text = ''): boolean =>
