@@ -2,10 +2,11 @@ import { hasFixedSubSchema } from '../apify/listed-field.js';
 import type { HostView } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import type { JsonPath } from '../json/values.js';
+import { nodesOf, pathOf } from '../json/walk.js';
 import { asSchema } from '../synthesis/flatten.js';
 import type { Concern, Host, Listing, Refusal } from './host.js';
 import { lossesBetween } from './losses.js';
-import { nodesOf, pathOf, placeOf } from './nodes.js';
+import { placeOf } from './nodes.js';
 import { chosenHosts, HOSTS } from './profiles.js';
 import { estimateTokens } from './tokens.js';
 
@@ -31,13 +32,17 @@ export function listingOf({ target, tool, fields, undetermined }: Examination): 
   const sent = tool ?? (target.kind === 'tool' && !undetermined ? target.tool : undefined);
   if (!sent) return undefined;
   const isActor = target.kind === 'actor';
+  const server = target.kind === 'tool' ? target.server : undefined;
   const inputSchema = asSchema(sent.inputSchema);
   const text = (value: unknown) => (typeof value === 'string' ? value : '');
   return {
     tool: { name: text(sent.name), description: text(sent.description), inputSchema },
     sent,
     isActor,
-    server: isActor ? 'apify' : 'server',
+    server: isActor ? 'apify' : (server?.name ?? 'server'),
+    isServerNamed: isActor || server?.name !== undefined,
+    toolNames: server?.toolNames ?? [],
+    firstPage: server?.firstPage,
     nodes: nodesOf(inputSchema),
     compiles: tool !== undefined,
     isFixed: (name) =>

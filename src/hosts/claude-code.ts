@@ -1,16 +1,17 @@
 // Read, never run: a copy of https://code.claude.com/docs/en/mcp. That it reads only the structured part is from reports.
 import type { Schema } from '../json/schema.js';
 import { without } from '../json/values.js';
+import { propertiesOf } from '../json/walk.js';
 import { flatten } from '../synthesis/flatten.js';
 import { plural } from '../text/words.js';
 import type { Concern, Host } from './host.js';
-import { propertiesOf } from './nodes.js';
 import { invalidAs } from './refusals.js';
+import { longName } from './server-limits.js';
 
 const FIELD_NAME = /^[\w.-]{1,64}$/;
 const MAX_DESCRIPTION = 4096;
-/** 128, less the prefix of a server with a one-letter name. */
-const MAX_NAME = 128 - 'mcp__s__'.length;
+
+const nameIn = (server: string, tool: string) => `mcp__${server}__${tool}`;
 
 /** One object with the fields of every branch of a root union. */
 function merged(root: Schema): Schema {
@@ -45,13 +46,7 @@ export const claudeCode: Host = {
         return typeof $schema === 'string' && !$schema.includes('2020-12') ? [] : invalidAs('2020-12', listing);
       },
     },
-    {
-      effect: 'drops the tool',
-      evidence: 'docs',
-      advice: "Shorten the tool's name.",
-      find: ({ tool: { name } }) =>
-        name.length > MAX_NAME ? [{ what: `its name has ${name.length} characters, and with a prefix 128 fit` }] : [],
-    },
+    longName(128, 'docs', nameIn),
   ],
   present({ tool: { name, description = '', inputSchema }, server }) {
     const excess = description.length - MAX_DESCRIPTION;
@@ -70,7 +65,7 @@ export const claudeCode: Host = {
     }
     return {
       tool: {
-        name: `mcp__${server}__${name}`,
+        name: nameIn(server, name),
         description: description.slice(0, MAX_DESCRIPTION),
         inputSchema: merged(inputSchema),
       },

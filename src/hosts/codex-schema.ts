@@ -1,8 +1,8 @@
 import { unescape as unescapeUri } from 'node:querystring';
 import { hasType, type Schema } from '../json/schema.js';
 import { fromPointer, isObject, valueAt, without } from '../json/values.js';
+import { DEFINITIONS, keep, mapInner, nodesOf, rewrite, UNIONS } from '../json/walk.js';
 import { asSchema } from '../synthesis/flatten.js';
-import { DEFINITIONS, keep, mapInner, nodesOf, rewrite, UNIONS } from './nodes.js';
 
 export const MAX_BYTES = 5000;
 

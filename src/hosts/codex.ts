@@ -3,11 +3,11 @@ import { createHash } from 'node:crypto';
 import { WAIT_SECS } from '../apify/names.js';
 import type { Schema } from '../json/schema.js';
 import { isObject, without } from '../json/values.js';
+import { type Node, nodesOf, propertiesOf } from '../json/walk.js';
 import { listOf, plural } from '../text/words.js';
 import { bytesOf, compacted, MAX_BYTES, normalised, TYPES, withoutDescriptions } from './codex-schema.js';
 import type { Concern, Host, Listing } from './host.js';
 import { unstatedKeywords } from './losses.js';
-import { type Node, nodesOf, propertiesOf } from './nodes.js';
 import { inEachSchema } from './refusals.js';
 
 const MAX_NAME = 128;

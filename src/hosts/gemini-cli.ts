@@ -1,8 +1,9 @@
 // Run: discoverTools of @google/gemini-cli-core. Read: tools/mcp-client.ts, mcp-tool.ts and tools.ts in its source.
 import type { Schema } from '../json/schema.js';
+import { propertiesOf, rewrite } from '../json/walk.js';
 import type { Host } from './host.js';
-import { propertiesOf, rewrite } from './nodes.js';
 import { sdkListing } from './refusals.js';
+import { sharedName, tooManyTools } from './server-limits.js';
 
 const WAIT = 'wait_for_previous';
 const MAX_NAME = 63;
@@ -18,6 +19,13 @@ function nullable(schema: Schema): Schema {
   const { type } = schema;
   if (!Array.isArray(type) || type.length !== 2 || !type.includes('null')) return schema;
   return { ...schema, type: type.find((name) => name !== 'null') ?? 'null', nullable: true };
+}
+
+const wholeName = (server: string, tool: string) => `mcp_${server}_${tool}`.replace(/[^\w.:-]/g, '_');
+
+function nameIn(server: string, tool: string): string {
+  const whole = wholeName(server, tool);
+  return whole.length > MAX_NAME ? `${whole.slice(0, 30)}...${whole.slice(-30)}` : whole;
 }
 
 export const geminiCli: Host = {
@@ -37,10 +45,20 @@ export const geminiCli: Host = {
           ? [{ what: 'it cannot read a field named "constructor"', path: ['properties', 'constructor'] }]
           : [],
     },
+    {
+      effect: 'never gets the tool',
+      evidence: 'source',
+      advice: 'List every tool on one page.',
+      find: ({ tool, toolNames, firstPage }) =>
+        firstPage !== undefined && toolNames.indexOf(tool.name) >= firstPage
+          ? [{ what: 'it reads only the first page of the listing' }]
+          : [],
+    },
+    sharedName('ran', nameIn),
+    tooManyTools(512, 'docs', 'has its requests refused'),
   ],
   present({ tool, server }) {
-    const whole = `mcp_${server}_${tool.name}`.replace(/[^\w.:-]/g, '_');
-    const name = whole.length > MAX_NAME ? `${whole.slice(0, 30)}...${whole.slice(-30)}` : whole;
+    const [whole, name] = [wholeName(server, tool.name), nameIn(server, tool.name)];
     const schema = rewrite(tool.inputSchema, nullable);
     const properties = propertiesOf(schema);
     const isTaken = Object.hasOwn(properties, WAIT);

@@ -1,7 +1,7 @@
 import type { Loss } from '../core/report.js';
 import type { Schema, Tool } from '../json/schema.js';
 import type { JsonObject, JsonPath } from '../json/values.js';
-import type { Node } from './nodes.js';
+import type { Node } from '../json/walk.js';
 
 /** How a rule is known: the host was run, its code or its documentation was read, or users reported it. */
 export type Evidence = 'ran' | 'source' | 'docs' | 'reports';
@@ -12,8 +12,14 @@ export interface Listing {
   /** What the server really sent. */
   sent: Tool;
   isActor: boolean;
-  /** The user's name for the server, which hosts put before the tool's. */
+  /** The name of the server, which hosts put before the tool's. */
   server: string;
+  /** False where `server` only stands in for a name that the user has yet to choose. */
+  isServerNamed: boolean;
+  /** The names of all the server's tools, this one among them. */
+  toolNames: readonly string[];
+  /** How many of those the first page of the listing holds, where there are more pages. */
+  firstPage?: number;
   /** The input schema and every schema inside it. */
   nodes: readonly Node[];
   /** Whether the input schema is valid in its own dialect. */

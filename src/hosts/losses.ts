@@ -3,10 +3,11 @@ import { unstatedLimits } from '../apify/stated-limits.js';
 import type { Loss } from '../core/report.js';
 import type { Schema, Tool } from '../json/schema.js';
 import { isBlank, isObject, own, valueAt } from '../json/values.js';
+import { holdsSchemas, type Node, nodesOf, pathOf, propertiesOf, requiredOf } from '../json/walk.js';
 import { asSchema } from '../synthesis/flatten.js';
 import { clip, listOf, quote } from '../text/words.js';
 import type { Concern, Listing } from './host.js';
-import { holdsSchemas, type Node, nodesOf, pathOf, placeOf, propertiesOf, requiredOf } from './nodes.js';
+import { placeOf } from './nodes.js';
 
 /** These tell a model nothing, or are only rewritten. */
 const UNMISSED = new Set(['$id', '$schema', '$comment', '$defs', 'definitions', 'const', 'nullable', 'editor']);

@@ -1,10 +1,11 @@
 // Run: @n8n/json-schema-to-zod 1.16.0. Read: nodes/mcp/ in @n8n/n8n-nodes-langchain.
 import type { Schema } from '../json/schema.js';
 import { isObject, type JsonObject, own } from '../json/values.js';
+import { keep, type Node, propertiesOf, requiredOf, rewrite, UNIONS } from '../json/walk.js';
 import { asSchema } from '../synthesis/flatten.js';
 import type { Concern, Host } from './host.js';
 import { placesOf } from './losses.js';
-import { isReached, keep, type Node, propertiesOf, requiredOf, rewrite, UNIONS } from './nodes.js';
+import { isReached } from './nodes.js';
 import { inEachSchema, sdkListing } from './refusals.js';
 
 const MAX_NAME = 64;

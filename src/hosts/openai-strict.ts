@@ -1,10 +1,12 @@
 // Run: toStrictJsonSchema of the openai package. Read: the limits in OpenAI's guide to structured outputs.
 import { hasType, type Schema } from '../json/schema.js';
 import { isObject, mapValues, without } from '../json/values.js';
+import { propertiesOf, requiredOf, rewrite } from '../json/walk.js';
 import { flatten } from '../synthesis/flatten.js';
 import type { Host } from './host.js';
 import { placesOf } from './losses.js';
-import { fieldOf, hasNullBranch, propertiesOf, requiredOf, rewrite } from './nodes.js';
+import { fieldOf, hasNullBranch } from './nodes.js';
+import { tooManyTools } from './server-limits.js';
 import { filledWith, idleValue } from './strict-calls.js';
 import { isObjectSchema, strictRefusals } from './strict-refusals.js';
 
@@ -41,7 +43,7 @@ export const openaiStrict: Host = {
   version: 'SDK 7.83.0',
   isRun: true,
   reads: 'text',
-  refusals: strictRefusals,
+  refusals: [...strictRefusals, tooManyTools(128, 'reports', 'refuses the request')],
   present({ tool: { name, description, inputSchema: root }, nodes, isFixed }) {
     const keyless = nodes.filter(
       ({ schema, parent, keyword }) =>

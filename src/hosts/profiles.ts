@@ -1,12 +1,13 @@
 import { claudeCode } from './claude-code.js';
 import { codex } from './codex.js';
+import { cursor } from './cursor.js';
 import { geminiCli } from './gemini-cli.js';
 import type { Host } from './host.js';
 import { n8n } from './n8n.js';
 import { openaiStrict } from './openai-strict.js';
 import { vscode } from './vscode.js';
 
-export const HOST_NAMES = ['codex', 'claude-code', 'gemini-cli', 'vscode', 'openai-strict', 'n8n'] as const;
+export const HOST_NAMES = ['codex', 'claude-code', 'gemini-cli', 'vscode', 'cursor', 'openai-strict', 'n8n'] as const;
 export type HostName = (typeof HOST_NAMES)[number];
 
 export const HOSTS: Record<HostName, Host> = {
@@ -14,6 +15,7 @@ export const HOSTS: Record<HostName, Host> = {
   'claude-code': claudeCode,
   'gemini-cli': geminiCli,
   vscode,
+  cursor,
   'openai-strict': openaiStrict,
   n8n,
 };

@@ -1,8 +1,8 @@
 import { hasType } from '../json/schema.js';
 import { type Dialect, metaFault } from '../json/validator.js';
 import { isObject } from '../json/values.js';
+import type { Node } from '../json/walk.js';
 import type { Fault, Listing, Refusal } from './host.js';
-import type { Node } from './nodes.js';
 
 /** Makes a search from a test of one schema. */
 export const inEachSchema =

@@ -1,8 +1,9 @@
 import { hasType, type Schema } from '../json/schema.js';
 import { isObject, type JsonObject, mapValues, own } from '../json/values.js';
+import { propertiesOf } from '../json/walk.js';
 import { flatten } from '../synthesis/flatten.js';
 import { sampleOf } from '../synthesis/sample.js';
-import { hasNullBranch, propertiesOf } from './nodes.js';
+import { hasNullBranch } from './nodes.js';
 
 type Filler = (field: Schema, name: string, root: Schema) => unknown;
 

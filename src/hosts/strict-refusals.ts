@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hasType, type Schema } from '../json/schema.js';
 import { isObject, own } from '../json/values.js';
+import { type Node, propertiesOf, requiredOf } from '../json/walk.js';
 import { flatten } from '../synthesis/flatten.js';
 import { quote } from '../text/words.js';
 import type { Evidence, Fault, Listing, Refusal } from './host.js';
-import { type Node, propertiesOf, requiredOf } from './nodes.js';
 import { ITEMLESS, inEachSchema } from './refusals.js';
 
 const words = (text: string) => new Set(text.split(/\s+/));

@@ -1,10 +1,12 @@
 // Read, never run: toolSchemaNormalizer.ts at 1e35be9c and mcpServer.ts at 0052d689, in microsoft/vscode.
 import type { Schema } from '../json/schema.js';
 import { isObject } from '../json/values.js';
+import { keep, propertiesOf, requiredOf, rewrite, UNIONS } from '../json/walk.js';
 import { listOf } from '../text/words.js';
 import type { Concern, Host } from './host.js';
-import { isReached, keep, propertiesOf, requiredOf, rewrite, UNIONS } from './nodes.js';
+import { isReached } from './nodes.js';
 import { ITEMLESS, inEachSchema, invalidAs } from './refusals.js';
+import { sharedName, tooManyTools } from './server-limits.js';
 
 const MAX_NAME = 64;
 const NOT_AT_ROOT = [...UNIONS, 'not', 'if', 'then', 'else'];
@@ -18,6 +20,12 @@ function onlyDeclaredRequired(schema: Schema): Schema {
   if (type !== 'object' || !isObject(properties) || !Array.isArray(required)) return schema;
   return { ...schema, required: required.filter((name) => Object.hasOwn(properties, name)) };
 }
+
+/** The prefix has at most 18 characters, its closing "_" included. */
+const wholeName = (server: string, tool: string) =>
+  `${`mcp_${server.toLowerCase().replace(/[^\w.-]+/g, '_')}`.slice(0, 17)}_${tool.replace(/[^\w-]/g, '_')}`;
+
+const nameIn = (server: string, tool: string) => wholeName(server, tool).slice(0, MAX_NAME);
 
 export const vscode: Host = {
   title: 'VS Code',
@@ -44,12 +52,15 @@ export const vscode: Host = {
           ITEMLESS.what,
       ),
     },
+    sharedName('source', nameIn),
+    // Newer builds can group the tools instead, so only reports say when this still holds.
+    tooManyTools(128, 'reports', 'refuses the request'),
   ],
   present({ tool, server, nodes }) {
     const listed = tool.inputSchema;
     const root = keep(listed.type === 'object' ? listed : { type: 'object' }, (key) => !NOT_AT_ROOT.includes(key));
     const inputSchema = rewrite({ ...root, properties: propertiesOf(root) }, onlyDeclaredRequired);
-    const whole = `mcp_${server}_${tool.name.replace(/[^\w-]/g, '_')}`;
+    const whole = wholeName(server, tool.name);
 
     const concerns: Concern[] = [];
     const deleted = NOT_AT_ROOT.filter((keyword) => listed[keyword] !== undefined).map((keyword) => `"${keyword}"`);

@@ -3,15 +3,35 @@ import { empty } from '../../probes/empty.js';
 import { hostCalls } from '../../probes/host-calls.js';
 import { minimal } from '../../probes/minimal.js';
 import { findCall, isRefused, refuser } from '../core/calls.js';
-import type { Call, Field } from '../core/report.js';
-import type { Examination, Rule, RuleFinding } from '../core/rule.js';
+import type { Call, Field, Severity } from '../core/report.js';
+import { defineRule, type Examination } from '../core/rule.js';
 import { assessHosts } from '../hosts/assess.js';
 import { isObject, type JsonObject, own } from '../json/values.js';
 import { listOf, quote } from '../text/words.js';
 
-type Ending = Pick<RuleFinding, 'message' | 'severity'> & { fields: Field[] };
+interface Sent {
+  field: string;
+  /** Absent for a secret. */
+  value?: unknown;
+}
 
-const OBSERVED_ENDINGS: Record<string, string> = { refused: 'is refused', failed: 'fails', empty: 'finds nothing' };
+type Effect =
+  | { code: 'refused'; by: string; values: Sent[]; missing?: string }
+  | { code: 'observed'; outcome: string }
+  | { code: 'lost-defaults'; values: (Sent & { usual: unknown })[] };
+
+interface Ending {
+  effect: Effect;
+  fields: Field[];
+  severity?: Severity;
+}
+
+const OBSERVED_ENDINGS: Record<string, string> = {
+  refused: 'is refused',
+  failed: 'fails',
+  crashed: 'crashes',
+  empty: 'finds nothing',
+};
 
 /** Whether a value has all that another has. It may have more keys. */
 function covers(value: unknown, part: unknown): boolean {
@@ -28,8 +48,7 @@ function refusal(examination: Examination, call: Call): Ending | undefined {
   const sent = ({ listedName }: Field) => own(call.arguments, listedName);
   const blamed = fields.filter((field) => sent(field) !== undefined && !accepts(field, sent(field)));
   const missing = fields.filter((field) => field.required && sent(field) === undefined);
-  const values = blamed.map((field) => `${field.secret ? 'the value' : quote(sent(field), 30)} for "${field.name}"`);
-  const what = listOf(values, 4) || (missing[0] ? `a call without "${missing[0].name}"` : 'the call');
+  const values = blamed.map((field) => ({ field: field.name, value: field.secret ? undefined : sent(field) }));
   // The server stops at its first fault, so the platform's may be among those named.
   const subject = !model ? 'The listed schema' : blamed.length > 1 ? 'Apify' : refuser(call).replace('t', 'T');
   // A field that refuses its own default is an error already.
@@ -38,19 +57,19 @@ function refusal(examination: Examination, call: Call): Ending | undefined {
   // Many servers are more lenient than their listing, and only a live call tells.
   const isCertain = model !== undefined || call.observed !== undefined;
   return {
-    message: `${subject} refuses ${what}.`,
+    effect: { code: 'refused', by: subject, values, missing: missing[0]?.name },
     fields: blamed,
     severity: isKnown || !isCertain ? 'note' : undefined,
   };
 }
 
 function observedFailure(examination: Examination, call: Call): Ending | undefined {
-  const ending = own(OBSERVED_ENDINGS, call.observed?.outcome ?? '');
+  const outcome = call.observed?.outcome ?? '';
   const worksOtherwise = [minimal, empty].some(
     (probe) => findCall(examination, probe)?.observed?.outcome === 'succeeded',
   );
-  return ending && worksOtherwise
-    ? { message: `That call ${ending}, though a plain one works.`, fields: [] }
+  return own(OBSERVED_ENDINGS, outcome) && worksOtherwise
+    ? { effect: { code: 'observed', outcome }, fields: [] }
     : undefined;
 }
 
@@ -65,13 +84,29 @@ function lostDefaults({ fields }: Examination, call: Call, added: JsonObject): E
       !covers(own(forwarded, name), declared.default),
   );
   if (lost.length === 0) return undefined;
-  const changes = lost.map(
-    ({ name, declared }) => `${quote(own(forwarded, name), 40)} for "${name}" (not ${quote(declared.default, 70)})`,
-  );
-  return { message: `The Actor gets ${listOf(changes, 3)}.`, fields: lost };
+  const values = lost.map(({ name, declared }) => ({
+    field: name,
+    value: own(forwarded, name),
+    usual: declared.default,
+  }));
+  return { effect: { code: 'lost-defaults', values }, fields: lost };
 }
 
-export const hostCallFails: Rule = {
+function effectInWords(effect: Effect): string {
+  if (effect.code === 'observed') return `That call ${OBSERVED_ENDINGS[effect.outcome]}, though a plain one works.`;
+  if (effect.code === 'lost-defaults') {
+    const changes = effect.values.map(
+      ({ field, value, usual }) => `${quote(value, 40)} for "${field}" (not ${quote(usual, 70)})`,
+    );
+    return `The Actor gets ${listOf(changes, 3)}.`;
+  }
+  const values = effect.values.map(
+    ({ field, value }) => `${value === undefined ? 'the value' : quote(value, 30)} for "${field}"`,
+  );
+  return `${effect.by} refuses ${listOf(values, 4) || (effect.missing ? `a call without "${effect.missing}"` : 'the call')}.`;
+}
+
+export const hostCallFails = defineRule<{ habit: string; effect: Effect; advice: string }>({
   severity: 'warning',
   summary: 'A call, as a chosen agent host shapes it, is refused or changed.',
   *find(examination) {
@@ -84,11 +119,12 @@ export const hostCallFails: Rule = {
           observedFailure(examination, call) ??
           lostDefaults(examination, call, habit.shape({}, examination.tool?.inputSchema ?? {}));
         if (!ending || (habit.obeysListing && !examination.allows(call))) continue;
-        const { message, fields } = ending;
+        const { effect, fields } = ending;
         const severity = habit.isBeyondActors && examination.model ? 'note' : ending.severity;
         const at = fields[0] && ['properties', fields[0].name];
-        yield { severity, host: view.host, message: `${habit.does}. ${message}`, advice: habit.advice, at, call };
+        yield { severity, host: view.host, data: { habit: habit.does, effect, advice: habit.advice }, at, call };
       }
     }
   },
-};
+  word: ({ habit, effect, advice }) => ({ message: `${habit}. ${effectInWords(effect)}`, advice }),
+});

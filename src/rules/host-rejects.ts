@@ -1,7 +1,7 @@
-import type { Rule } from '../core/rule.js';
+import { defineRule } from '../core/rule.js';
 import { assessHosts, declaredName } from '../hosts/assess.js';
 
-export const hostRejects: Rule = {
+export const hostRejects = defineRule<{ title: string; refusal: string; advice: string }>({
   severity: 'error',
   summary: 'A chosen agent host drops or refuses the tool.',
   *find(examination) {
@@ -12,11 +12,11 @@ export const hostRejects: Rule = {
           severity: refusal.evidence === 'reports' ? 'warning' : undefined,
           host: view.host,
           field,
-          message: `${host.title} ${message}.`,
-          advice: refusal.advice,
+          data: { title: host.title, refusal: message, advice: refusal.advice },
           at: field === undefined ? path : ['properties', field, ...path.slice(2)],
         };
       }
     }
   },
-};
+  word: ({ title, refusal, advice }) => ({ message: `${title} ${refusal}.`, advice }),
+});

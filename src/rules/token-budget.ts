@@ -1,10 +1,17 @@
-import type { Rule } from '../core/rule.js';
-import { propertiesOf } from '../hosts/nodes.js';
+import { defineRule } from '../core/rule.js';
 import { estimateTokens, tokensIn } from '../hosts/tokens.js';
 import { own } from '../json/values.js';
+import { propertiesOf } from '../json/walk.js';
 import { listOf } from '../text/words.js';
 
-export const tokenBudget: Rule = {
+interface Data {
+  tokens: number;
+  budget: number;
+  dearest: { name: string; cost: number }[];
+  isActor: boolean;
+}
+
+export const tokenBudget = defineRule<Data>({
   severity: 'error',
   summary: 'The tool costs more tokens than the budget allows, as estimated.',
   *find({ tool, model, fields, config: { tokenBudget: budget } }) {
@@ -17,9 +24,10 @@ export const tokenBudget: Rule = {
     }));
     parts.push({ name: 'its description', cost: tokensIn(tool.description ?? '') });
     const dearest = parts.sort((a, b) => b.cost - a.cost).slice(0, 3);
-    yield {
-      message: `As listed, the tool costs an estimated ${tokens} tokens, ${tokens - budget} over the budget of ${budget}. The most go to ${listOf(dearest.map(({ name, cost }) => `${name} (${cost})`))}.`,
-      advice: `Shorten descriptions, enums and ${model ? 'prefills, each of which is listed three times over' : 'examples'}.`,
-    };
+    yield { data: { tokens, budget, dearest, isActor: model !== undefined } };
   },
-};
+  word: ({ tokens, budget, dearest, isActor }) => ({
+    message: `As listed, the tool costs an estimated ${tokens} tokens, ${tokens - budget} over the budget of ${budget}. The most go to ${listOf(dearest.map(({ name, cost }) => `${name} (${cost})`))}.`,
+    advice: `Shorten descriptions, enums and ${isActor ? 'prefills, each of which is listed three times over' : 'examples'}.`,
+  }),
+});

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { HOST_NAMES, HOSTS } from '../../src/hosts/profiles.ts';
+import { toolTargets } from '../../src/sources/listing.ts';
 import { actor, checked, findingsOf, inHost, tool } from './support.ts';
 
 const text = { type: 'string' };
@@ -10,6 +11,9 @@ const DRAFT_7 = { $schema: 'http://json-schema.org/draft-07/schema#' };
 const TUPLE = { type: 'array', items: [text] };
 const EITHER = { anyOf: ['id', 'url'].map((name) => ({ properties: { [name]: text }, required: [name] })) };
 
+const BARE = { description: 'Finds.', inputSchema: { type: 'object', properties: {} } };
+const lastOf = (length) => toolTargets(Array.from({ length }, (_, at) => ({ ...BARE, name: `t${at}` }))).at(-1);
+
 const REFUSALS = [
   ['codex', tool({ pair: TUPLE }, DRAFT_7), '"pair" has a list of schemas'],
   ['codex', tool({ q: { ...text, required: true } }), '"q" has a malformed "required"'],
@@ -17,7 +21,20 @@ const REFUSALS = [
   ['claude-code', tool({ ['n'.repeat(65)]: text }), 'is not a field name'],
   ['claude-code', tool({}, { anyOf: [{ properties: { 'a b': text } }] }), '"a b" is not a field name'],
   ['claude-code', tool({ pair: TUPLE }), 'not valid as 2020-12'],
-  ['claude-code', named('n'.repeat(121)), 'its name has 121 characters'],
+  ['claude-code', named('n'.repeat(121)), 'its name has 129 characters'],
+  ['cursor', named('n'.repeat(60)), 'its name has 61 characters'],
+  ['cursor', lastOf(81), 'lists 81 tools'],
+  ['vscode', lastOf(129), 'lists 129 tools'],
+  [
+    'vscode',
+    toolTargets([
+      { ...BARE, name: 'a_b' },
+      { ...BARE, name: 'a b' },
+    ])[1],
+    'this tool and "a_b" both become',
+  ],
+  ['gemini-cli', lastOf(513), 'lists 513 tools'],
+  ['gemini-cli', { ...named('b'), server: { toolNames: ['a', 'b'], firstPage: 1 } }, 'only the first page'],
   ['gemini-cli', tool({ q: true }), '"q" is not written as an object'],
   ['gemini-cli', tool({}, { type: 'array' }), 'not of "type": "object"'],
   ['gemini-cli', tool({ constructor: text }), 'a field named "constructor"'],
@@ -108,6 +125,7 @@ describe('the cases from bug reports', () => {
       ['claude-code', 'hides', ['id', 'url']],
       ['gemini-cli', 'passes', ['wait_for_previous']],
       ['vscode', 'hides', []],
+      ['cursor', 'passes', []],
       ['openai-strict', 'rejects', []],
       ['n8n', 'hides', ['value']],
     ]);

@@ -28,5 +28,5 @@ test('a schema that refers to itself ends', async () => {
   const kinds = [self, { allOf: [self] }, { type: 'array', items: self }];
   const properties = Object.fromEntries(Array.from({ length: 60 }, (_, n) => [`field${n}`, kinds[n % 3]]));
   const { hosts } = await checked(asTool({ type: 'object', properties }));
-  expect(hosts).toHaveLength(6);
+  expect(hosts).toHaveLength(7);
 });

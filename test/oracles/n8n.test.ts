@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
 import { parsed } from '../../src/hosts/n8n.ts';
-import { keep } from '../../src/hosts/nodes.ts';
 import { own } from '../../src/json/values.ts';
+import { keep } from '../../src/json/walk.ts';
 import { predictions, SAMPLES, tally } from './support/samples.ts';
 
 // The package's ES module build does not load.

@@ -1,8 +1,8 @@
 import { toStrictJsonSchema } from 'openai/lib/transform';
 import { expect, test } from 'vitest';
-import { propertiesOf, requiredOf, rewrite } from '../../src/hosts/nodes.ts';
 import { orNull } from '../../src/hosts/openai-strict.ts';
 import { mapValues } from '../../src/json/values.ts';
+import { propertiesOf, requiredOf, rewrite } from '../../src/json/walk.ts';
 import { predictions, SAMPLES, tally } from './support/samples.ts';
 
 /** The helper leaves one step to its caller: making each optional field nullable. */
