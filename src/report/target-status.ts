@@ -46,10 +46,10 @@ const BLOCKING_RULES = new Set([
 /** Where a tool is listed all the same, a problem of these kinds lies in the schema of one of its storages. */
 const STORAGE_PROBLEMS: Problem['code'][] = ['storage-schema', 'missing-file', 'unreadable-file', 'utf-16'];
 
-function isBlocking({ rule, data }: Finding): boolean {
-  if (rule !== 'invalid-schema') return BLOCKING_RULES.has(rule);
-  return !STORAGE_PROBLEMS.some((code) => code === (data as Problem | undefined)?.code);
-}
+export const invalidatesInput = ({ rule, data }: Finding): boolean =>
+  rule === 'invalid-schema' && !STORAGE_PROBLEMS.some((code) => code === (data as Problem | undefined)?.code);
+
+const isBlocking = (finding: Finding) => BLOCKING_RULES.has(finding.rule) || invalidatesInput(finding);
 
 /**
  * A target fails an agent's first call when one of its errors keeps the tool from the agent, or cites a call that an

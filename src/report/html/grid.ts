@@ -63,15 +63,20 @@ function probeNotes(probes: string[], headlines: Map<string, string>): Markup {
   return markup`<details class="legend signs"><summary>What each probe sends</summary><dl>${notes}</dl></details>`;
 }
 
+const toneIn = ({ isInvalid }: LinkedRow, tone: Tone): Tone => (isInvalid && tone === 'clean' ? 'plain' : tone);
+
 const TONE_WORDS: Partial<Record<Tone, string>> = { clean: 'no finding', undetermined: 'not known' };
 
-/** These come from a fixed list, and a large report has a hundred thousand of them. */
-const square = (tone: Tone | undefined) =>
-  tone ? `<td><u class="${tone}" title="${TONE_WORDS[tone] ?? tone}"></u></td>` : '<td></td>';
+/** Plain text, since it holds nothing to escape and a large report has a hundred thousand of them. */
+function square(row: LinkedRow, probe: string): string {
+  const tone = row.probes.get(probe);
+  return tone ? `<td><u class="${toneIn(row, tone)}" title="${TONE_WORDS[tone] ?? tone}"></u></td>` : '<td></td>';
+}
 
-function hostCell(view: ReturnType<LinkedRow['hosts']['get']>): Markup {
+function hostCell(row: LinkedRow, host: string): Markup {
+  const view = row.hosts.get(host);
   const tokens = view?.tokens !== undefined && markup`<small>~${figure(view.tokens)}</small>`;
-  return markup`<td class="host">${view && pill(HOST_TONES[view.verdict], view.verdict)}${tokens}</td>`;
+  return markup`<td class="host">${view && pill(toneIn(row, HOST_TONES[view.verdict]), view.verdict)}${tokens}</td>`;
 }
 
 function nameCell(row: LinkedRow, hint: string | undefined): Markup {
@@ -107,11 +112,11 @@ export function grid(rows: LinkedRow[]): Markup {
     const { status, marks, endings, tokens } = row;
     const headlineCells = Array.from(headlines.keys(), (id) => {
       const ending = endings[id];
-      return markup`<td class="${headlineClass(id)}">${ending && pill(TONES[ending.tone], ending.label)}</td>`;
+      return markup`<td class="${headlineClass(id)}">${ending && pill(toneIn(row, TONES[ending.tone]), ending.label)}</td>`;
     });
     const code =
       row.kind === 'actor' &&
-      (marks.includes('code-unchecked') ? pill('plain', 'not checked') : pill('clean', 'checked'));
+      (marks.includes('code-unchecked') ? pill('plain', 'not checked') : pill(toneIn(row, 'clean'), 'checked'));
     const counts = SEVERITIES.map(
       (severity) => `<td class="n${row[severity] > 0 ? ` ${severity}` : ''}">${row[severity]}</td>`,
     );
@@ -119,8 +124,8 @@ export function grid(rows: LinkedRow[]): Markup {
       ${nameCell(row, hints[at])}${new Markup(counts.join(''))}
       ${hasTokens && markup`<td class="n">${tokens !== undefined && `~${figure(tokens)}`}</td>`}
       ${headlineCells}${withActors && markup`<td class="headline">${code}</td>`}
-      ${new Markup(others.map((probe) => square(row.probes.get(probe))).join(''))}
-      ${hosts.map((host) => hostCell(row.hosts.get(host)))}</tr>\n`;
+      ${new Markup(others.map((probe) => square(row, probe)).join(''))}
+      ${hosts.map((host) => hostCell(row, host))}</tr>\n`;
   }
 
   const noun = capitalized(nounFor(rows));

@@ -22,7 +22,7 @@ const TILE_LABELS: Record<Status, string> = {
   fails: 'fail a first call',
   error: 'other errors',
   undetermined: 'could not tell',
-  warning: 'warnings only',
+  warning: 'warnings',
   clean: 'clean',
 };
 

@@ -1,12 +1,13 @@
-import { clipToWidth } from '../../text/layout.js';
-import { type Cell, drawTable, fitColumns } from '../../text/table.js';
+import { widthOf } from '../../text/layout.js';
+import { type Cell, drawTable, fitColumns, GAP } from '../../text/table.js';
 import { hasActors } from '../answer.js';
 import { causeInWords, DAILY_TEST, headlineCalls } from '../target-status.js';
 import { capitalized, tokensInWords } from '../wording.js';
 import { groupBy, type Labelled, type Screen, section } from './screen.js';
 
-/** Enough for the longest rule and a short field. */
-const CAUSE_WIDTH = 30;
+/** The main cause gives way to long names, but keeps room for the longest rule. */
+const NARROWEST_CAUSE = 24;
+const ENDING_WIDTH = 11;
 
 function endingCell({ green, red, dim }: Screen, { endings }: Labelled, id: string): Cell {
   const { label, tone } = endings[id] ?? { label: '-', tone: 'neutral' };
@@ -27,6 +28,12 @@ function targetTable(screen: Screen, targets: Labelled[], head: string[], cellsO
   return drawTable({ head: heading, rows, widths: fitColumns([heading, ...rows], width, 0), wraps: true });
 }
 
+/** The rule alone, where its field does not fit beside it. */
+function causeCell(target: Labelled, room: number): string {
+  const whole = causeInWords(target);
+  return widthOf(whole) <= room ? whole : (target.cause?.rule ?? '');
+}
+
 /** The targets with an error, each with its main cause. */
 export function causeTable(screen: Screen, most: number): string {
   const { targets, isFull, dim, width } = screen;
@@ -35,9 +42,11 @@ export function causeTable(screen: Screen, most: number): string {
   if (failing.length === 0 || targets.length === 1) return '';
   const shown = isFull || failing.length === most + 1 ? failing : failing.slice(0, most);
   const columns = headlineCalls(hasActors(targets)).filter(([id]) => id === DAILY_TEST);
+  const longestName = shown.reduce((most, { label }) => Math.max(most, label.length - label.indexOf('/') - 1), 0);
+  const room = width - longestName - GAP - columns.length * (ENDING_WIDTH + GAP);
   const table = targetTable(screen, shown, [...columns.map(([, heading]) => heading), 'Main cause'], (target) => [
     ...columns.map(([id]) => endingCell(screen, target, id)),
-    clipToWidth(causeInWords(target), Math.max(CAUSE_WIDTH, Math.floor(width * 0.4))),
+    causeCell(target, Math.max(NARROWEST_CAUSE, room)),
   ]);
   const left = failing.length - shown.length;
   return table + (left > 0 ? dim(`and ${left} more with an error, none of them worse\n`) : '');

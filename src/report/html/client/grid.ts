@@ -90,6 +90,9 @@ export class Grid {
     one('#nothing').hidden = this.matching.length > 0;
     this.body.replaceChildren();
     this.reveal(Math.max(rows, PAGE_ROWS));
+    // On a phone, the chosen host's column would be out of sight.
+    const chosenHost = this.headings.find(({ dataset }) => dataset.key === `host:${query.get('host')}`);
+    if (chosenHost) one('.scroller').scrollLeft = chosenHost.offsetLeft - one('#grid .name').offsetWidth;
   }
 
   focus(position: number, preventScroll = false): void {
