@@ -20,6 +20,7 @@ type Data = {
 export const requiredWithDefault = defineRule<Data>({
   severity: 'error',
   summary: 'A field is listed as optional, and refused when omitted.',
+  showsLines: true,
   *find(examination) {
     for (const { name, required, listedRequired, declared, kind } of examination.fields) {
       const call = required && !listedRequired ? findCall(examination, omitted, name) : undefined;

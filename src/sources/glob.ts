@@ -1,4 +1,4 @@
-import { readdir } from 'node:fs';
+import { type Dirent, existsSync, readdir } from 'node:fs';
 import { resolve } from 'node:path';
 import { causeOf } from '../system/errors.js';
 import { SKIPPED_GLOBS, type Walk } from './walk.js';
@@ -11,6 +11,12 @@ export const isGlob = (pattern: string): boolean => WILDCARD.test(pattern);
 export const globStart = (pattern: string): string =>
   pattern.slice(0, pattern.lastIndexOf('/', pattern.search(WILDCARD)) + 1);
 
+/** The library drops a link that leads nowhere. Listed as a file, it is matched, and then reported as unreadable. */
+const keepBrokenLink = (entry: Dirent, folder: string): Dirent =>
+  entry.isSymbolicLink() && !existsSync(resolve(folder, entry.name))
+    ? Object.assign(entry, { isFile: () => true, isSymbolicLink: () => false })
+    : entry;
+
 /** The files and folders that a glob matches, in name order, and the folders that it could not look in. */
 export async function expandGlob(pattern: string): Promise<{ matches: string[]; unreadable: Walk['unreadable'] }> {
   const unreadable: Walk['unreadable'] = [];
@@ -19,7 +25,10 @@ export async function expandGlob(pattern: string): Promise<{ matches: string[]; 
     readdir(path, options, (error, entries) => {
       if (error && error.code !== 'ENOENT' && error.code !== 'ENOTDIR')
         unreadable.push({ path: resolve(path), cause: causeOf(error) });
-      done(error, entries);
+      done(
+        error,
+        entries?.map((entry) => keepBrokenLink(entry, path)),
+      );
     });
   // The search starts in the glob's own folder, since nothing above the start can be ignored.
   const start = globStart(pattern);

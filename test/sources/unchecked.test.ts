@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { exitCodeOf } from '../../src/engine/summary.js';
@@ -48,6 +48,12 @@ describe.each([
 test('a last page, and other JSON under a glob, leave nothing unchecked', async () => {
   const files = { 't.json': { tools, nextCursor: null }, 'words.json': { error: 'Oops', ok: 'Done', next: 'Next' } };
   expect((await beside(files, '*.json')).summary).toMatchObject({ targets: 2, undetermined: 0 });
+});
+
+test('a broken link under a glob is not passed over', async () => {
+  const folder = folderWith({ 'a.json': { tools } });
+  symlinkSync('gone', join(folder, 'b.json'));
+  expect(doubtsOf({ targets: await loadTargets(`${folder}/*.json`) })).toEqual(['unreadable-file']);
 });
 
 test.skipIf(!process.getuid?.())('a folder that a glob cannot look in is not passed over', async () => {
