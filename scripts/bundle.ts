@@ -5,6 +5,7 @@ import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { startUpPlugins } from './bundle-plugins.js';
+import { bundleSandbox } from './bundle-sandbox.js';
 import { licenceNotices } from './notices.js';
 
 const outdir = process.argv[2] ?? 'dist';
@@ -12,7 +13,7 @@ const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json
 
 rmSync(outdir, { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', 'check-worker': 'src/cli/check-worker.ts' },
+  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', worker: 'src/worker.ts', 'check-worker': 'src/cli/check-worker.ts' },
   outdir,
   bundle: true,
   splitting: true,
@@ -45,4 +46,5 @@ await build({
 
 for (const file of globSync('src/run/python/*.py')) cpSync(file, `${outdir}/python/${basename(file)}`);
 
-writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, licenceNotices(Object.keys(metafile.inputs)));
+const inSandbox = await bundleSandbox(`${outdir}/sandbox`);
+writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, licenceNotices([...Object.keys(metafile.inputs), ...inSandbox]));

@@ -1,0 +1,34 @@
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { type BuildOptions, build } from 'esbuild';
+import { instrument } from '../src/dry-run/host/instrument.js';
+import { LIBRARIES } from '../src/dry-run/libraries.js';
+import { HOOKS, SCRIPTS, UNSUPPORTED } from '../src/dry-run/protocol.js';
+
+/** Writes QuickJS and the scripts that run inside it, and gives the files that went into them. */
+export async function bundleSandbox(outdir: string): Promise<string[]> {
+  cpSync(fileURLToPath(import.meta.resolve('@jitl/quickjs-wasmfile-release-sync/wasm')), `${outdir}/quickjs.wasm`);
+  const options = {
+    bundle: true,
+    format: 'iife',
+    supported: UNSUPPORTED,
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 500,
+    metafile: true,
+    logLevel: 'warning',
+  } satisfies BuildOptions;
+  const libraries = Object.entries(LIBRARIES).map(([name, { module }]) =>
+    build({
+      ...options,
+      stdin: { contents: `${HOOKS}.addLibrary('${name}', require('${module}'));`, resolveDir: '.' },
+      outfile: `${outdir}/${name}.js`,
+    }),
+  );
+  const standIns = build({ ...options, entryPoints: ['src/dry-run/guest/main.ts'], outfile: `${outdir}/${SCRIPTS.standIns}` });
+  const builds = await Promise.all([standIns, ...libraries]);
+  // A stand-in's rejection that the author leaves unhandled ends the run too.
+  const file = `${outdir}/${SCRIPTS.standIns}`;
+  writeFileSync(file, instrument(readFileSync(file, 'utf8')).script);
+  return builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+}

@@ -1,0 +1,55 @@
+import { installClock, uptime } from './clock.js';
+import { watchErrorClasses } from './errors.js';
+import { callHost, each, type Fn, globals, nothing } from './host.js';
+import { console } from './log.js';
+import { Buffer } from './node/buffer.js';
+import { webCrypto } from './node/crypto.js';
+import { process } from './node/process.js';
+import { watchPromises } from './promises.js';
+import { unknown, withGaps } from './unknown.js';
+import { AbortController, AbortSignal } from './web/abort.js';
+import { structuredClone } from './web/clone.js';
+import { encodings } from './web/encoding.js';
+import { FormData, fetch, Headers, Request, Response } from './web/fetch.js';
+import { installIntl } from './web/intl.js';
+import { URL, URLSearchParams } from './web/url.js';
+
+/** Those that a newer Node has than the one that runs firstcall. */
+const NEWER_GLOBALS = ['WebSocket', 'navigator', 'URLPattern', 'CloseEvent', 'DisposableStack', 'AsyncDisposableStack'];
+
+async function fromAsync(items: AsyncIterable<unknown>, map: Fn = (item) => item) {
+  const all: unknown[] = [];
+  for await (const item of items) all.push(await map(item, all.length));
+  return all;
+}
+
+export function installGlobals(): void {
+  watchErrorClasses();
+  watchPromises();
+  installClock();
+  installIntl();
+  Object.assign(Error, { captureStackTrace: nothing, stackTraceLimit: 10 });
+  Object.assign(Array, { fromAsync });
+  Object.assign(globals, encodings, {
+    global: globals,
+    console,
+    process,
+    Buffer,
+    crypto: webCrypto,
+    performance: withGaps('performance', { now: uptime, timeOrigin: 0, ...each('mark measure', nothing) }),
+    queueMicrotask: (callback: () => void) => void Promise.resolve().then(callback),
+    structuredClone,
+    ...{ URL, URLSearchParams, AbortController, AbortSignal, fetch, Headers, Request, Response, FormData },
+  });
+  const fillGaps = (name: string, owner: object, keys: string[]) => {
+    for (const key of keys.filter((key) => !(key in owner))) {
+      Object.defineProperty(owner, key, { value: unknown(`${name}${key}`), writable: true, configurable: true });
+    }
+  };
+  const { names, members } = callHost('globalsOfNode');
+  fillGaps('', globals, [...names, ...NEWER_GLOBALS]);
+  for (const { name, statics, methods } of members) {
+    fillGaps(`${name}.`, globals[name] as Fn, statics);
+    fillGaps(`${name}.prototype.`, (globals[name] as Fn).prototype, methods);
+  }
+}

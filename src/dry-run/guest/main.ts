@@ -1,0 +1,71 @@
+// The sandbox's first script. It installs the globals and gives the host its commands.
+import { type Call, HOOKS, type Setting } from '../protocol.js';
+import { fireNextTimer } from './clock.js';
+import { throwHooks } from './errors.js';
+import { installGlobals } from './globals.js';
+import { globals, type Options, parse, stringify } from './host.js';
+import { addLibrary, importMeta, load, requireFrom, standInNames } from './modules.js';
+import { isAwaitingAnswer } from './network.js';
+import { process, reportUncaught } from './node/process.js';
+import { takeUnhandledRejections } from './promises.js';
+import { isActorRunning } from './packages/apify.js';
+import { begin, end, needsCall, setting } from './trace.js';
+
+const MOST_TIMERS = 1500;
+
+let timersFired = 0;
+let isMainPending = false;
+
+/** Takes the event loop's next turn, once the promise jobs have run out. False when it needs the call to go on. */
+function turn(): boolean {
+  const rejections = takeUnhandledRejections();
+  for (const reason of rejections) reportUncaught(reason, 'unhandledRejection');
+  if (rejections.length > 0) return true;
+  if (needsCall()) return false;
+  // Timers would only make the code give up on an answer that a real upstream would have given.
+  const isWaiting = isAwaitingAnswer();
+  try {
+    if (++timersFired > MOST_TIMERS) end('cap');
+    else if (isWaiting || !fireNextTimer()) {
+      end('idle', { exitCode: process.exitCode ?? 0, isWaiting: isWaiting || isMainPending || isActorRunning() });
+    }
+  } catch (error) {
+    reportUncaught(error, 'uncaughtException');
+  }
+  return true;
+}
+
+const commands = {
+  standInNames,
+  setUp(given: Setting) {
+    Object.assign(setting, { ...given, variables: Object.assign(setting.variables, given.variables) });
+    process.argv.push(...given.argv);
+  },
+  begin: (call: Call) => begin(call),
+  turn,
+};
+
+export type Commands = typeof commands;
+
+const hooks = {
+  ...throwHooks,
+  watch: (promise: unknown) => Promise.resolve(promise),
+  load,
+  addLibrary,
+  importMeta,
+  requireFrom,
+  start(main: () => Promise<void>) {
+    isMainPending = true;
+    main().then(
+      () => (isMainPending = false),
+      (error) => reportUncaught(error, 'uncaughtException'),
+    );
+  },
+};
+
+installGlobals();
+Object.defineProperty(globals, HOOKS, { value: hooks });
+globals.command = (message: string) => {
+  const [name, argument] = parse(message);
+  return stringify(((commands as Options)[name] as (argument: unknown) => unknown)(argument) ?? null);
+};

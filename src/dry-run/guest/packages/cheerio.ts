@@ -1,0 +1,36 @@
+import { each, type Options } from '../host.js';
+import { unknown, withGaps } from '../unknown.js';
+
+const CHAINED =
+  'find filter not has first last eq slice parent parents parentsUntil closest children contents siblings next nextAll nextUntil prev prevAll prevUntil ' +
+  'each map add addBack end clone remove empty append prepend before after replaceWith wrap unwrap addClass removeClass removeAttr';
+
+let selection: Options | undefined;
+
+/** Every query of an empty page gives this. */
+function emptySelection(): Options {
+  selection ??= withGaps('cheerio', {
+    length: 0,
+    0: undefined,
+    ...each(CHAINED, emptySelection),
+    ...each('attr prop data val css', () => undefined),
+    ...each('is hasClass', () => false),
+    ...each('text toString', () => ''),
+    html: () => null,
+    index: () => -1,
+    toArray: () => [],
+    get: (at?: number) => (at === undefined ? [] : undefined),
+    [Symbol.iterator]: () => [].values(),
+  });
+  return selection;
+}
+
+export const emptyDocument = (): object =>
+  withGaps('cheerio', Object.assign(() => emptySelection(), { root: emptySelection, ...each('html text xml', () => '') }));
+
+const isEmpty = (html: unknown) => /^(|\{\}|\[\]|\[object Object\]|<!doctype html>.*<body><\/body><\/html>)$/.test(String(html));
+
+/** Any page but a made-up one needs the real parser. */
+export const cheerio = () => ({
+  load: (html: unknown) => (isEmpty(html) ? emptyDocument() : (unknown('cheerio') as (html: unknown) => unknown)(html)),
+});

@@ -1,0 +1,118 @@
+import type { Guess } from '../protocol.js';
+import { isFunction, isObject } from './host.js';
+import { holdsInput, isWholeInput, quietly } from './input.js';
+import { callService } from './network.js';
+import { openGuesses, trace } from './trace.js';
+
+const NEVER_THERE = new Set(['then', '__esModule', 'toJSON', 'asymmetricMatch']);
+const SERVING = new Set(['listen', 'serve', 'createServer']);
+
+const unknowns = new WeakSet<object>();
+
+export const isUnknown = (value: unknown): boolean => isFunction(value) && unknowns.has(value);
+
+export function noteGuess(name: string, kind: Guess['kind']): Guess {
+  const guess = { name, kind, isAfterRequest: trace.requests.length > 0 };
+  openGuesses.add(guess);
+  return guess;
+}
+
+interface Origin {
+  /** The package or API. */
+  name: string;
+  /** The properties that led here. */
+  path: string[];
+  /** The arguments of each call on the way. */
+  calls: unknown[][];
+  isResult?: boolean;
+  /** It is known to be no client of a service. */
+  isLocal: boolean;
+  /** What to take back if this turns out to be a step towards a call. */
+  guesses: Guess[];
+}
+
+function retract(made: Guess[], kind?: Guess['kind']): void {
+  for (const guess of made) if (!kind || guess.kind === kind) openGuesses.delete(guess);
+}
+
+/** Awaiting a call of a package that is not there most likely waits for a service, unless it was given code to run. */
+function awaited(origin: Origin): Promise<unknown> {
+  const { name, path, calls, guesses, isLocal } = origin;
+  const args = calls.flat();
+  if (isLocal || args.some((arg) => isWholeInput(arg) || (isFunction(arg) && !isUnknown(arg)))) {
+    noteGuess(name, isLocal && !holdsInput(args) ? 'value' : 'input');
+    return Promise.resolve(unknownAt({ ...origin, isResult: false, guesses: [] }));
+  }
+  retract(guesses);
+  return callService([name, path.join('.')].filter(Boolean).join(':'), args);
+}
+
+function unknownAt(origin: Origin): object {
+  const { name, path, calls, isResult, guesses } = origin;
+  const members = new Map<string | symbol, unknown>();
+  const asValue = () => noteGuess(name, 'value');
+  let promise: Promise<unknown> | undefined;
+
+  function member(key: string | symbol): unknown {
+    if (key === Symbol.toPrimitive) return (hint: string) => (asValue(), hint === 'number' ? 0 : `[${name}]`);
+    if (key === Symbol.iterator || key === Symbol.asyncIterator) return () => (asValue(), [][Symbol.iterator]());
+    if (key === Symbol.hasInstance) return () => false;
+    if (key === 'prototype') return withGaps(name, {});
+    if (key === 'toJSON') return () => `[${name}]`;
+    if (isResult && (key === 'then' || key === 'catch' || key === 'finally')) {
+      return (...handlers: []) => (promise ??= awaited(origin))[key as 'then'](...handlers);
+    }
+    if (typeof key === 'symbol' || NEVER_THERE.has(key)) return undefined;
+    retract(guesses, 'value');
+    const read = calls.length > 0 ? [noteGuess(name, 'value')] : [];
+    return unknownAt({ ...origin, isResult: false, path: key === 'default' ? path : [...path, key], guesses: [...guesses, ...read] });
+  }
+
+  function called(args: unknown[]): void {
+    retract(guesses, 'value');
+    noteGuess(name, 'call');
+    trace.isServer ||= SERVING.has(path.at(-1) ?? '');
+    trace.readsAll ||= args.some(isWholeInput);
+  }
+
+  // biome-ignore lint/complexity/useArrowFunction: an arrow function cannot follow `new`.
+  const unknown: object = new Proxy(function () {}, {
+    get: (_, key) => (members.has(key) ? members.get(key) : member(key)),
+    set: (_, key, value) => Boolean(members.set(key, value)),
+    // The bundler copies a module's own keys and inherits from its prototype.
+    getPrototypeOf: () => (path.length === 0 && calls.length === 0 ? inherited : Function.prototype),
+    apply(_, __, args) {
+      called(args);
+      const given = quietly(() => holdsInput(args)) ? [noteGuess(name, 'input')] : [];
+      return unknownAt({ ...origin, calls: [...calls, args], isResult: true, guesses: [...guesses, ...given] });
+    },
+    construct(_, args, newTarget) {
+      called(args);
+      if (newTarget !== unknown) return Object.create(newTarget.prototype);
+      return unknownAt({ ...origin, calls: [...calls, args], isResult: false });
+    },
+  });
+  const inherited = new Proxy({}, { get: (_, key) => Reflect.get(unknown, key) });
+  unknowns.add(unknown);
+  return unknown;
+}
+
+/** Stands for anything that the sandbox lacks. It allows every use, and notes those that may have steered the code. */
+export const unknown = (name: string, isLocal = true): object => unknownAt({ name, path: [], calls: [], guesses: [], isLocal });
+
+/** Gives a stand-in an unknown for every member that it lacks, so that a gap never looks like the author's TypeError. */
+export function withGaps<T extends object>(name: string, standIn: T): T {
+  let last: object = standIn;
+  const isRoot = (link: unknown) => link === Object.prototype || link === Function.prototype || !isObject(link);
+  while (!isRoot(Object.getPrototypeOf(last))) last = Object.getPrototypeOf(last);
+  const gaps = new Proxy(Object.create(Object.getPrototypeOf(last)), {
+    get(root, key, receiver) {
+      if (typeof key === 'symbol' || key in root || NEVER_THERE.has(key)) return Reflect.get(root, key, receiver);
+      if (key === 'default') return standIn;
+      noteGuess(`${name}.${key}`, 'value');
+      return unknown(`${name}.${key}`);
+    },
+  });
+  Object.setPrototypeOf(last, gaps);
+  return standIn;
+}

@@ -1,0 +1,183 @@
+import { readFileSync } from 'node:fs';
+import variant from '@jitl/quickjs-wasmfile-release-sync';
+import {
+  newQuickJSWASMModuleFromVariant,
+  newVariant,
+  type QuickJSContext,
+  type QuickJSEmscriptenModule,
+  type QuickJSHandle,
+  type QuickJSSyncVariant,
+} from 'quickjs-emscripten-core';
+import type { SandboxLimit } from '../../doubts/dry-run.js';
+import { own } from '../../json/values.js';
+import type { Commands } from '../guest/main.js';
+import { SCRIPTS, type Trace } from '../protocol.js';
+import { pureFunctions } from './functions.js';
+import type { Repository } from './repository.js';
+
+const PAGE = 2 ** 16;
+/** The memory cannot grow, and the pages that are never touched cost nothing. */
+const MEMORY_BYTES = 96 * 2 ** 20;
+/** This build keeps its C stack between its data and its heap. It is empty between calls, so snapshots leave it out. */
+const C_STACK_BYTES = 5 * 2 ** 20;
+const JS_STACK_BYTES = 2 * 2 ** 20;
+/** QuickJS asks whether to go on after every 10,000 calls and jumps. */
+const MOST_STEPS = 2000;
+/** A call of the host costs a step for each so many characters. */
+const CHARACTERS_PER_STEP = 20_000;
+const MOST_MESSAGE_LENGTH = 8 * 2 ** 20;
+const JOBS_AT_ONCE = 500;
+
+/** The code passed a limit. */
+export class OverLimit extends Error {
+  constructor(readonly limit: SandboxLimit) {
+    super(limit);
+  }
+}
+
+/** QuickJS refused a script, or the sandbox's own code threw. */
+export class ScriptError extends Error {}
+
+export interface Snapshot {
+  data: Uint8Array;
+  heap: Uint8Array;
+}
+
+export const sandboxFile = (name: string): Buffer => readFileSync(new URL(`sandbox/${name}`, import.meta.url));
+
+export function limitIn(message: string): SandboxLimit | undefined {
+  if (/out of memory|string too long/.test(message)) return 'memory';
+  return message.includes('stack overflow') ? 'depth' : undefined;
+}
+
+/** QuickJS asks the host's Date for the time zone, and the platform's is UTC. */
+function inUtc<T>(work: () => T): T {
+  const { getTimezoneOffset } = Date.prototype;
+  Date.prototype.getTimezoneOffset = () => 0;
+  try {
+    return work();
+  } finally {
+    Date.prototype.getTimezoneOffset = getTimezoneOffset;
+  }
+}
+
+/** One QuickJS, in a memory of its own. Its whole state is that memory, so a copy of it is a snapshot. */
+export class Machine {
+  /** The state with the globals installed and no Actor. */
+  readonly blank: Snapshot;
+  readonly #context: QuickJSContext;
+  readonly #module: QuickJSEmscriptenModule;
+  readonly #bytes: Uint8Array;
+  readonly #heapStart: number;
+  readonly #command: QuickJSHandle;
+  #repository?: Repository;
+  #steps = 0;
+  #trace?: Trace;
+
+  static async start(): Promise<Machine> {
+    const wasmMemory = new WebAssembly.Memory({ initial: MEMORY_BYTES / PAGE, maximum: MEMORY_BYTES / PAGE });
+    const wasmModule = new WebAssembly.Module(sandboxFile('quickjs.wasm') as BufferSource);
+    const options = { wasmMemory, wasmModule, emscriptenModule: { printErr() {} } as object };
+    const quickjs = await newQuickJSWASMModuleFromVariant(newVariant(variant as unknown as QuickJSSyncVariant, options));
+    const { module } = quickjs as unknown as { module: QuickJSEmscriptenModule };
+    const heapStart = module._malloc(1) - PAGE / 16;
+    return new Machine(quickjs.newContext(), module, new Uint8Array(wasmMemory.buffer), heapStart);
+  }
+
+  private constructor(context: QuickJSContext, module: QuickJSEmscriptenModule, bytes: Uint8Array, heapStart: number) {
+    this.#context = context;
+    this.#module = module;
+    this.#bytes = bytes;
+    this.#heapStart = heapStart;
+    context.runtime.setMaxStackSize(JS_STACK_BYTES);
+    context.runtime.setInterruptHandler(() => ++this.#steps > MOST_STEPS || this.#trace !== undefined);
+    const callHost = context.newFunction('callHost', (message) => context.newString(this.#answer(context.getString(message))));
+    context.setProp(context.global, 'callHost', callHost);
+    this.evaluate(String(sandboxFile(SCRIPTS.standIns)), SCRIPTS.standIns);
+    this.#command = context.getProp(context.global, 'command');
+    this.evaluate('delete globalThis.command', SCRIPTS.standIns);
+    this.blank = this.snapshot();
+  }
+
+  #answer(message: string): string {
+    if (this.#trace) return '{}';
+    if (message.length > MOST_MESSAGE_LENGTH) return '{"error":{"message":"out of memory"}}';
+    const functions = {
+      ...pureFunctions,
+      readEntry: (path: string) => this.#repository?.entryAt(path),
+      end: (trace: Trace) => void (this.#trace = trace),
+    };
+    let answer: string;
+    try {
+      const [name, args] = JSON.parse(message);
+      answer = JSON.stringify({ value: Reflect.apply(own(functions as Record<string, () => void>, name) as () => void, undefined, args) });
+    } catch (error) {
+      const { name, message, code } = error as NodeJS.ErrnoException;
+      answer = JSON.stringify({ error: { name, message, code } });
+    }
+    this.#steps += 0.05 + (message.length + answer.length) / CHARACTERS_PER_STEP;
+    return answer;
+  }
+
+  /** The result as text. Nothing is freed after an error, since a snapshot is restored before the next use. */
+  #settle(result: { value?: QuickJSHandle; error?: QuickJSHandle }): string {
+    if (this.#trace) return 'null';
+    if (this.#steps > MOST_STEPS) throw new OverLimit('time');
+    if (!result.error) return result.value?.consume((value) => this.#context.getString(value)) ?? 'null';
+    const message = this.#context.getString(result.error);
+    const limit = message === 'null' || message === '' ? 'memory' : limitIn(message);
+    throw limit ? new OverLimit(limit) : new ScriptError(message);
+  }
+
+  evaluate(script: string, name: string): void {
+    this.#settle(inUtc(() => this.#context.evalCode(`${script}\n;0`, name, { type: 'global' })));
+  }
+
+  command<Name extends keyof Commands>(name: Name, ...args: Parameters<Commands[Name]>): ReturnType<Commands[Name]> {
+    const context = this.#context;
+    const message = context.newString(JSON.stringify([name, ...args]));
+    const result = inUtc(() => context.callFunction(this.#command, context.undefined, message));
+    message.dispose();
+    return JSON.parse(this.#settle(result));
+  }
+
+  /** Runs the event loop until the run ends, or until it needs a call that it has not been given. */
+  run(): Trace | undefined {
+    const { runtime } = this.#context;
+    do {
+      while (!this.#trace && runtime.hasPendingJob()) {
+        this.#settle({ error: inUtc(() => runtime.executePendingJobs(JOBS_AT_ONCE)).error });
+      }
+    } while (!this.#trace && this.command('turn'));
+    return this.#trace;
+  }
+
+  /** A block that reaches the end of the memory can only begin above everything that is in use. */
+  #heapEnd(): number {
+    const { _malloc: allocate, _free: free } = this.#module;
+    const probe = (bytes: number) => {
+      const start = allocate(bytes);
+      free(start);
+      return start;
+    };
+    const start = probe(MEMORY_BYTES / 2);
+    if (start === 0 || probe(MEMORY_BYTES - start - PAGE) !== start) throw new OverLimit('memory');
+    return start + 64;
+  }
+
+  snapshot(): Snapshot {
+    const heapEnd = this.#heapEnd();
+    return {
+      data: this.#bytes.slice(0, this.#heapStart - C_STACK_BYTES + PAGE / 8),
+      heap: this.#bytes.slice(this.#heapStart, heapEnd),
+    };
+  }
+
+  restore({ data, heap }: Snapshot, repository?: Repository): void {
+    this.#bytes.set(data);
+    this.#bytes.set(heap, this.#heapStart);
+    this.#repository = repository;
+    this.#steps = 0;
+    this.#trace = undefined;
+  }
+}

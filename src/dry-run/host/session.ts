@@ -1,0 +1,140 @@
+import { realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { RunFacts } from '../../core/run.js';
+import type { Doubt } from '../../doubts/index.js';
+import type { JsonObject } from '../../json/values.js';
+import type { StartCommand } from '../../sources/start-command.js';
+import { Undetermined } from '../../system/errors.js';
+import type { Call, Setting, Trace } from '../protocol.js';
+import { type Bundle, bundleActor } from './bundle.js';
+import { factsOf, type Interpreter } from './facts.js';
+import { OverLimit, ScriptError } from './machine.js';
+import { majorsFor } from './packages.js';
+import { framesFinder } from './places.js';
+import type { Repository } from './repository.js';
+import { standInNames, traceOf } from './sandbox.js';
+import { declaredIn, holdsStandIn, isCredential, mayBeSet, platformVariables, standInsFor } from './variables.js';
+
+/** After this many runs past a limit, an Actor's other runs are not tried. */
+const MOST_OVERRUNS = 2;
+const MOST_ROUNDS = 8;
+
+export interface ActorCode {
+  id: number;
+  folder: string;
+  start: StartCommand & { source: string };
+  declaredVariables: unknown;
+  /** The form's own input, with a key for every field. It shows which variables the code insists on. */
+  example: JsonObject;
+  now: number;
+}
+
+/** A run, with the variables that were given stand-in values for it. */
+interface Attempt {
+  names: string[];
+  trace: Trace;
+}
+
+const isEarlyEnd = ({ requests, rowCount, exitCode }: Trace) => requests.length === 0 && (exitCode !== 0 || rowCount === 0);
+const lastWords = ({ error, statusMessage, log }: Trace) => error?.message ?? statusMessage ?? log.trimEnd().split('\n').slice(-2).join('\n');
+
+/** Two runs with the same mark got equally far. */
+const markOf = (trace: Trace) => (isEarlyEnd(trace) ? JSON.stringify([trace.exitCode, trace.exitStack, trace.error?.stack, trace.error?.message ?? trace.statusMessage]) : '');
+
+/** One Actor's code, bundled, in a worker. */
+export class Session {
+  readonly #interpreter: Interpreter;
+  #example?: Attempt;
+  #overruns: Doubt[] = [];
+
+  static async open(code: ActorCode, repository: Repository): Promise<Session> {
+    const { start, now } = code;
+    const entry = realpathSync(start.source);
+    if (repository.read(entry) === undefined) throw new Undetermined({ code: 'entry-missing', data: { command: start.command } });
+    const majors = majorsFor(repository, [dirname(entry), realpathSync(code.folder)]);
+    const bundle = await bundleActor({ repository, entries: [entry], majors, standIns: await standInNames() });
+    const variables = { ...declaredIn(start.env), ...declaredIn(code.declaredVariables), ...platformVariables(now) };
+    const argv = [repository.virtualPath(entry), ...start.args];
+    return new Session(code, repository, bundle, { now, cwd: repository.virtualPath(realpathSync(start.folder)), argv, variables, majors });
+  }
+
+  private constructor(
+    readonly code: ActorCode,
+    readonly repository: Repository,
+    readonly bundle: Bundle,
+    readonly setting: Setting,
+  ) {
+    const hasFields = Object.keys(code.example).length > 0;
+    this.#interpreter = { framesIn: framesFinder(bundle, repository.root), unparsable: bundle.unparsable, hasFields };
+  }
+
+  async #attempt(call: Call, names: string[]): Promise<Attempt> {
+    const { code, bundle, repository } = this;
+    const setting = { ...this.setting, variables: { ...this.setting.variables, ...standInsFor(names) } };
+    return { names, trace: await traceOf({ key: `${code.id}:${names.toSorted()}`, bundle, setting, repository }, call) };
+  }
+
+  /** Sets the unset variables that a run read before it ended early, and keeps only those that take it further. */
+  async #withVariables(call: Call, first: Attempt, isCandidate: (name: string, trace: Trace) => boolean): Promise<Attempt> {
+    let best = first;
+    for (let round = 0; round < MOST_ROUNDS && isEarlyEnd(best.trace); round++) {
+      const { names, trace } = best;
+      const more = trace.unsetVariables.filter((name) => mayBeSet(name) && isCandidate(name, trace));
+      if (more.length === 0) break;
+      best = await this.#attempt(call, [...names, ...more]);
+    }
+    if (markOf(best.trace) === markOf(first.trace)) return first;
+    for (const name of best.names.slice(first.names.length).slice(0, 30)) {
+      const fewer = await this.#attempt(call, best.names.filter((other) => other !== name));
+      if (markOf(fewer.trace) === markOf(best.trace)) best = fewer;
+    }
+    return best;
+  }
+
+  async #attemptWithVariables(call: Call, names: string[]): Promise<Attempt> {
+    const isAskedFor = (name: string, trace: Trace) => isCredential(name) || lastWords(trace).includes(name);
+    return this.#withVariables(call, await this.#attempt(call, names), isAskedFor);
+  }
+
+  async #attemptExample(): Promise<Attempt> {
+    const call = { input: this.code.example };
+    const likely = await this.#attemptWithVariables(call, []);
+    const any = await this.#withVariables(call, likely, () => true);
+    return isEarlyEnd(any.trace) && (likely.trace.hasReadInput || !any.trace.hasReadInput) ? likely : any;
+  }
+
+  /** An early end is the input's doing only if its words say so, or if another input gets past it. */
+  #doubtOfVariables({ names, trace }: Attempt, example: Attempt): Doubt | undefined {
+    if (!isEarlyEnd(trace)) return undefined;
+    const words = lastWords(trace);
+    const named = [...names, ...trace.unsetVariables.filter(mayBeSet)].filter((name) => words.includes(name));
+    const namesField = trace.reads.some((key) => words.toLowerCase().includes(key.toLowerCase()));
+    const isUnexplained = names.length > 0 && !namesField && markOf(trace) === markOf(example.trace);
+    const suspects = named.length > 0 && !namesField ? named : isUnexplained || holdsStandIn(words) ? names : [];
+    return suspects.length > 0 ? { code: 'variable-needed', data: { names: suspects } } : undefined;
+  }
+
+  async #facts(call: Call): Promise<RunFacts> {
+    this.#example ??= await this.#attemptExample();
+    const attempt = await this.#attemptWithVariables(call, this.#example.names);
+    const facts = factsOf(attempt.trace, this.#interpreter);
+    return { ...facts, doubt: facts.doubt ?? this.#doubtOfVariables(attempt, this.#example) };
+  }
+
+  async run(call: Call): Promise<RunFacts> {
+    let doubt = this.#overruns[MOST_OVERRUNS - 1];
+    try {
+      if (!doubt) {
+        const facts = await this.#facts(call);
+        if (facts.doubt?.code === 'sandbox-limit') this.#overruns.push(facts.doubt);
+        return facts;
+      }
+    } catch (error) {
+      if (error instanceof ScriptError) doubt = { code: 'sandbox-failed', data: { reason: error.message } };
+      else if (error instanceof OverLimit) doubt = { code: 'sandbox-limit', data: { limit: error.limit } };
+      else throw error;
+      this.#overruns.push(doubt);
+    }
+    return { status: 'STOPPED', rows: [], doubt };
+  }
+}
