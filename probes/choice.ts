@@ -5,8 +5,8 @@ import { alone } from './alone.js';
 import { minimal } from './minimal.js';
 import { varied } from './variations.js';
 
-/** A longer list is of countries or the like, which the code treats alike. */
-const MOST_CHOICES = 8;
+/** A longer list is of countries or the like, which the code treats alike. A run costs more than a server's call. */
+const MOST_CHOICES = { actor: 8, server: 24 };
 
 /** Starts from the leanest call that works, since a mode may need a field that the others do without. */
 export const choice: Probe = {
@@ -15,12 +15,14 @@ export const choice: Probe = {
   priority: 18,
   depths: ['dry-run', 'run', 'live'],
   invited: true,
-  *calls({ control, fields, made }) {
+  *calls({ control, fields, made, actor }) {
     const lean = [...made(minimal), ...made(alone)].find(getsFar) ?? control;
     if (!lean) return;
     for (const field of fields) {
       const values = (field.listed.enum ?? field.listed.items?.enum ?? []).filter((value) => !isBlank(value));
-      for (const value of values.length > MOST_CHOICES ? [values[0], values.at(-1)] : values)
+      for (const value of values.length > MOST_CHOICES[actor ? 'actor' : 'server']
+        ? [values[0], values.at(-1)]
+        : values)
         yield varied(lean, field, field.listed.enum ? value : [value], String(value));
     }
   },

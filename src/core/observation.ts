@@ -74,7 +74,7 @@ export interface Observation {
   /** A part of the answer where a program printed NaN, undefined or [object Object] in place of a value. */
   garbled?: string;
   /** Set when the call failed at first and worked when it was sent again. `after` is the tool that it needed. */
-  firstAttempt?: { message: string; after?: string };
+  firstAttempt?: { message: string; after?: string; isUnsure?: boolean };
   /** How the result misses what the config asserts of it. */
   failedAssertion?: string;
   /** Why this shows nothing about the tool. */

@@ -26,7 +26,9 @@ export interface ServerFacts {
   /** For an Actor, how its listing departs from the predicted one. */
   listingDrift?: string;
   /** What it printed on stdout besides messages. */
-  noise?: { lines: number; first: string };
+  noise?: { lines: number; first: string; spoilsMessage?: boolean };
+  /** What it tells a model about all its tools. */
+  instructions?: string;
   /** The arguments of `firstcall call` that name it, without its secrets. */
   replay?: string[];
 }
