@@ -20,11 +20,11 @@ const ISSUED_KEYS = [
   /(?:xox[abeoprs]|xapp)-\d[A-Za-z\d-]{10,}/, // Slack
   /(?:AKIA|ASIA)[A-Z\d]{16}\b/, // AWS
   /AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}/, // Google
-  /SG\.[\w-]{16,}\.[\w-]{16,}/, // SendGrid
+  /SG\.[\w-]{16,64}\.[\w-]{16,}/, // SendGrid
   /(?:npm|hf|gsk|r8|ntn|secret|lin_api|shp(?:at|ss|ca|pa)|do[opr]_v1|sbp|sb_secret|glsa)_[A-Za-z\d]{30,}/,
   /(?:pplx|xai|tvly|tvly-dev|fc|pypi|dckr_pat)[-_][A-Za-z\d]{30}[\w-]*/,
   /pat[A-Za-z\d]{14}\.[\da-f]{64}/, // Airtable
-  /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/, // JWT
+  /eyJ[\w-]{8,600}\.eyJ[\w-]{8,}\.[\w-]{8,}/, // JWT
 ];
 const ISSUED_KEY = new RegExp(
   // The escapes are those of a line break in JSON, and of "=" or a space in a URL.

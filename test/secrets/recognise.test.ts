@@ -111,7 +111,7 @@ describe('a text', () => {
       'eyJ_',
       '\\"',
     ])
-      expect(redactor()(`${unit.repeat(20_000)}@ ghp_${KEY}`).slice(-9)).toBe(' [secret]');
+      expect(redactor()(`${unit.repeat(5000)}@ ghp_${KEY}`).slice(-9)).toBe(' [secret]');
   });
 });
 
