@@ -33,8 +33,8 @@ export const command = defineCommand({
       type: 'boolean',
     }),
   async run(flags) {
-    const options = { ...localOptionsFrom(flags), log };
-    const served = await servableAmong(await targetsFrom(flags.targets, await configFrom(flags)), options);
+    const options = { ...localOptionsFrom(flags), config: await configFrom(flags), log };
+    const served = await servableAmong(await targetsFrom(flags.targets, options.config), options);
     const config = clientConfig(flags, Object.keys(options.env));
     if (flags.printConfig) {
       await print(`${config}\n`);

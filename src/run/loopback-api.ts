@@ -15,6 +15,8 @@ import { type LoopbackRun, type RunActor, runReply, runRoutes, startRun } from '
 export interface LoopbackOptions {
   /** By default a run succeeds at once, with no rows. */
   run?: RunActor;
+  /** With one, a request that lacks it, or that comes from a web page, is refused. */
+  token?: string;
   /** Asked first, so they can watch, add or replace routes. */
   handlers?: Handler[];
 }
@@ -24,6 +26,13 @@ export interface LoopbackApi extends LoopbackServer {
 }
 
 const invalidInput = (message: string) => apiError(400, 'invalid-input', message);
+
+const refuseStrangers =
+  (token: string): Handler =>
+  ({ headers }) =>
+    headers.origin === undefined && headers.authorization === `Bearer ${token}`
+      ? undefined
+      : apiError(401, 'token-not-valid', "This API serves only firstcall's own MCP server.");
 
 /** Fills and validates a request's input as the platform does, and goes on only if it is valid. */
 function withValidInput(actor: Actor, { body }: ApiRequest, proceed: (input: JsonObject) => ReturnType<Handler>) {
@@ -36,7 +45,7 @@ function withValidInput(actor: Actor, { body }: ApiRequest, proceed: (input: Jso
 
 /** A stand-in for the part of the Apify API that lists and runs Actors. An Actor and its build have the id `user~name`. */
 export async function startLoopbackApi(actors: readonly Actor[], options: LoopbackOptions = {}): Promise<LoopbackApi> {
-  const { run: runActor = () => ({ status: 'SUCCEEDED', exitCode: 0 }), handlers = [] } = options;
+  const { run: runActor = () => ({ status: 'SUCCEEDED', exitCode: 0 }), handlers = [], token } = options;
   const actorsById = new Map(actors.map((actor) => [actor.name.replace('/', '~'), actor]));
   const runs = new Map<string, LoopbackRun>();
 
@@ -50,6 +59,7 @@ export async function startLoopbackApi(actors: readonly Actor[], options: Loopba
   });
 
   const server = await serveOnLoopback([
+    ...(token === undefined ? [] : [refuseStrangers(token)]),
     ...handlers,
     route('GET /v2/users/me', () => ({ body: { data: { id: 'loopback', username: 'loopback' } } })),
     onActor('GET /v2/actors/:id', ({ name: fullName, description }, id) => {

@@ -1,8 +1,7 @@
 import { createServer, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { buffer } from 'node:stream/consumers';
-import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import { causeOf } from '../system/errors.js';
+import { readBody } from './network/messages.js';
 
 export interface ApiRequest {
   method: string;
@@ -43,9 +42,7 @@ export function route(line: string, answer: (request: ApiRequest, ...parts: stri
 async function readRequest(incoming: IncomingMessage): Promise<ApiRequest> {
   const { method = 'GET', headers } = incoming;
   const { pathname, searchParams } = new URL(incoming.url ?? '/', 'http://localhost');
-  let body = await buffer(incoming);
-  if (headers['content-encoding'] === 'gzip') body = gunzipSync(body);
-  if (headers['content-encoding'] === 'br') body = brotliDecompressSync(body);
+  const body = await readBody(incoming);
   return { method, path: pathname.replace('/v2/acts', '/v2/actors'), query: searchParams, headers, body };
 }
 

@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Actor } from '../apify/actor.js';
+import type { FinalStatus } from '../apify/run-status.js';
 import type { JsonObject } from '../json/values.js';
 import { causeOf } from '../system/errors.js';
 import { type ApiReply, type ApiRequest, type Handler, route } from './loopback-http.js';
 
 export interface RunEnding {
-  status: 'SUCCEEDED' | 'FAILED' | 'TIMED-OUT' | 'ABORTED';
+  status: FinalStatus;
   statusMessage?: string;
   exitCode?: number;
   rows?: unknown[];

@@ -4,7 +4,8 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { UserError } from '../system/errors.js';
 
 const PACKAGE = '@apify/actors-mcp-server';
-const TOKEN = 'loopback';
+/** What the server shows to the loopback API. Only this process knows it. */
+export const SERVER_TOKEN = randomUUID();
 
 async function importServer() {
   try {
@@ -42,13 +43,13 @@ export async function connectRealServer(
   await silenceServerLog();
 
   const server = new ActorsMcpServer({
-    token: TOKEN,
+    token: SERVER_TOKEN,
     telemetry: { enabled: false },
     serverMode: 'default',
     setupSigintHandler: false,
     transportType: 'stdio',
   });
-  const client = new ApifyClient({ token: TOKEN, baseUrl: apiUrl });
+  const client = new ApifyClient({ token: SERVER_TOKEN, baseUrl: apiUrl });
   // Asked for several hundred Actors at once, it never finishes.
   for (let start = 0; start < tools.length; start += 64) {
     await server.loadToolsFromInput({ tools: tools.slice(start, start + 64) }, client);

@@ -1,13 +1,22 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createSecureServer } from 'node:http2';
-import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import tls from 'node:tls';
+import { onTestFinished, vi } from 'vitest';
+import { openRunner } from '../../src/run/runner/index.js';
+import { loadTargets } from '../../src/sources/load.js';
 import { firstcallJson } from '../support/cli.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
+
+vi.mock('../../src/run/runner/bundled-file.js', () => ({
+  bundledFile: (name) => join(process.env.FIRSTCALL_TEST_BUILD, name),
+}));
+
+const { createSecureContext } = tls;
 
 export const QUERY = { query: { prefill: 'tea', minLength: 1, pattern: '\\S' } };
 
@@ -19,6 +28,22 @@ export function actor(name, code, { fields = QUERY, required = ['query'], defini
     ...Object.fromEntries(Object.entries(files).map(([path, content]) => [`${name}/${path}`, content])),
   };
 }
+
+/** The files of an Actor that has only these besides its schema. */
+export const bare = (name, files, definition = {}) => ({
+  ...actorFiles(name, inputSchema(QUERY, { required: ['query'] }), definition),
+  ...Object.fromEntries(Object.entries(files).map(([path, content]) => [`${name}/${path}`, content])),
+});
+
+/** The runner of the one Actor in a folder, in this process. */
+export async function runnerIn(folder, options = {}) {
+  const [target] = await loadTargets(folder);
+  return openRunner(target, options);
+}
+
+/** The facts of one run of the one Actor in a folder. */
+export const factsIn = async (folder, { input = { query: 'tea' }, upstream = undefined, ...options } = {}) =>
+  (await runnerIn(folder, options)).run(input, { upstream });
 
 /** A folder of Actors that share this repository's packages. */
 export function project(...files) {
@@ -43,20 +68,21 @@ export const faultsOf = (target) => [
   ...target.calls.filter((call) => call.observed && call.undetermined).map(({ id }) => `unclear ${id}`),
 ];
 
-async function localhostCertificate() {
-  const require = createRequire(import.meta.url);
-  const { generateCACertificate, getCA } = require(join(dirname(require.resolve('mockttp')), 'util/certificates.js'));
-  const authority = await generateCACertificate();
-  const { key, cert } = await (await getCA(authority)).generateCertificate('localhost');
-  return { key, cert, authority: authority.cert };
+function localhostCertificate() {
+  const options = '-x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -subj /CN=localhost';
+  const pem = execFileSync('openssl', ['req', ...options.split(' '), '-addext', 'subjectAltName=DNS:localhost'], {
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
+  return { key: pem, cert: pem.slice(pem.indexOf('-----BEGIN CERTIFICATE')) };
 }
 
 let certificate;
 
-/** A loopback upstream, over HTTP and over HTTPS with HTTP/2 on offer. `env` makes firstcall trust it. */
+/** A loopback upstream, over HTTP and over HTTPS with HTTP/2 on offer. */
 export async function upstream(answer = ({ url }, _response) => ({ path: url })) {
   certificate ??= localhostCertificate();
-  const { key, cert, authority } = await certificate;
+  const { key, cert } = certificate;
   const seen = { connections: 0, requests: [] };
   async function handle(incoming, response) {
     const request = {
@@ -80,7 +106,13 @@ export async function upstream(answer = ({ url }, _response) => ({ path: url }))
     seen,
     http: `http://localhost:${plain.address().port}`,
     https: `https://localhost:${secure.address().port}`,
-    env: { NODE_EXTRA_CA_CERTS: join(folderWith({ 'authority.pem': authority }), 'authority.pem') },
+    certificateFile: join(folderWith({ 'certificate.pem': cert }), 'certificate.pem'),
+    /** Makes this process trust it until the test ends. */
+    trust() {
+      const spy = vi.spyOn(tls, 'createSecureContext');
+      spy.mockImplementation((options) => createSecureContext({ ...options, ca: cert }));
+      onTestFinished(() => spy.mockRestore());
+    },
   };
 }
 

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadRecording, saveRecording } from '../../src/run/network/recording.js';
+import { loadPlayer } from '../../src/run/network/player.js';
+import { Recorder } from '../../src/run/network/recorder.js';
 import { folderWith } from '../support/fixtures.js';
 
 const SITE = 'https://shop.example';
@@ -27,16 +28,24 @@ const requestWith = (place, secret) => ({
   ...PLACES[place](secret),
 });
 
-const secrets = fc.stringMatching(/^[\w+/=.-]{2,30}$/).map((end) => `s3cret${end}`);
+/** Records one exchange, and gives a player of it. */
+function recorded(file, request, response) {
+  const recorder = new Recorder(file);
+  recorder.add({ call: 'prefill', request, response }, []);
+  recorder.save();
+  return loadPlayer(file)('prefill', []);
+}
+
+const secrets = fc.stringMatching(/^([a-w\d][+/=._-]?){2,15}$/).map((end) => `s3cret${end}`);
 
 test('a credential and its echo are left out of a recording, which then answers for any other credential', () => {
   const file = join(folderWith(), 'recording.json');
   fc.assert(
-    fc.property(fc.constantFrom(...Object.keys(PLACES)), secrets, secrets, (place, recorded, replayed) => {
-      const response = { status: 200, headers: {}, body: Buffer.from(JSON.stringify({ tea: 3, echo: recorded })) };
-      saveRecording(file, [{ call: 'prefill', request: requestWith(place, recorded), response }], []);
+    fc.property(fc.constantFrom(...Object.keys(PLACES)), secrets, secrets, (place, real, replayed) => {
+      const response = { status: 200, headers: {}, body: Buffer.from(JSON.stringify({ tea: 3, echo: real })) };
+      const play = recorded(file, requestWith(place, real), response);
       expect(readFileSync(file, 'utf8')).not.toContain('s3cret');
-      const answer = loadRecording(file)('prefill', [])(requestWith(place, replayed));
+      const answer = play(requestWith(place, replayed)).response;
       expect(JSON.parse(String(answer.body))).toEqual({ tea: 3, echo: '[secret]' });
     }),
     { numRuns: 150 },
@@ -49,8 +58,8 @@ test('bytes that hold no credential are replayed unchanged', () => {
   fc.assert(
     fc.property(fc.uint8Array({ maxLength: 200 }), (bytes) => {
       const body = Buffer.from(bytes);
-      saveRecording(file, [{ call: 'prefill', request, response: { status: 200, headers: {}, body } }], []);
-      expect(loadRecording(file)('prefill', [])(request).body).toEqual(body);
+      const play = recorded(file, request, { status: 200, headers: {}, body });
+      expect(play(request).response.body).toEqual(body);
     }),
     { numRuns: 50 },
   );

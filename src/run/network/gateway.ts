@@ -1,105 +1,119 @@
 import { once } from 'node:events';
-import { createServer, request } from 'node:http';
-import { type AddressInfo, connect, createServer as createRelay, type Server, type Socket } from 'node:net';
-import { type Duplex, pipeline } from 'node:stream';
-import { type ApiReply, apiError } from '../loopback-http.js';
+import { createServer as createHttpServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { createServer as createTlsServer, TLSSocket } from 'node:tls';
+import { GATEWAY_TLS } from '../preload/protocol.js';
+import { type HttpRequest, type HttpResponse, readBody, withoutTransferHeaders } from './messages.js';
 
-/** What a run did on the network. */
-export interface Traffic {
-  reached: Set<string>;
-  /** The hosts that were cut off, or the requests that a recording lacks. */
-  refused: Set<string>;
-  /** Its first request to the Apify API. */
-  apiRequest?: string;
+/** What becomes of a run's traffic. */
+export interface GatewayHandlers {
+  /** Undefined closes the connection. The signal fires when the gateway closes. */
+  answer(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse | undefined>;
+  /** A connection carried something other than HTTP, and was closed. */
+  onUnreadable(): void;
+  /** Whether tunnels lead to their real destinations, unread. */
+  opensTunnels: boolean;
 }
 
-/** One run's loopback address, which stands for Apify Proxy and the Apify API. */
+/** One run's HTTP proxy. It also stands for Apify Proxy and the Apify API. */
 export interface Gateway {
   port: number;
-  /** The file of a certificate that the run must trust. */
-  certificateFile?: string;
   close(): Promise<void>;
 }
 
-export const PROXY_STATUS_PATH = '/firstcall-proxy-status';
+/** Requests to the gateway's own port are given this origin. */
+export const APIFY_API = 'https://api.apify.com';
 
-/** Answers what the SDK addresses to Apify. Undefined for a request to anywhere else. */
-export function answerForApify(method: string, url: URL, port: number, traffic: Traffic): ApiReply | undefined {
-  if (url.host !== `127.0.0.1:${port}`) return undefined;
-  if (url.pathname.startsWith(PROXY_STATUS_PATH))
-    return { body: { connected: true, connectionError: null, isManInTheMiddle: false } };
-  traffic.apiRequest ??= `${method} ${url.pathname}`;
-  return apiError(403, 'local-run', 'A local run by firstcall has no Apify API.');
-}
+const TLS_HANDSHAKE = 0x16;
+/** In some protocols, such as MySQL's, the client waits for the server to speak first. */
+const FIRST_BYTE_MS = 5000;
+const TUNNEL_OPENED = 'HTTP/1.1 200 Connection established\r\n\r\n';
 
-function splice(a: Duplex, b: Duplex): void {
-  pipeline(a, b, a, () => {
-    a.destroy();
-    b.destroy();
+function openTunnel(client: Socket, { hostname, port }: URL): void {
+  // axios would wait for ever on a tunnel that closed with no answer.
+  const decline = () => client.end('HTTP/1.1 502 Bad Gateway\r\nconnection: close\r\n\r\n');
+  const upstream = connect(Number(port || 80), hostname.replace(/^\[|\]$/g, ''), () => {
+    upstream.off('error', decline).on('error', () => client.destroy());
+    client.write(TUNNEL_OPENED);
+    client.pipe(upstream).pipe(client);
   });
+  upstream.on('error', decline);
+  client.on('close', () => upstream.destroy());
 }
 
-/** Makes a function that closes a server with all its connections. */
-function closerOf(server: Server): () => Promise<void> {
+/** Listens on a local socket and on a free port of 127.0.0.1. */
+export async function startGateway(path: string, handlers: GatewayHandlers): Promise<Gateway> {
+  const closing = new AbortController();
   const sockets = new Set<Socket>();
-  server.on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
-  return async () => {
-    for (const socket of sockets) socket.destroy();
-    await new Promise((closed) => server.close(closed));
-  };
-}
 
-/** Offers a loopback port as a local socket too. */
-export async function relay(path: string, port: number): Promise<() => Promise<void>> {
-  const server = createRelay((socket) => splice(socket, connect(port, '127.0.0.1')));
-  const close = closerOf(server);
-  await once(server.listen(path), 'listening');
-  return close;
-}
-
-/** A plain forward proxy, which either lets everything through unread or nothing. */
-export async function startPlainGateway(isOpen: boolean, traffic: Traffic): Promise<Gateway> {
-  function admits(host: string): boolean {
-    (isOpen ? traffic.reached : traffic.refused).add(host);
-    return isOpen;
+  function urlOf({ url = '/', headers, socket }: IncomingMessage): string {
+    const origin = `${socket instanceof TLSSocket ? 'https' : 'http'}://${headers.host}`;
+    const whole = new URL(url.startsWith('/') ? origin + url : url);
+    const path = url.startsWith('/') ? url : whole.pathname + whole.search;
+    return (whole.host === ownHost() ? APIFY_API : whole.origin) + path;
   }
 
-  const server = createServer((incoming, response) => {
-    const { method = 'GET', url: target = '/' } = incoming;
-    const url = URL.parse(target, `http://127.0.0.1:${port}`);
-    const reply = url && answerForApify(method, url, port, traffic);
-    if (reply)
-      return response
-        .writeHead(reply.status ?? 200, { 'content-type': 'application/json' })
-        .end(JSON.stringify(reply.body));
-    if (!url || !admits(url.host) || url.protocol !== 'http:') return response.destroy();
-    const { 'proxy-authorization': _password, 'proxy-connection': _hop, ...headers } = incoming.headers;
-    const outgoing = request(url, { method, headers, agent: false }, (answer) =>
-      pipeline(answer, response.writeHead(answer.statusCode ?? 502, answer.rawHeaders), () => {}),
-    );
-    response.on('close', () => outgoing.destroy());
-    return incoming.pipe(outgoing).on('error', () => response.destroy());
-  });
+  async function respond(incoming: IncomingMessage, outgoing: ServerResponse): Promise<unknown> {
+    const { method = 'GET', headers } = incoming;
+    const request = { method, url: urlOf(incoming), headers, body: await readBody(incoming) };
+    const response = await handlers.answer(request, closing.signal);
+    if (!response) return outgoing.destroy();
+    const length = { 'content-length': response.body.length };
+    return outgoing
+      .writeHead(response.status, { ...withoutTransferHeaders(response.headers), ...length })
+      .end(response.body);
+  }
 
-  server.on('connect', ({ url: address = '' }, client, head) => {
-    client.on('error', () => {});
-    // axios would wait for ever on a tunnel that closed with no answer.
-    const decline = () => client.end('HTTP/1.1 502 Bad Gateway\r\nconnection: close\r\n\r\n');
-    const [, host, targetPort] = /^\[?(.+?)\]?:(\d{1,5})$/.exec(address) ?? [];
-    // Some clients tunnel even to the gateway itself, for the proxy's status or the API.
-    if (!host || Number(targetPort) > 65_535 || !(address === `127.0.0.1:${port}` || admits(address))) return decline();
-    const upstream = connect(Number(targetPort), host, () => {
-      upstream.off('error', decline);
-      client.write('HTTP/1.1 200 Connection established\r\n\r\n');
-      upstream.write(head);
-      splice(client, upstream);
+  function refuse({ code }: NodeJS.ErrnoException, socket: { destroy(): void }): void {
+    if (code !== 'ECONNRESET' && code !== 'EPIPE' && code !== 'HPE_INVALID_EOF_STATE') handlers.onUnreadable();
+    socket.destroy();
+  }
+
+  const http = createHttpServer({ maxHeaderSize: 2 ** 20, keepAliveTimeout: 0 }, (incoming, outgoing) =>
+    respond(incoming, outgoing).catch(() => outgoing.destroy()),
+  ).on('clientError', refuse);
+  const tls = createTlsServer(
+    { ...GATEWAY_TLS.options, pskCallback: () => GATEWAY_TLS.key, ALPNProtocols: ['http/1.1'] },
+    (socket) => http.emit('connection', socket),
+  ).on('tlsClientError', refuse);
+
+  /** Hands a connection, or what comes through a tunnel, to the server for its protocol. */
+  function accept(socket: Socket): void {
+    const silence = setTimeout(() => refuse(new Error('It sent nothing.'), socket), FIRST_BYTE_MS).unref();
+    socket.once('close', () => clearTimeout(silence));
+    socket.once('readable', () => {
+      clearTimeout(silence);
+      const start: Buffer | null = socket.read();
+      if (start === null) return socket.destroy();
+      socket.unshift(start);
+      return (start[0] === TLS_HANDSHAKE ? tls : http).emit('connection', socket);
     });
-    client.on('close', () => upstream.destroy());
-    return upstream.on('error', decline);
+  }
+
+  http.on('connect', ({ url: address }, client: Socket, head) => {
+    client.on('error', () => {}).unshift(head);
+    const destination = URL.parse(`http://${address}`);
+    // Some clients tunnel even to the gateway itself, for the proxy's status or the API.
+    if (handlers.opensTunnels && destination && address !== ownHost()) return openTunnel(client, destination);
+    client.write(TUNNEL_OPENED);
+    return accept(client);
   });
 
-  const close = closerOf(server);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as AddressInfo;
-  return { port, close };
+  function keep(socket: Socket): void {
+    sockets.add(socket.on('error', () => {}).on('close', () => sockets.delete(socket)));
+    accept(socket);
+  }
+  const [local, loopback] = [createServer(keep).listen(path), createServer(keep).listen(0, '127.0.0.1')];
+  await Promise.all([once(local, 'listening'), once(loopback, 'listening')]);
+  const { port } = loopback.address() as AddressInfo;
+  const ownHost = () => `127.0.0.1:${port}`;
+
+  return {
+    port,
+    async close() {
+      closing.abort();
+      for (const socket of sockets) socket.destroy();
+      await Promise.all([local, loopback].map((server) => once(server.close(), 'close')));
+    },
+  };
 }

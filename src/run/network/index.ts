@@ -1,87 +1,101 @@
 import { join } from 'node:path';
-import { Undetermined } from '../../system/errors.js';
-import type { PreloadOrders } from '../preload/protocol.js';
-import { type Gateway, startPlainGateway, type Traffic } from './gateway.js';
-import { canIsolate } from './isolation.js';
-import type { SeenExchange } from './recording.js';
+import type { Upstream } from '../../core/run.js';
+import { madeUpAnswer } from '../../core/upstream.js';
+import type { GatewayHandlers } from './gateway.js';
+import { forward, type HttpRequest, type HttpResponse } from './messages.js';
 
 export const NETWORK_MODES = ['off', 'live', 'record', 'replay'] as const;
 export type NetworkMode = (typeof NETWORK_MODES)[number];
 
 const RECORDING_FILE = 'firstcall.recording.json';
 
-/** One run's way out. */
-interface Opening {
-  /** The run's temporary folder. */
-  folder: string;
+/** Where one run's requests go. */
+export type Route =
+  | { kind: 'held' }
+  | {
+      kind: 'made-up' | 'live' | 'recorded' | 'replayed';
+      answer: GatewayHandlers['answer'];
+      /** The requests that the recording has no answer to. */
+      unanswered?: string[];
+    };
+
+export interface RouteOptions {
+  /** Names the run in a recording. */
   call: string;
+  /** They are left out of a recording. */
   secrets: readonly string[];
-  traffic: Traffic;
+  upstream?: Upstream;
 }
 
 /** How an Actor's runs meet the network. */
 export interface Network {
-  mode: NetworkMode;
-  connections: PreloadOrders['connections'];
-  /** Whether the kernel keeps the run from the network too. */
-  isIsolated?: boolean;
-  open(opening: Opening): Promise<Gateway>;
-  /** Writes what was recorded, and gives the file. */
-  save?(): string;
+  routeFor(options: RouteOptions): Route;
+  /** Saves any recording, and says what became of it. */
+  close?(worked: boolean): string;
 }
 
-/** `unwatchable` names what makes connections that the preload does not see, if the Actor has any such thing. */
-export const canCutOff = (unwatchable: string | undefined): boolean => !unwatchable || canIsolate();
+export const reachesNetwork = ({ kind }: Route): boolean => kind === 'live' || kind === 'recorded';
 
-export const networkOff = (): Network => ({
-  mode: 'off',
-  connections: 'refuse',
-  isIsolated: canIsolate(),
-  open: ({ traffic }) => startPlainGateway(false, traffic),
+function madeUpResponse(upstream: Upstream, { headers }: HttpRequest): HttpResponse | undefined {
+  const answer = madeUpAnswer(upstream, headers.accept);
+  return (
+    answer && { status: answer.status, headers: { 'content-type': answer.contentType }, body: Buffer.from(answer.body) }
+  );
+}
+
+const madeUpRoute = (upstream: Upstream): Route => ({
+  kind: 'made-up',
+  answer: async (request) => madeUpResponse(upstream, request),
 });
 
 async function recordingNetwork(file: string): Promise<Network> {
-  const [{ startRecorder }, { saveRecording }] = await Promise.all([
-    import('./interceptor.js'),
-    import('./recording.js'),
-  ]);
-  const seen: SeenExchange[] = [];
-  const allSecrets: string[] = [];
+  const recorder = new (await import('./recorder.js')).Recorder(file);
   return {
-    mode: 'record',
-    connections: 'redirect',
-    open({ folder, call, secrets, traffic }) {
-      allSecrets.push(...secrets);
-      return startRecorder(folder, traffic, (request, response) => seen.push({ call, request, response }));
+    routeFor({ call, secrets, upstream }) {
+      if (upstream) return madeUpRoute(upstream);
+      return {
+        kind: 'recorded',
+        async answer(request, signal) {
+          const response = await forward(request, signal);
+          if (!signal.aborted) recorder.add({ call, request, response }, secrets);
+          return response;
+        },
+      };
     },
-    save() {
-      saveRecording(file, seen, allSecrets);
-      return file;
-    },
+    close: (worked) => (worked ? recorder.save() : 'nothing was recorded'),
   };
 }
 
 async function replayingNetwork(file: string): Promise<Network> {
-  const playerFor = (await import('./recording.js')).loadRecording(file);
-  const { startReplayer } = await import('./interceptor.js');
+  const { loadPlayer, withListsEmptied } = await import('./player.js');
+  const playerFor = loadPlayer(file);
   return {
-    mode: 'replay',
-    connections: 'redirect',
-    isIsolated: canIsolate(),
-    open: ({ folder, call, secrets, traffic }) => startReplayer(folder, traffic, playerFor(call, secrets)),
+    routeFor({ call, secrets, upstream }) {
+      const play = playerFor(call, secrets);
+      if (upstream === 'empty-list' || upstream === 'empty-object')
+        return {
+          kind: 'made-up',
+          answer: async (request) => withListsEmptied(play(request)?.response) ?? madeUpResponse(upstream, request),
+        };
+      if (upstream) return madeUpRoute(upstream);
+      const unanswered: string[] = [];
+      return {
+        kind: 'replayed',
+        unanswered,
+        async answer(request) {
+          const played = play(request);
+          if (!played) unanswered.push(`${request.method} ${request.url}`);
+          return played?.response;
+        },
+      };
+    },
   };
 }
 
-/** Throws Undetermined for a mode that this Actor, on this machine, would leak out of. */
-export async function networkFor(mode: NetworkMode, actorFolder: string, unwatchable?: string): Promise<Network> {
-  if (mode === 'live') return { mode, connections: 'allow', open: ({ traffic }) => startPlainGateway(true, traffic) };
-  if (mode === 'off' && canCutOff(unwatchable)) return networkOff();
-  if (unwatchable) {
-    const obstacle =
-      mode === 'off'
-        ? `the network cannot be cut off from ${unwatchable} on this machine, which lacks \`unshare -rn\``
-        : `--network ${mode} cannot see the traffic of ${unwatchable}`;
-    throw new Undetermined(`it was not run, because ${obstacle}; --network live runs it with the network on`);
-  }
-  return (mode === 'record' ? recordingNetwork : replayingNetwork)(join(actorFolder, RECORDING_FILE));
+/** Throws Undetermined or a FileError for a recording that cannot be replayed. */
+export async function openNetwork(mode: NetworkMode, actorFolder: string): Promise<Network> {
+  if (mode === 'record') return recordingNetwork(join(actorFolder, RECORDING_FILE));
+  if (mode === 'replay') return replayingNetwork(join(actorFolder, RECORDING_FILE));
+  const usual: Route = mode === 'live' ? { kind: 'live', answer: forward } : { kind: 'held' };
+  return { routeFor: ({ upstream }) => (upstream ? madeUpRoute(upstream) : usual) };
 }

@@ -1,116 +1,66 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { readDocument } from '../../json/document.js';
 import { conform } from '../../json/shape.js';
-import { credentialsIn, type Headers, isCredentialParameter, scrubber } from '../../secrets/credentials.js';
-import { Undetermined } from '../../system/errors.js';
+import { isSecretHeader, secretsInTraffic } from '../../secrets/traffic.js';
 import { LIMITS } from '../../system/limits.js';
-import { displayPath } from '../../system/paths.js';
-import { writeAtomically } from '../../system/write-file.js';
+import { type HttpRequest, type HttpResponse, withoutTransferHeaders } from './messages.js';
 
-const exchangeFormat = z.strictObject({
+const attemptFormat = z.strictObject({
   call: z.string(),
   request: z.strictObject({ method: z.string(), url: z.string(), body: z.string().optional() }),
-  response: z.strictObject({
-    status: z.int().min(200).max(999),
-    headers: z.record(z.string(), z.string()),
-    body: z.string(),
-    encoding: z.literal('base64').optional(),
-  }),
 });
-const recordingFormat = z.strictObject({ formatVersion: z.literal(1), exchanges: z.array(exchangeFormat) });
+const responseFormat = z.strictObject({
+  status: z.int().min(200).max(999),
+  headers: z.record(z.string(), z.string()),
+  body: z.string(),
+  encoding: z.literal('base64').optional(),
+});
+const recordingFormat = z.strictObject({
+  formatVersion: z.literal(1),
+  exchanges: z.array(attemptFormat.extend({ response: responseFormat.optional() })),
+});
 
-type Exchange = z.infer<typeof exchangeFormat>;
+/** One with no response is a request whose connection failed. */
+export type Exchange = z.infer<typeof recordingFormat>['exchanges'][number];
+type StoredResponse = z.infer<typeof responseFormat>;
+type Redact = (text: string) => string;
 
-export interface SeenRequest {
-  method: string;
-  url: string;
-  headers: Headers;
-  body: Buffer;
-}
+/** They would differ in every recording. */
+const CHANGING_HEADER = /^(date|age|alt-svc)$/i;
 
-export interface SeenResponse {
-  status: number;
-  headers: Headers;
-  body: Buffer;
-}
-
-export interface SeenExchange {
-  call: string;
-  request: SeenRequest;
-  response: SeenResponse;
-}
-
-/** They describe one transfer, and would be wrong for the stored body, or differ in every recording. */
-const TRANSFER_HEADER = /^(content-(length|encoding)|transfer-encoding|connection|keep-alive|date|age|alt-svc|:.*)$/i;
-
-type Scrub = (text: string) => string;
+/** Throws a FileError. */
+export const readRecording = (file: string): Exchange[] =>
+  conform(readDocument(file, LIMITS.reportFileBytes), recordingFormat).exchanges;
 
 const textOf = (body: Buffer) => body.toString(isUtf8(body) ? 'utf8' : 'latin1');
-const requestCredentials = ({ headers, url, body }: SeenRequest) => credentialsIn(headers, url, textOf(body));
+
+export const secretsInMessage = (message: HttpRequest | HttpResponse): string[] =>
+  secretsInTraffic(message.headers, 'url' in message ? message.url : '', textOf(message.body));
 
 /** A request as it is stored and looked up. Its headers are in neither. */
-function storedRequest({ method, url, headers, body }: SeenRequest, scrub: Scrub): Exchange['request'] {
+export function storedRequest({ method, url, headers, body }: HttpRequest, redact: Redact): Exchange['request'] {
   // A multipart boundary is random, and would never match again.
   const boundary = /boundary="?([^";]+)/.exec(String(headers['content-type']))?.[1];
-  const text = scrub(boundary ? textOf(body).replaceAll(boundary, 'boundary') : textOf(body));
+  const text = redact(boundary ? textOf(body).replaceAll(boundary, 'boundary') : textOf(body));
   const stored = isUtf8(body) ? text : `sha256:${createHash('sha256').update(text).digest('hex')}`;
-  return { method, url: scrub(url), body: stored || undefined };
+  return { method, url: redact(url), body: stored || undefined };
 }
 
-function storedResponse({ status, headers, body }: SeenResponse, scrub: Scrub): Exchange['response'] {
-  const kept = Object.entries(headers)
-    .filter(([name]) => !TRANSFER_HEADER.test(name) && !isCredentialParameter(name))
-    .map(([name, value = '']) => [name, scrub([value].flat().join(', '))]);
-  const text = scrub(textOf(body));
+export function storedResponse({ status, headers, body }: HttpResponse, redact: Redact): StoredResponse {
+  const kept = Object.entries(withoutTransferHeaders(headers))
+    .filter(([name]) => !CHANGING_HEADER.test(name) && !isSecretHeader(name))
+    .map(([name, value = '']) => [name, redact([value].flat().join(', '))]);
+  const text = redact(textOf(body));
   const content = isUtf8(body)
     ? { body: text }
     : { body: Buffer.from(text, 'latin1').toString('base64'), encoding: 'base64' as const };
   return { status, headers: Object.fromEntries(kept), ...content };
 }
 
-/** Writes the traffic with its credentials removed: the known `secrets`, and those that the traffic itself shows. */
-export function saveRecording(file: string, seen: readonly SeenExchange[], secrets: readonly string[]): void {
-  const learned = seen.flatMap(({ request, response }) => [
-    ...requestCredentials(request),
-    ...credentialsIn(response.headers, textOf(response.body)),
-  ]);
-  const scrub = scrubber([...new Set([...secrets, ...learned])]);
-  const exchanges = seen
-    .toSorted((a, b) => (a.call < b.call ? -1 : Number(a.call > b.call)))
-    .map(({ call, request, response }) => ({
-      call,
-      request: storedRequest(request, scrub),
-      response: storedResponse(response, scrub),
-    }));
-  writeAtomically(file, `${JSON.stringify({ formatVersion: 1, exchanges }, null, 2)}\n`);
-}
-
-/** Gives the recorded answer to a request or, if there is none, the request in words that are safe to print. */
-export type Player = (request: SeenRequest) => SeenResponse | string;
-
-/** Reads a recording. It gives a player for each run. */
-export function loadRecording(file: string): (call: string, secrets: readonly string[]) => Player {
-  if (!existsSync(file)) throw new Undetermined(`there is no ${displayPath(file)}; make it with --network record`);
-  const { exchanges } = conform(readDocument(file, LIMITS.reportFileBytes), recordingFormat);
-
-  return (call, secrets) => {
-    const played = new Set<Exchange>();
-    return (seen) => {
-      const { method, url, body } = storedRequest(seen, scrubber([...secrets, ...requestCredentials(seen)]));
-      const matches = exchanges.filter(
-        ({ request }) => request.method === method && request.url === url && request.body === body,
-      );
-      // A repeated request gets the answers that this call got, in their order, and then the last one again.
-      const ofThisCall = matches.filter((exchange) => exchange.call === call);
-      const candidates = ofThisCall.length > 0 ? ofThisCall : matches;
-      const exchange = candidates.find((candidate) => !played.has(candidate)) ?? candidates.at(-1);
-      if (!exchange) return `${method} ${url}`;
-      played.add(exchange);
-      const { status, headers, body: content, encoding } = exchange.response;
-      return { status, headers, body: Buffer.from(content, encoding) };
-    };
-  };
-}
+export const restoredResponse = ({ status, headers, body, encoding }: StoredResponse): HttpResponse => ({
+  status,
+  headers,
+  body: Buffer.from(body, encoding),
+});

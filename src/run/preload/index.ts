@@ -1,11 +1,23 @@
 // This runs inside the Actor's process, ahead of its code.
-import { appendFileSync } from 'node:fs';
-import { ORDERS_VARIABLE, type PreloadEvent, type PreloadOrders } from './protocol.js';
-import { steerSockets } from './sockets.js';
-import { watchThrows } from './throws.js';
+import { openSync, writeSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { guardFiles } from './files.js';
+import { type HookSettings, type Note, SETTINGS_VARIABLE } from './protocol.js';
+import { watchSdk } from './sdk.js';
+import { redirectSockets } from './sockets.js';
+import { watchCaughtErrors, watchEnding } from './throws.js';
+import { skipIdleWaits } from './waits.js';
 
-const orders: PreloadOrders = JSON.parse(process.env[ORDERS_VARIABLE] ?? '');
-const note = (event: PreloadEvent) => appendFileSync(orders.eventsFile, `${JSON.stringify(event)}\n`);
+const settings: HookSettings = JSON.parse(process.env[SETTINGS_VARIABLE] ?? '');
+const events = openSync(settings.eventsFile, 'a');
+const note: Note = (event) => void writeSync(events, `${JSON.stringify(event)}\n`);
 
-steerSockets(orders, note);
-if (orders.watchesThrows) watchThrows(note);
+guardFiles(settings, note);
+watchSdk(settings, note);
+watchEnding(note);
+if (settings.watchesThrows) watchCaughtErrors(note);
+if (!settings.isLive) {
+  const startSkipping = settings.skipsWaits ? skipIdleWaits() : undefined;
+  redirectSockets(settings, note, startSkipping);
+}
+syncBuiltinESMExports();

@@ -15,6 +15,8 @@ export interface HookSettings {
   gatewayPath: string;
   /** Its port on 127.0.0.1, which the Actor is given as Apify's API and proxy. */
   gatewayPort: number;
+  /** Whether local sockets are left alone, as they are wherever the real network is reached. */
+  allowsLocalSockets: boolean;
   /** Whether the run is followed no further than its first requests. */
   stopsAtRequest: boolean;
   /** Whether waits may be cut short, as they are when every answer is made up. */
@@ -23,7 +25,7 @@ export interface HookSettings {
   workspace: string;
   /** The real files and folders that the run's copy links to. Nothing may be written there. */
   readOnly: string[];
-  /** Whether the code may end the process in a `finally` block, which hides an error on its way out. */
+  /** Whether the code may end the process in a `catch` or `finally` block, which hides the error behind it. */
   watchesThrows: boolean;
 }
 
@@ -68,24 +70,18 @@ export type HookEvent =
   | { kind: 'charge'; event: string; count: number }
   /** A write to a path in `readOnly` was refused. */
   | { kind: 'write-refused'; path: string }
+  /** The image has something that this machine may lack, such as a newer Python, and the ending may come of that. */
+  | { kind: 'gap'; what: string }
   /** A stand-in for a package that is not installed may have steered the run, so its ending shows nothing. */
   | { kind: 'steered'; package: string };
 
-/** The environment variable that holds a run's `PreloadOrders`, as JSON. */
-export const ORDERS_VARIABLE = 'FIRSTCALL_PRELOAD';
+export type Note = (event: HookEvent) => void;
 
-export interface PreloadOrders {
-  /** What becomes of a connection to anything but the gateway. */
-  connections: 'refuse' | 'allow' | 'redirect';
-  gatewayPort: number;
-  /** The gateway as a local socket, which can be reached from another network namespace too. */
-  gatewayPath: string;
-  /** Where each `PreloadEvent` goes, as a line of JSON. */
-  eventsFile: string;
-  watchesThrows: boolean;
-}
-
-export type PreloadEvent =
-  | { kind: 'connect'; host: string }
-  /** `isUncaught` is false also where the runtime cannot tell, as under a top-level await. */
-  | { kind: 'throw'; error: string; isUncaught: boolean; passesLibrary: boolean };
+/**
+ * TLS between the Node hook and the gateway uses a pre-shared key, so that no certificate is made or trusted.
+ * The key protects nothing: both ends are on a socket in the run's private folder.
+ */
+export const GATEWAY_TLS = {
+  key: Buffer.alloc(32, 1),
+  options: { ciphers: 'PSK-AES128-GCM-SHA256', minVersion: 'TLSv1.2', maxVersion: 'TLSv1.2' },
+} as const;

@@ -1,6 +1,12 @@
-import { Socket } from 'node:net';
-import type { ConnectionOptions } from 'node:tls';
-import type { PreloadEvent, PreloadOrders } from './protocol.js';
+import dns from 'node:dns';
+import { isIP, Socket } from 'node:net';
+import { resolve } from 'node:path';
+import tls, { type ConnectionOptions } from 'node:tls';
+import { isWithin } from './paths.js';
+import { GATEWAY_TLS, type HookSettings, type Note } from './protocol.js';
+
+/** Any public address would do. Nothing is sent to it, since every connection goes to the gateway. */
+const MADE_UP_ADDRESS = '93.184.215.14';
 
 /** The options and the listener of any of the ways to call `connect`. */
 function readArguments(given: unknown[]): [ConnectionOptions, ...(() => void)[]] {
@@ -13,41 +19,57 @@ function readArguments(given: unknown[]): [ConnectionOptions, ...(() => void)[]]
   return [options, ...args.filter((arg): arg is () => void => typeof arg === 'function')];
 }
 
-function refuse(socket: Socket, address: string): Socket {
-  const error = Object.assign(new Error(`connect ECONNREFUSED ${address}`), {
-    code: 'ECONNREFUSED',
-    syscall: 'connect',
-  });
-  setImmediate(() => socket.destroy(error));
-  return Object.assign(socket, { connecting: true });
+/** Some code looks a host up before it connects, to refuse private addresses. */
+function makeUpAddresses(): void {
+  const substitute = (host: unknown) =>
+    typeof host === 'string' && host !== '' && host !== 'localhost' && !isIP(host) ? MADE_UP_ADDRESS : host;
+  for (const owner of [dns, dns.promises]) {
+    const lookup = new Proxy(owner.lookup, {
+      apply: (target, self, [host, ...rest]) => Reflect.apply(target, self, [substitute(host), ...rest]),
+    });
+    Object.assign(owner, { lookup });
+  }
 }
 
-/** A TLS socket is made for either TCP or a local socket before it connects, so it must be told earlier. */
-function redirectTls(path: string): void {
-  const tls: typeof import('node:tls') = require('node:tls');
-  const { connect } = tls;
+/** Sends every connection to the gateway. Those of fetch, axios, got and the rest all start in these two functions. */
+export function redirectSockets(settings: HookSettings, note: Note, onConnect?: () => void): void {
+  const { gatewayPath, gatewayPort, workspace, allowsLocalSockets } = settings;
+  const isLeftAlone = ({ path }: ConnectionOptions) =>
+    Boolean(path && (allowsLocalSockets || path === gatewayPath || isWithin(resolve(path), workspace)));
+
+  function noteAttempt({ path, host, port }: ConnectionOptions): void {
+    const address = path || `${host ?? 'localhost'}:${port}`;
+    if (address !== `127.0.0.1:${gatewayPort}`) note({ kind: 'connect', address });
+    onConnect?.();
+  }
+
+  const connect = Socket.prototype.connect as (this: Socket, ...args: unknown[]) => Socket;
+  Socket.prototype.connect = function (this: Socket, ...args: unknown[]) {
+    const [options, ...listeners] = readArguments(args);
+    if (isLeftAlone(options)) return connect.apply(this, args);
+    noteAttempt(options);
+    return connect.call(this, { path: gatewayPath }, ...listeners);
+  };
+
+  const connectSecurely = tls.connect;
   tls.connect = (...args: unknown[]) => {
     const [options, listener] = readArguments(args);
-    // The peer is always the gateway, which checks the upstream's own certificate.
-    return connect({ ...options, path: options.path || path, checkServerIdentity: () => undefined }, listener);
+    const { socket, servername, ALPNProtocols, timeout } = options;
+    if (!socket && isLeftAlone(options)) return connectSecurely(options, listener);
+    if (!socket) noteAttempt(options);
+    return connectSecurely(
+      {
+        ...GATEWAY_TLS.options,
+        ...(socket ? { socket } : { path: gatewayPath }),
+        servername,
+        ALPNProtocols,
+        timeout,
+        pskCallback: () => ({ psk: GATEWAY_TLS.key, identity: 'firstcall' }),
+        // The gateway checks the certificate of any upstream that it reaches.
+        checkServerIdentity: () => undefined,
+      },
+      listener,
+    );
   };
-}
-
-/** Every TCP connection of fetch, axios, got and the rest starts in `Socket.prototype.connect`. */
-export function steerSockets(orders: PreloadOrders, note: (event: PreloadEvent) => void): void {
-  const { connections, gatewayPort, gatewayPath } = orders;
-  const connect = Socket.prototype.connect as (this: Socket, ...args: unknown[]) => Socket;
-  const noted = new Set<string>();
-  if (connections === 'redirect') redirectTls(gatewayPath);
-
-  Socket.prototype.connect = function (this: Socket, ...args: unknown[]) {
-    const [{ path, host, port }, ...listeners] = readArguments(args);
-    if (path) return connect.apply(this, args);
-    const isGateway = host === '127.0.0.1' && Number(port) === gatewayPort;
-    if (isGateway || connections === 'redirect') return connect.call(this, { path: gatewayPath }, ...listeners);
-    const address = `${host ?? 'localhost'}:${port}`;
-    if (!noted.has(address)) note({ kind: 'connect', host: address });
-    noted.add(address);
-    return connections === 'allow' ? connect.apply(this, args) : refuse(this, address);
-  };
+  if (!allowsLocalSockets) makeUpAddresses();
 }

@@ -1,22 +1,41 @@
-import type { PreloadEvent } from './protocol.js';
+import { isAbsolute } from 'node:path';
+import type { Note, ThrowEvent } from './protocol.js';
+import { callersOf, framesIn, isOwnCode, throwEvent } from './stack.js';
 
-/** Whether the first frame of a stack, Node's own aside, is in the Actor's code and not in a library. */
-function startsInOwnCode(stack: string): boolean {
-  const frame = stack.split('\n').find((line) => /^\s+at .*[\\/].*:\d+/.test(line) && !/[ (]node:/.test(line));
-  return frame !== undefined && !frame.includes('node_modules');
+/** The default of ten often ends inside a package, before the author's frame. */
+const STACK_FRAMES = 30;
+
+/** Notes an error that ends the process, and a call of `process.exit`. */
+export function watchEnding(note: Note): void {
+  Error.stackTraceLimit = STACK_FRAMES;
+  process.on('uncaughtExceptionMonitor', (error) => note(throwEvent(error)));
+  const realExit = process.exit;
+  process.exit = function exit(...args) {
+    note({ kind: 'exit', frames: callersOf(exit) });
+    return realExit.apply(process, args);
+  };
 }
 
 /** `Actor.exit()` in a `finally` block ends the process before an error can show. Only a debugger sees it go by. */
-export function watchThrows(note: (event: PreloadEvent) => void): void {
+export function watchCaughtErrors(note: Note): void {
   const { Session }: typeof import('node:inspector') = require('node:inspector');
   const session = new Session();
-  let last: PreloadEvent | undefined;
+  let last: ThrowEvent | undefined;
   session.connect();
   session.on('Debugger.paused', ({ params }) => {
-    const { description = '', uncaught = false } = (params.data ?? {}) as { description?: string; uncaught?: boolean };
-    if (!startsInOwnCode(description)) return;
-    const [error = ''] = description.split('\n');
-    last = { kind: 'throw', error, isUncaught: uncaught, passesLibrary: description.includes('node_modules') };
+    const thrown = (params.data ?? {}) as { className?: string; description?: string; uncaught?: boolean };
+    const { className: name = 'Error', description = '', uncaught } = thrown;
+    const frames = framesIn(description);
+    const innermost = frames.find(({ file }) => isAbsolute(file));
+    if (!innermost || !isOwnCode(innermost)) return;
+    const [heading = ''] = description.split(/\n\s+at /);
+    last = {
+      kind: 'throw',
+      name,
+      message: heading.replace(/^[\w$]+( \[\w+\])?: /, ''),
+      frames,
+      mayBeCaught: !uncaught,
+    };
   });
   session.post('Debugger.enable');
   session.post('Debugger.setPauseOnExceptions', { state: 'all' });

@@ -1,159 +1,110 @@
-import type { Charge, CodeRunner } from '../../core/run.js';
+import { realpathSync } from 'node:fs';
+import { readableSchema } from '../../apify/actor.js';
+import { settingsFor } from '../../config/settings.js';
+import type { CodeRunner, RunFacts, Upstream } from '../../core/run.js';
+import type { Config } from '../../core/settings.js';
 import type { ActorTarget } from '../../core/target.js';
-import { asDoubt } from '../../doubts/index.js';
-import type { JsonObject } from '../../json/values.js';
-import { redactor } from '../../secrets/redact.js';
-import { causeOf, Undetermined } from '../../system/errors.js';
-import { relay, type Traffic } from '../network/gateway.js';
-import { type Network, type NetworkMode, networkFor, networkOff } from '../network/index.js';
-import { triedToConnect } from '../network/isolation.js';
+import type { Doubt } from '../../doubts/index.js';
+import { secretsInVariables } from '../../secrets/find.js';
+import { secretsOfTarget } from '../../secrets/report.js';
+import { secretsInInput } from '../../secrets/schema.js';
+import { Undetermined } from '../../system/errors.js';
+import { type NetworkMode, openNetwork } from '../network/index.js';
 import { pricesIn } from './declarations.js';
-import { declaredVariables, environmentFor, refuseUnsafe, type Variables } from './environment.js';
+import { declaredVariables, refuseUnsafe, type Variables } from './environment.js';
+import type { LocalFacts } from './facts.js';
+import { canIsolate } from './isolation.js';
 import { findLaunch, type Launch } from './launch.js';
-import { originalOf } from './mirror.js';
-import { obstacleTo } from './obstacle.js';
-import { type Exit, runToEnd } from './process.js';
-import { hasRecords, readCharges, readEvents, readItems, readLog, statusMessageIn } from './results.js';
-import { secretValues } from './secrets.js';
-import { createWorkspace } from './workspace.js';
+import { projectOf } from './project.js';
+import { type RunSetup, runOnce } from './run-once.js';
+import { StandInVariables } from './stand-in-variables.js';
 
 export const DEFAULT_TIMEOUT_SECS = 60;
-const UNSEEN_ADDRESS = 'an address that firstcall cannot see';
 
 export interface RunnerOptions {
   /** Off by default. */
   network?: NetworkMode;
   /** A shell command, in place of the one that Apify would use. */
   command?: string;
-  /** Added to the allow-listed environment. All but short, plainly named ones are treated as secrets. */
+  /** Added to the allow-listed environment. */
   env?: Variables;
   timeoutSecs?: number;
+  /** It may give each Actor a command and variables. The options above win over it. */
+  config?: Config;
+  /** Whether an integer in a row that a number would round is read as a bigint. */
+  exact?: boolean;
+  /** Is told what this machine cannot hold back. Without it, `close` gives that. */
+  onNotice?(line: string): void;
 }
 
-export interface RunOptions {
-  signal?: AbortSignal;
-  /** Names the run in a recording. */
-  call?: string;
-  isUpstreamDown?: boolean;
+const ALL_UPSTREAMS: Upstream[] = ['empty-object', 'empty-list', 'down', 'rate-limited', 'server-error'];
+
+/** Throws Undetermined for a mode that this Actor, on this machine, would leak out of. */
+function refuseLeak(mode: NetworkMode, { unwatchable }: Launch): void {
+  if (!unwatchable || mode === 'live' || (mode === 'off' && canIsolate())) return;
+  throw new Undetermined({ code: mode === 'off' ? 'cannot-cut-off' : 'cannot-record', data: { what: unwatchable } });
 }
 
-/** A finished run. Its rows and log are as the Actor wrote them, so they may hold any of `secrets`. */
-export interface LocalRun extends Pick<Exit, 'status' | 'exitCode'> {
-  statusMessage?: string;
-  rows: unknown[];
-  charges: Charge[];
-  log: string;
-  /** An error that was on its way out when the process ended. */
-  thrown?: string;
-  /** What kept it from going as it would on the platform, such as a missing build or the network being off. */
-  obstacle?: string;
-  reachedUpstream: boolean;
-  /** Whether it tried a connection that was refused. */
-  wasCutOff: boolean;
-  /** Whether it saved anything in its key-value store. */
-  hasRecords: boolean;
-  secrets: string[];
+function upstreamsFor({ unwatchable, start }: Launch): Upstream[] {
+  if (unwatchable && !canIsolate()) return [];
+  return start.language === 'other' ? ['down'] : ALL_UPSTREAMS;
 }
 
-export interface Runner {
-  launch: Launch;
-  network: Network;
-  /** `input` goes to the Actor as it is, so fill in its defaults first. */
-  run(input: JsonObject, options?: RunOptions): Promise<LocalRun>;
-}
+/** Why a run cannot be passed on as the Actor's answer, if so. One that stopped at its requests has none. */
+export const doubtForCaller = ({ doubt, isUpstreamMadeUp, requests = [] }: RunFacts): Doubt | undefined =>
+  doubt ??
+  (isUpstreamMadeUp
+    ? { code: 'needs-network', data: { hosts: [...new Set(requests.map(({ url }) => URL.parse(url)?.host || url))] } }
+    : undefined);
 
 /** Works out how an Actor is run. Throws Undetermined if it cannot be, and a FileError for a broken file. */
-export async function prepareRunner(target: ActorTarget, options: RunnerOptions = {}): Promise<Runner> {
-  const { folder, definition } = target;
-  const { env: named = {}, timeoutSecs = DEFAULT_TIMEOUT_SECS } = options;
-  refuseUnsafe(named);
-  if (folder === undefined)
-    throw new Undetermined('its code is not on this machine; name the folder that holds .actor');
-  const launch = findLaunch(folder, options.command);
-  const usualNetwork = await networkFor(options.network ?? 'off', folder, launch.unwatchable);
-  const variables = { ...declaredVariables(definition), ...named };
-  const prices = pricesIn(folder);
-  const original = originalOf(folder, definition);
-
-  const run: Runner['run'] = async (input, { signal, call = 'call', isUpstreamDown } = {}) => {
-    const network = isUpstreamDown ? networkOff() : usualNetwork;
-    const secrets = secretValues(target.actor, input, named);
-    const traffic: Traffic = { reached: new Set(), refused: new Set() };
-    const workspace = createWorkspace(original, input);
-    const closers: (() => Promise<void>)[] = [];
-    try {
-      const gateway = await network.open({ folder: workspace.root, call, secrets, traffic });
-      closers.push(gateway.close, await relay(workspace.socketPath, gateway.port));
-      const orders = {
-        connections: network.connections,
-        gatewayPort: gateway.port,
-        gatewayPath: workspace.socketPath,
-        eventsFile: workspace.eventsFile,
-        watchesThrows: launch.exitsInFinally,
-      };
-      const env = environmentFor({ launch, workspace, gateway, orders, variables });
-      const exit = await runToEnd({
-        command: launch.command,
-        isIsolated: network.isIsolated,
-        env,
-        workspace,
-        timeoutSecs,
-        signal,
-      }).catch((error) => {
-        throw new Undetermined(
-          `its command cannot be started: ${error.code === 'ERR_INVALID_ARG_VALUE' ? 'it, or a variable, holds a null character' : causeOf(error)}`,
-        );
-      });
-
-      const rows = exit.excess ? [] : readItems(workspace);
-      const log = readLog(workspace);
-      let thrown: string | undefined;
-      for (const event of readEvents(workspace)) {
-        if (event.kind === 'connect')
-          (network.connections === 'refuse' ? traffic.refused : traffic.reached).add(event.host);
-        // An error that may have been caught counts only if nothing came of the run.
-        else if (event.isUncaught || !(launch.catches || event.passesLibrary) || rows.length === 0)
-          thrown = event.error;
-      }
-      if (traffic.refused.size === 0 && triedToConnect(workspace.countersFile)) traffic.refused.add(UNSEEN_ADDRESS);
-      return {
-        status: exit.status,
-        exitCode: exit.exitCode,
-        statusMessage: statusMessageIn(log),
-        rows,
-        charges: readCharges(workspace, prices, rows.length),
-        log,
-        thrown,
-        obstacle: redactor(secrets)(obstacleTo(exit, log, traffic, isUpstreamDown ? 'down' : network.mode)),
-        reachedUpstream: traffic.reached.size > 0,
-        wasCutOff: traffic.refused.size > 0,
-        hasRecords: hasRecords(workspace),
-        secrets,
-      };
-    } finally {
-      await Promise.all(closers.map((close) => close()));
-      workspace.remove();
-    }
-  };
-  return { launch, network: usualNetwork, run };
-}
-
 export async function openRunner(target: ActorTarget, options: RunnerOptions = {}): Promise<CodeRunner> {
-  const runner = await prepareRunner(target, options);
+  const { network: mode = 'off', timeoutSecs = DEFAULT_TIMEOUT_SECS, config = {}, exact: isExact } = options;
+  const { definition, actor } = target;
+  const settings = settingsFor(config, target.name);
+  refuseUnsafe(options.env ?? {});
+  refuseUnsafe(settings.env ?? {}, "the config's variable");
+  if (target.folder === undefined) throw new Undetermined({ code: 'code-not-here' });
+  const folder = realpathSync(target.folder);
+  const launch = findLaunch(folder, definition, options.command ?? settings.command);
+  refuseLeak(mode, launch);
+  const network = await openNetwork(mode, target.folder);
+
+  const notices: string[] = [];
+  const [project, prices] = [projectOf(folder, launch.start), pricesIn(folder)];
+  const onNotice = options.onNotice ?? ((line: string) => notices.push(line));
+  const setup: RunSetup = { launch, project, prices, timeoutSecs, isExact, onNotice };
+  const variables = { ...declaredVariables(launch, definition), ...settings.env, ...options.env };
+  const secrets = [...secretsInVariables(variables), ...secretsOfTarget(target)];
+  const fieldNames = Object.keys(readableSchema(actor.schema)?.properties ?? {});
+  const standIns = new StandInVariables(launch.sources, variables, definition, fieldNames);
+
   return {
-    sources: [],
-    upstreams: ['down'],
-    secrets: Object.values(options.env ?? {}),
-    async run(input, { upstream, call, signal } = {}) {
-      const isUpstreamDown = upstream === 'down';
-      const { thrown, obstacle, wasCutOff, ...run } = await runner.run(input, { call, signal, isUpstreamDown });
-      return {
-        ...run,
-        thrown: thrown === undefined ? undefined : { name: 'Error', message: thrown },
-        isUpstreamMadeUp: wasCutOff,
-        doubt: obstacle === undefined ? undefined : asDoubt(obstacle),
-      };
+    sources: launch.sources,
+    upstreams: upstreamsFor(launch),
+    secrets,
+    async run(input, { upstream, call = 'call', signal } = {}) {
+      const hidden = [...secrets, ...secretsInInput(input, actor.schema)];
+      const runWith = (more: Variables) =>
+        runOnce(setup, {
+          input,
+          route: network.routeFor({ call, secrets: [...hidden, ...secretsInVariables(more)], upstream }),
+          isOutage: upstream === 'down',
+          variables: { ...more, ...variables },
+          signal,
+        });
+      const withoutStandIns = (facts: LocalFacts) => ({ ...facts, doubt: facts.doubt ?? standIns.doubtWithout(facts) });
+      const isOnline = upstream === undefined && (mode === 'live' || mode === 'record');
+      try {
+        const { isThrownByPackage: _, ...facts } = await (isOnline
+          ? runWith({}).then(withoutStandIns)
+          : standIns.run(runWith));
+        return facts;
+      } catch (error) {
+        if (error instanceof Undetermined) return { status: 'FAILED', rows: [], doubt: error.doubt };
+        throw error;
+      }
     },
-    close: async (worked) => (worked && runner.network.save ? `recorded ${runner.network.save()}` : undefined),
+    close: async (worked) => [network.close?.(worked), ...notices].filter(Boolean).join('; ') || undefined,
   };
 }

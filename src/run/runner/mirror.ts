@@ -9,80 +9,91 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join, parse, resolve, sep } from 'node:path';
-import type { JsonObject } from '../../json/values.js';
+import { basename, join, parse } from 'node:path';
 import { causeOf, Undetermined } from '../../system/errors.js';
 import { displayPath } from '../../system/paths.js';
+import { isEnvFile, isWithin } from '../preload/paths.js';
+import { ancestorsOf, envFilesUnder, type Project } from './project.js';
 
-/** Where an Actor's files are. */
-export interface Original {
-  folder: string;
-  /** The outermost folder whose files its code may import: its repository, or its Docker context. */
-  project: string;
+/** A run's copy of a project. */
+export interface Mirror {
+  /** The real files and folders that can be reached from the copy. */
+  readOnly: string[];
+  /** The real env files among them and above them. */
+  envFiles: string[];
 }
 
-const LEFT_OUT = ['storage', 'apify_storage', 'crawlee_storage', '.git'];
-/** It would bring in the credentials that the environment leaves out. */
-const ENV_FILE = /^\.env(\.|$)/;
+const STORAGES = ['storage', 'apify_storage', 'crawlee_storage'];
+/** Every run gets a copy, so this much of the rest of the project is copied, the nearest first, and no more. */
+const NEIGHBOURS = { entries: 200, bytes: 16 * 2 ** 20 };
 
-export const ancestorsOf = (folder: string): string[] =>
-  dirname(folder) === folder ? [folder] : [folder, ...ancestorsOf(dirname(folder))];
+/** Each file is copied to its own absolute path under the root, so that relative paths mean what they did. */
+export const pathInCopy = (root: string, path: string): string => join(root, path.slice(parse(path).root.length));
 
-const isWithin = (path: string, folder: string) => (path + sep).startsWith(join(folder, sep));
-
-export function originalOf(given: string, { dockerContextDir }: JsonObject = {}): Original {
-  const folder = realpathSync(given);
-  const context = typeof dockerContextDir === 'string' ? resolve(folder, '.actor', dockerContextDir) : folder;
-  const ancestors = ancestorsOf(folder);
-  const repository = ancestors.find((ancestor) => existsSync(join(ancestor, '.git')));
-  const isProject = (ancestor: string) =>
-    ancestor === context || ancestor === repository || existsSync(join(ancestor, 'package.json'));
-  return { folder, project: ancestors.findLast(isProject) ?? folder };
-}
-
-const holdsDependencies = (folder: string) =>
-  basename(folder) === 'node_modules' || existsSync(join(folder, 'pyvenv.cfg'));
+const holdsPackages = (folder: string) => basename(folder) === 'node_modules' || existsSync(join(folder, 'pyvenv.cfg'));
+const isActor = (folder: string) => existsSync(join(folder, '.actor'));
 
 /**
- * Copies an Actor under `root`, at its own absolute path, so that what it writes misses its author's files.
- * Its dependencies and its neighbours in the project are linked, so that imports resolve as they do at home.
- * Gives the copy's folder.
+ * Copies an Actor and its neighbours in the project under `root`, with empty env files. Installed packages, other
+ * Actors and what is too large to copy are linked, so the run must be kept from writing to them.
  */
-export function mirror({ folder, project }: Original, root: string): string {
-  const copyOf = (path: string) => join(root, path.slice(parse(path).root.length));
+export function mirror(project: Project, root: string): Mirror {
+  const copyOf = (path: string) => pathInCopy(root, path);
+  const isOwn = (path: string) => project.ownFolders.some((folder) => isWithin(path, folder));
+  const leadsToOwn = (path: string) => project.ownFolders.some((folder) => isWithin(folder, path));
+  const left = { ...NEIGHBOURS };
+  const readOnly = new Set([project.root]);
 
   function link(path: string): void {
     if (!existsSync(path)) return;
     const [target, isFolder] = [realpathSync(path), statSync(path).isDirectory()];
-    if (!isFolder && ENV_FILE.test(basename(path))) writeFileSync(copyOf(path), '');
+    if (!isFolder && (isEnvFile(path) || isEnvFile(target))) {
+      writeFileSync(copyOf(path), '');
+      return;
+    }
+    const isInside = isWithin(target, project.root);
+    if (!isInside) readOnly.add(target);
+    symlinkSync(isInside && target !== path ? copyOf(target) : target, copyOf(path), isFolder ? 'junction' : 'file');
+  }
+
+  function copyFile(path: string): void {
+    const size = isOwn(path) ? 0 : statSync(path).size;
+    if (isEnvFile(path) || size > left.bytes) link(path);
     else {
-      const isCopied = target !== path && isWithin(target, folder);
-      symlinkSync(isCopied ? copyOf(target) : target, copyOf(path), isFolder ? 'junction' : 'file');
+      left.bytes -= size;
+      copyFileSync(path, copyOf(path), constants.COPYFILE_FICLONE);
     }
   }
 
-  function copy(parent: string): void {
-    mkdirSync(copyOf(parent), { recursive: true });
-    for (const entry of readdirSync(parent, { withFileTypes: true })) {
-      const path = join(parent, entry.name);
-      if (parent === folder && LEFT_OUT.includes(entry.name)) continue;
-      if (entry.isDirectory() && !holdsDependencies(path)) copy(path);
-      else if (entry.isFile() && !ENV_FILE.test(entry.name))
-        copyFileSync(path, copyOf(path), constants.COPYFILE_FICLONE);
-      else link(path);
+  /** Copies a folder's own entries, and gives the folders in it that are still to be done. */
+  function copyFolder(folder: string): string[] {
+    const entries = readdirSync(folder, { withFileTypes: true });
+    const isNeeded = isOwn(folder) || leadsToOwn(folder);
+    if (!isNeeded && entries.length > left.entries) {
+      link(folder);
+      return [];
     }
+    if (!isNeeded) left.entries -= entries.length;
+    mkdirSync(copyOf(folder), { recursive: true });
+    return entries.flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.name === '.git') return [];
+      if (entry.isDirectory() && leadsToOwn(path)) return [path];
+      if (project.storageFolders.includes(folder) && STORAGES.includes(entry.name)) return [];
+      if (entry.isDirectory() && !holdsPackages(path) && !isActor(path)) return [path];
+      if (entry.isFile()) copyFile(path);
+      else if (entry.isDirectory() || entry.isSymbolicLink()) link(path);
+      return [];
+    });
   }
 
   try {
-    copy(folder);
-    for (const ancestor of ancestorsOf(folder).slice(1)) {
-      const names = isWithin(ancestor, project) ? readdirSync(ancestor) : ['node_modules'];
-      for (const name of names)
-        if (name !== '.git' && !isWithin(folder, join(ancestor, name))) link(join(ancestor, name));
-    }
+    const queue = [project.root];
+    for (const folder of queue) queue.push(...copyFolder(folder));
+    for (const ancestor of ancestorsOf(project.root).slice(1)) link(join(ancestor, 'node_modules'));
   } catch (error) {
-    const { path = folder } = error as NodeJS.ErrnoException;
-    throw new Undetermined(`${displayPath(path)} cannot be copied for a run: ${causeOf(error)}`);
+    const { path = project.root } = error as NodeJS.ErrnoException;
+    throw new Undetermined({ code: 'cannot-copy', data: { path: displayPath(path), cause: causeOf(error) } });
   }
-  return copyOf(folder);
+  return { readOnly: [...readOnly], envFiles: [...new Set([...readOnly].flatMap(envFilesUnder))] };
 }

@@ -1,0 +1,123 @@
+import type { SourceFile } from '../../core/run.js';
+import type { Doubt } from '../../doubts/index.js';
+import { isObject, type JsonObject } from '../../json/values.js';
+import { namingOf } from '../../secrets/names.js';
+import { clip } from '../../text/words.js';
+import { RESERVED, type Variables } from './environment.js';
+import type { LocalFacts } from './facts.js';
+
+const MARK = 'firstcall';
+/** Code may insist on its variables one by one. */
+const MOST_RERUNS = 6;
+const READ_BY_NAME = /(?:\benv(?:iron)?(?:\??\.get\(|\??\.|\[)|getenv\()\s*['"`]?([A-Z][A-Z\d_]{2,})\b/g;
+const READ_BY_PATTERN = /\{([^{}]*)\}\s*=\s*process\.env\b/g;
+const ADDRESS = /(^|_)(URL|URI|ENDPOINT|DSN|WEBHOOK)$/;
+const COMPLAINT = /\b(missing|required|not set|must|no|not found|not defined|undefined|set)\b|KeyError/i;
+
+const standInFor = (name: string) =>
+  ADDRESS.test(name)
+    ? `https://${MARK}.invalid`
+    : /(^|_)PORT$/.test(name)
+      ? '8080'
+      : `${MARK}-stand-in-0000000000000000`;
+
+const namesRead = ({ text }: SourceFile) => [
+  ...Array.from(text.matchAll(READ_BY_NAME), ([, name = '']) => name),
+  ...[...text.matchAll(READ_BY_PATTERN)].flatMap(([, names = '']) => names.match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? []),
+];
+
+const cameToNothing = ({ status, rows, requests }: LocalFacts) =>
+  !requests?.length && (status === 'FAILED' || (status === 'SUCCEEDED' && rows.length === 0));
+
+/** What a run gave as the reason for its end. The log counts only where there is nothing else. */
+const reasonOf = ({ thrown, statusMessage, log = '' }: LocalFacts) =>
+  [thrown && `${thrown.name}: ${thrown.message}`, statusMessage].filter(Boolean).join('\n') ||
+  log
+    .split('\n')
+    .filter((line) => COMPLAINT.test(line) && !/^\s+at /.test(line))
+    .slice(-5)
+    .join('\n');
+
+const lineNaming = (text: string, word: string) =>
+  clip(text.split('\n').find((line) => line.includes(word)) ?? '', 400).trim();
+
+const plainName = (name: string) => name.replace(/[^a-z\d]/gi, '').toLowerCase();
+
+/**
+ * An Actor's variables are set in Apify Console, where firstcall cannot see them. So a run that comes to nothing for
+ * want of one is made again with a stand-in, which the later runs get from the start.
+ */
+export class StandInVariables {
+  private readonly kept: Variables = {};
+  private readonly read: Set<string>;
+  private readonly fields: Set<string>;
+  /** Those that actor.json takes from Apify's secrets, which the platform certainly sets. */
+  private readonly stored: string[];
+
+  constructor(
+    sources: readonly SourceFile[],
+    private readonly given: Variables,
+    { environmentVariables: declared }: JsonObject = {},
+    fieldNames: readonly string[] = [],
+  ) {
+    const entries = Object.entries(isObject(declared) ? declared : {});
+    this.stored = entries.flatMap(([name, value]) => (String(value).startsWith('@') ? [name] : []));
+    this.read = new Set(sources.flatMap(namesRead));
+    this.fields = new Set(fieldNames.map(plainName));
+  }
+
+  private unset(names: Iterable<string>, standIns: Variables): string[] {
+    return [...new Set(names)].filter((name) => !(name in this.given || name in standIns || RESERVED.test(name)));
+  }
+
+  /** The unset variables that a run's reason names. One that only stands for an input field is the input's matter. */
+  private named(facts: LocalFacts, standIns: Variables): string[] {
+    const words = reasonOf(facts).match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? [];
+    const isVariable = (name: string) =>
+      namingOf(name)
+        ? this.read.has(name) || name.includes('_')
+        : this.read.has(name) && !this.fields.has(plainName(name));
+    return this.unset(words.filter(isVariable), standIns);
+  }
+
+  /** A client such as Supabase's refuses an unset variable without knowing its name. */
+  private likely(facts: LocalFacts, standIns: Variables): string[] {
+    const isAboutSetUp =
+      facts.isThrownByPackage || /\b(env\w*|credentials?|key|token|config\w*)\b/i.test(reasonOf(facts));
+    const isWanted = (name: string) => namingOf(name) || (ADDRESS.test(name) && !this.fields.has(plainName(name)));
+    return isAboutSetUp && facts.status === 'FAILED' ? this.unset([...this.read].filter(isWanted), standIns) : [];
+  }
+
+  /** For a run that reaches the real network, where a stand-in must not be sent. */
+  doubtWithout(facts: LocalFacts): Doubt | undefined {
+    const [name] = facts.status === 'FAILED' ? this.named(facts, {}) : [];
+    return name ? { code: 'variable-not-set', data: { name, line: lineNaming(reasonOf(facts), name) } } : undefined;
+  }
+
+  async run(runWith: (standIns: Variables) => Promise<LocalFacts>): Promise<LocalFacts> {
+    const withValues = (names: string[]) => Object.fromEntries(names.map((name) => [name, standInFor(name)]));
+    let standIns = { ...withValues(this.unset(this.stored, {})), ...this.kept };
+    let facts = await runWith(standIns);
+    for (let reruns = 0; reruns < MOST_RERUNS && cameToNothing(facts); reruns++) {
+      const named = this.named(facts, standIns);
+      const wanted = named.length > 0 ? named : this.likely(facts, standIns);
+      if (wanted.length === 0) break;
+      const more = { ...standIns, ...withValues(wanted) };
+      const next = await runWith(more);
+      if (cameToNothing(next) && reasonOf(next) === reasonOf(facts) && named.length === 0) break;
+      [standIns, facts] = [more, next];
+    }
+    if (cameToNothing(facts)) return { ...facts, doubt: facts.doubt ?? this.doubtWith(facts, Object.keys(standIns)) };
+    Object.assign(this.kept, standIns);
+    return facts;
+  }
+
+  /** Whether the stand-ins themselves may be why a run came to nothing. */
+  private doubtWith(facts: LocalFacts, names: string[]): Doubt | undefined {
+    const reason = reasonOf(facts);
+    const isUnproven = names.some((name) => !(name in this.kept));
+    const blamed = [...names, MARK].find((word) => reason.includes(word));
+    if (names.length === 0 || !(blamed || (isUnproven && facts.isThrownByPackage))) return undefined;
+    return { code: 'variable-stood-in', data: { names, line: lineNaming(reason, blamed ?? '') } };
+  }
+}
