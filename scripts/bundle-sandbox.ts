@@ -25,7 +25,11 @@ export async function bundleSandbox(outdir: string): Promise<string[]> {
       outfile: `${outdir}/${name}.js`,
     }),
   );
-  const standIns = build({ ...options, entryPoints: ['src/dry-run/guest/main.ts'], outfile: `${outdir}/${SCRIPTS.standIns}` });
+  const standIns = build({
+    ...options,
+    entryPoints: ['src/dry-run/guest/main.ts'],
+    outfile: `${outdir}/${SCRIPTS.standIns}`,
+  });
   const builds = await Promise.all([standIns, ...libraries]);
   // A stand-in's rejection that the author leaves unhandled ends the run too.
   const file = `${outdir}/${SCRIPTS.standIns}`;

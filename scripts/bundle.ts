@@ -13,7 +13,12 @@ const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json
 
 rmSync(outdir, { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', worker: 'src/worker.ts', 'check-worker': 'src/cli/check-worker.ts' },
+  entryPoints: {
+    cli: 'src/cli/main.ts',
+    index: 'src/index.ts',
+    worker: 'src/worker.ts',
+    'check-worker': 'src/cli/check-worker.ts',
+  },
   outdir,
   bundle: true,
   splitting: true,

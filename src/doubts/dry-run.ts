@@ -17,8 +17,10 @@ export const dryRunDoubts = {
   'sandbox-failed': ({ reason }: { reason: string }) => `the sandbox could not run it: ${reason}`,
   'input-through-missing': ({ name }: { name: string }) =>
     `its input goes through ${name}, which the sandbox does not have; \`firstcall run\` uses the real one`,
-  'depends-on-missing': ({ name }: { name: string }) => `what it does may depend on ${name}, which the sandbox does not have`,
-  'variable-needed': ({ names }: { names: string[] }) => `what it does may depend on the real value of ${names.join(', ')}`,
+  'depends-on-missing': ({ name }: { name: string }) =>
+    `what it does may depend on ${name}, which the sandbox does not have`,
+  'variable-needed': ({ names }: { names: string[] }) =>
+    `what it does may depend on the real value of ${names.join(', ')}`,
   'only-a-server': () => 'it starts a server and waits for requests',
   'input-never-read': () => 'it was not seen to read its input',
   'never-ends': () => 'it made no request, and was still waiting when the sandbox had nothing left to do',

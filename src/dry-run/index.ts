@@ -14,7 +14,7 @@ import type { closeActor, openActor, runActor } from './host/tasks.js';
 const UPSTREAMS: Upstream[] = ['empty-object', 'empty-list', 'down', 'rate-limited', 'server-error'];
 const DAY = 24 * 60 * 60 * 1000;
 /** The sandbox counts steps, which gives the same result on any machine. This ends what takes long in a single step. */
-const TIME_LIMIT_MS = 20_000;
+const TIME_LIMIT_MS = 10_000;
 
 let lastId = 0;
 const filesByFolder = new Map<string, readonly string[]>();
@@ -51,7 +51,9 @@ function doubtOfLoss(error: unknown): Doubt {
 export async function prepareDryRun(target: ActorTarget): Promise<CodeRunner> {
   const code = codeOf(target);
   const thread = freeThread();
-  const opened = await thread.run<typeof openActor>('openActor', code, TIME_LIMIT_MS).catch((error) => ({ doubt: doubtOfLoss(error), files: [code.start.source] }));
+  const opened = await thread
+    .run<typeof openActor>('openActor', code, TIME_LIMIT_MS)
+    .catch((error) => ({ doubt: doubtOfLoss(error), files: [code.start.source] }));
   filesByFolder.set(code.folder, opened.files);
   if ('doubt' in opened) throw new Undetermined(opened.doubt);
 

@@ -7,6 +7,7 @@ import { packageFile } from './package.js';
 
 /** Each takes memory of its own. */
 const MOST_THREADS = 3;
+const MOST_EXTENSIONS = 10;
 /** WebAssembly recurses on the thread's own stack, and must reach its own limit first. */
 const RESOURCE_LIMITS = { stackSizeMb: 64, maxOldGenerationSizeMb: 256, maxYoungGenerationSizeMb: 16 };
 
@@ -33,7 +34,10 @@ type Reply = { value: unknown } | { error: Error };
 export class ThreadLost extends Error {
   override name = 'ThreadLost';
 
-  constructor(readonly limit?: 'time' | 'memory', cause?: Error) {
+  constructor(
+    readonly limit?: 'time' | 'memory',
+    cause?: Error,
+  ) {
     super(cause?.message ?? `A task passed its ${limit} limit.`, { cause });
   }
 }
@@ -54,7 +58,12 @@ export class Thread {
     return this.#jobs.length;
   }
 
-  run<T extends Task>(task: string, argument: Parameters<T>[0], timeLimitMs?: number, group?: JobGroup): Promise<Awaited<ReturnType<T>>> {
+  run<T extends Task>(
+    task: string,
+    argument: Parameters<T>[0],
+    timeLimitMs?: number,
+    group?: JobGroup,
+  ): Promise<Awaited<ReturnType<T>>> {
     return new Promise((resolve, reject) => {
       this.#send({ task, argument, timeLimitMs, group, resolve, reject } as Job);
     });
@@ -78,7 +87,8 @@ export class Thread {
       else job?.resolve(reply.value);
     });
     worker.on('error', (error: NodeJS.ErrnoException) => {
-      if (worker === this.#worker) this.#replace(new ThreadLost(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? 'memory' : undefined, error));
+      if (worker === this.#worker)
+        this.#replace(new ThreadLost(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? 'memory' : undefined, error));
     });
     return worker;
   }
@@ -88,7 +98,16 @@ export class Thread {
     const [job] = this.#jobs;
     if (job) this.#worker?.ref();
     else this.#worker?.unref();
-    if (job?.timeLimitMs) this.#timer = setTimeout(() => this.#replace(new ThreadLost('time')), job.timeLimitMs);
+    if (job?.timeLimitMs) this.#loseAfter(job.timeLimitMs, process.cpuUsage());
+  }
+
+  /** The limit is on processor time, so that a busy machine gives the same result. Node tells only the whole process's. */
+  #loseAfter(limitMs: number, since: NodeJS.CpuUsage, extensions = MOST_EXTENSIONS): void {
+    this.#timer = setTimeout(() => {
+      const { user, system } = process.cpuUsage(since);
+      if ((user + system) / 1000 < limitMs * 0.8 && extensions > 0) this.#loseAfter(limitMs, since, extensions - 1);
+      else this.#replace(new ThreadLost('time'));
+    }, limitMs);
   }
 
   /** Only the job in hand is lost. Those behind it go to a new worker. */

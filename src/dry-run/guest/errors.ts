@@ -30,7 +30,8 @@ export const errorInFlight = (): typeof inFlight => inFlight;
 export const throwHooks = {
   /** A thrown text or plain object has no stack of its own. */
   thrown(value: unknown) {
-    if (!(value instanceof Error) && lastValue?.value !== value) lastValue = { value, stack: new Error().stack?.replace(/.*\n/, '') };
+    if (!(value instanceof Error) && lastValue?.value !== value)
+      lastValue = { value, stack: new Error().stack?.replace(/.*\n/, '') };
     return value;
   },
   enterFinally(error: unknown) {
@@ -49,14 +50,20 @@ function withoutConstructors(error: Error): string {
     classes.add(link.constructor?.name);
   }
   const frames = String(error.stack).match(/^ {4}at .*/gm) ?? [];
-  const isConstructor = (frame: string) => /^ {4}at construct \(native/.test(frame) || classes.has(frame.split(' ')[5] ?? '');
+  const isConstructor = (frame: string) =>
+    /^ {4}at construct \(native/.test(frame) || classes.has(frame.split(' ')[5] ?? '');
   return frames.slice(frames.findIndex((frame) => !isConstructor(frame))).join('\n');
 }
 
 export function describeError(error: unknown): RawError {
   if (error instanceof Error) {
     const isFromEngine = !constructed.has(error) && engineClasses.some((Class) => error instanceof Class);
-    return { name: String(error.name), message: String(error.message), stack: withoutConstructors(error), isFromEngine };
+    return {
+      name: String(error.name),
+      message: String(error.message),
+      stack: withoutConstructors(error),
+      isFromEngine,
+    };
   }
   const message = isObject(error) ? String(error.message ?? stringify(error)) : String(error);
   const stack = lastValue?.value === error ? lastValue?.stack : undefined;

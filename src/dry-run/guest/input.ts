@@ -26,15 +26,16 @@ function remember(value: unknown): void {
   for (const inner of Object.values(value)) remember(inner);
 }
 
-function noteRead(key: string | symbol): void {
-  if (isQuiet || typeof key !== 'string' || key === 'then' || key === 'toJSON' || key in Object.prototype) return;
+function noted(key: string | symbol): string | symbol {
+  if (isQuiet || typeof key !== 'string' || key === 'then' || key === 'toJSON' || key in Object.prototype) return key;
   addOnce(trace.reads, key);
+  return key;
 }
 
 const readWatcher: ProxyHandler<Options> = {
-  get: (input, key) => (noteRead(key), Reflect.get(input, key)),
-  has: (input, key) => (noteRead(key), Reflect.has(input, key)),
-  getOwnPropertyDescriptor: (input, key) => (noteRead(key), Reflect.getOwnPropertyDescriptor(input, key)),
+  get: (input, key) => Reflect.get(input, noted(key)),
+  has: (input, key) => Reflect.has(input, noted(key)),
+  getOwnPropertyDescriptor: (input, key) => Reflect.getOwnPropertyDescriptor(input, noted(key)),
   ownKeys(input) {
     trace.readsAll ||= !isQuiet;
     return Reflect.ownKeys(input);

@@ -7,8 +7,8 @@ import { globals, type Options, parse, stringify } from './host.js';
 import { addLibrary, importMeta, load, requireFrom, standInNames } from './modules.js';
 import { isAwaitingAnswer } from './network.js';
 import { process, reportUncaught } from './node/process.js';
-import { takeUnhandledRejections } from './promises.js';
 import { isActorRunning } from './packages/apify.js';
+import { takeUnhandledRejections } from './promises.js';
 import { begin, end, needsCall, setting } from './trace.js';
 
 const MOST_TIMERS = 1500;

@@ -7,7 +7,11 @@ import { end, trace, whenCalled } from './trace.js';
 
 const MOST_REQUESTS = 60;
 
-export const STATUS_TEXTS: Record<number, string> = { 200: 'OK', 429: 'Too Many Requests', 500: 'Internal Server Error' };
+export const STATUS_TEXTS: Record<number, string> = {
+  200: 'OK',
+  429: 'Too Many Requests',
+  500: 'Internal Server Error',
+};
 
 let unanswered = 0;
 
@@ -52,7 +56,8 @@ export function withQuery(address: string, query: unknown): string {
   const url = new URL(address);
   const isPlain = isObject(query) && !(query instanceof URLSearchParams);
   for (const [name, value] of isPlain ? Object.entries(query) : new URLSearchParams(query as string)) {
-    for (const item of [value].flat()) if (item !== undefined && item !== null) url.searchParams.append(name, textOf(item));
+    for (const item of [value].flat())
+      if (item !== undefined && item !== null) url.searchParams.append(name, textOf(item));
   }
   return url.href;
 }

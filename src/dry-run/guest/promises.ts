@@ -21,7 +21,10 @@ export function watchPromises(): void {
     }
 
     // biome-ignore lint/suspicious/noThenProperty: it is a promise.
-    override then<A, B>(onValue?: ((value: T) => A | PromiseLike<A>) | null, onError?: ((error: unknown) => B | PromiseLike<B>) | null) {
+    override then<A, B>(
+      onValue?: ((value: T) => A | PromiseLike<A>) | null,
+      onError?: ((error: unknown) => B | PromiseLike<B>) | null,
+    ) {
       handled.add(this);
       return new Watched<A | B>((resolve, reject) => {
         const settle = (handler: unknown, pass: (value: never) => void) => (value: unknown) => {

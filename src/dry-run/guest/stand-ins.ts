@@ -14,6 +14,7 @@ import { querystring, url } from './node/url.js';
 import { util } from './node/util.js';
 import { apify } from './packages/apify.js';
 import { apifyClient } from './packages/apify-client.js';
+import { requestAsBrowser } from './packages/apify-legacy.js';
 import { apifyLog } from './packages/apify-log.js';
 import { axios } from './packages/axios.js';
 import { cheerio } from './packages/cheerio.js';
@@ -22,10 +23,12 @@ import { impit, nodeFetch, proxyAgent, undici } from './packages/fetch-clients.j
 import { got, gotScraping } from './packages/got.js';
 import { request } from './packages/request.js';
 import * as small from './packages/small.js';
-import { requestAsBrowser } from './packages/apify-legacy.js';
 import { FormData } from './web/fetch.js';
 
-const CRAWLEE = 'core basic http cheerio jsdom linkedom browser browser-pool playwright puppeteer utils'.replace(/\S+/g, '@crawlee/$&');
+const CRAWLEE = 'core basic http cheerio jsdom linkedom browser browser-pool playwright puppeteer utils'.replace(
+  /\S+/g,
+  '@crawlee/$&',
+);
 
 /** Every stand-in, by the name that code imports. Each is made when it is first imported. */
 export const STAND_INS: Record<string, () => object> = {

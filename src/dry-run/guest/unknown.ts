@@ -50,22 +50,33 @@ function awaited(origin: Origin): Promise<unknown> {
 function unknownAt(origin: Origin): object {
   const { name, path, calls, isResult, guesses } = origin;
   const members = new Map<string | symbol, unknown>();
-  const asValue = () => noteGuess(name, 'value');
+  function asValue<T>(value: T): T {
+    noteGuess(name, 'value');
+    return value;
+  }
   let promise: Promise<unknown> | undefined;
 
   function member(key: string | symbol): unknown {
-    if (key === Symbol.toPrimitive) return (hint: string) => (asValue(), hint === 'number' ? 0 : `[${name}]`);
-    if (key === Symbol.iterator || key === Symbol.asyncIterator) return () => (asValue(), [][Symbol.iterator]());
+    if (key === Symbol.toPrimitive) return (hint: string) => asValue(hint === 'number' ? 0 : `[${name}]`);
+    if (key === Symbol.iterator || key === Symbol.asyncIterator) return () => asValue([].values());
     if (key === Symbol.hasInstance) return () => false;
     if (key === 'prototype') return withGaps(name, {});
     if (key === 'toJSON') return () => `[${name}]`;
     if (isResult && (key === 'then' || key === 'catch' || key === 'finally')) {
-      return (...handlers: []) => (promise ??= awaited(origin))[key as 'then'](...handlers);
+      return (...handlers: []) => {
+        promise ??= awaited(origin);
+        return promise[key as 'then'](...handlers);
+      };
     }
     if (typeof key === 'symbol' || NEVER_THERE.has(key)) return undefined;
     retract(guesses, 'value');
     const read = calls.length > 0 ? [noteGuess(name, 'value')] : [];
-    return unknownAt({ ...origin, isResult: false, path: key === 'default' ? path : [...path, key], guesses: [...guesses, ...read] });
+    return unknownAt({
+      ...origin,
+      isResult: false,
+      path: key === 'default' ? path : [...path, key],
+      guesses: [...guesses, ...read],
+    });
   }
 
   function called(args: unknown[]): void {
@@ -98,7 +109,8 @@ function unknownAt(origin: Origin): object {
 }
 
 /** Stands for anything that the sandbox lacks. It allows every use, and notes those that may have steered the code. */
-export const unknown = (name: string, isLocal = true): object => unknownAt({ name, path: [], calls: [], guesses: [], isLocal });
+export const unknown = (name: string, isLocal = true): object =>
+  unknownAt({ name, path: [], calls: [], guesses: [], isLocal });
 
 /** Gives a stand-in an unknown for every member that it lacks, so that a gap never looks like the author's TypeError. */
 export function withGaps<T extends object>(name: string, standIn: T): T {

@@ -1,6 +1,16 @@
 import { isBuiltin } from 'node:module';
 import { dirname, extname, join, posix, relative, resolve, sep } from 'node:path';
-import { type BuildFailure, build, type Loader, type Message, type Metafile, type Plugin, type PluginBuild, stop, transform } from 'esbuild';
+import {
+  type BuildFailure,
+  build,
+  type Loader,
+  type Message,
+  type Metafile,
+  type Plugin,
+  type PluginBuild,
+  stop,
+  transform,
+} from 'esbuild';
 import type { Thrown } from '../../core/run.js';
 import { Undetermined } from '../../system/errors.js';
 import { displayPath } from '../../system/paths.js';
@@ -16,7 +26,6 @@ const MOST_PACKAGE_BYTES = 2 ** 20;
 const MOST_ATTEMPTS = 5;
 /** An installed package that reaches for these is no plain JavaScript. */
 const OUTSIDE_WORLD = /^(node:)?(net|tls|dgram|dns|https?|http2|child_process|worker_threads|stream|zlib|vm)\b/;
-
 
 export interface Bundle extends Instrumented {
   /** The script before it was instrumented, and its source map. */
@@ -40,7 +49,14 @@ export interface BundleOptions {
 export const UNPARSABLE = 'firstcall: unparsable file ';
 
 const isInstalled = (path: string) => /(^|[\\/])node_modules[\\/]/.test(path);
-const loaderOf = (file: string): Loader => (/\.[cm]?ts$/.test(file) ? 'ts' : CODE_FILE.test(file) ? (extname(file).replace(/^\.[cm]?/, '') as Loader) : file.endsWith('.json') ? 'json' : 'text');
+const loaderOf = (file: string): Loader =>
+  /\.[cm]?ts$/.test(file)
+    ? 'ts'
+    : CODE_FILE.test(file)
+      ? (extname(file).replace(/^\.[cm]?/, '') as Loader)
+      : file.endsWith('.json')
+        ? 'json'
+        : 'text';
 
 class Bundler {
   readonly libraries = new Set<string>();
@@ -56,11 +72,19 @@ class Bundler {
 
   constructor(readonly options: BundleOptions) {}
 
-  async #resolve(esbuild: PluginBuild, specifier: string, resolveDir: string, kind: 'import-statement', importer: string) {
+  async #resolve(
+    esbuild: PluginBuild,
+    specifier: string,
+    resolveDir: string,
+    kind: 'import-statement',
+    importer: string,
+  ) {
     const { repository, majors, standIns } = this.options;
     const find = async (path: string, folder: string) => {
       const found = await esbuild.resolve(path, { resolveDir: folder, kind, importer, pluginData: true });
-      return found.errors.length === 0 && !found.external ? { path: found.path, sideEffects: found.sideEffects } : undefined;
+      return found.errors.length === 0 && !found.external
+        ? { path: found.path, sideEffects: found.sideEffects }
+        : undefined;
     };
     const standIn = { path: specifier, namespace: STAND_IN };
     if (this.missing.has(specifier)) {
@@ -81,7 +105,9 @@ class Bundler {
     }
     this.#workspaces ??= workspacesOf(repository);
     const folder = this.#workspaces.get(name);
-    for (const entry of folder ? workspaceEntries(repository.manifestIn(folder) ?? {}, specifier.slice(name.length)) : []) {
+    for (const entry of folder
+      ? workspaceEntries(repository.manifestIn(folder) ?? {}, specifier.slice(name.length))
+      : []) {
       const own = await find(entry, folder as string);
       // An Actor may be named after the package that it wraps.
       if (own && !this.options.entries.includes(own.path)) return own;
@@ -104,7 +130,8 @@ class Bundler {
   #load(file: string) {
     const { repository, entries } = this.options;
     const text = repository.read(file);
-    if (text === undefined) return { contents: `module.exports = ${HOOKS}.load(${JSON.stringify(repository.virtualPath(file))});` };
+    if (text === undefined)
+      return { contents: `module.exports = ${HOOKS}.load(${JSON.stringify(repository.virtualPath(file))});` };
     if (!CODE_FILE.test(file)) return { contents: text, loader: loaderOf(file) };
     if (!isInstalled(relative(repository.root, file))) this.sources.set(file, text);
     const broken = [...this.unparsable.keys()].indexOf(file);
@@ -123,11 +150,18 @@ class Bundler {
     return {
       name: 'sandbox',
       setup: (esbuild) => {
-        esbuild.onResolve({ filter: this.missing.size > 0 ? /./ : /^[^./]/ }, ({ path, resolveDir, kind, importer, pluginData }) => {
-          if (pluginData || (path.startsWith('.') && !this.missing.has(path))) return undefined;
-          return this.#resolve(esbuild, path, resolveDir, kind as 'import-statement', importer).then((found) => found || { path, namespace: STAND_IN });
-        });
-        esbuild.onLoad({ filter: /./, namespace: STAND_IN }, ({ path }) => ({ contents: `module.exports = ${HOOKS}.load(${JSON.stringify(path)});` }));
+        esbuild.onResolve(
+          { filter: this.missing.size > 0 ? /./ : /^[^./]/ },
+          ({ path, resolveDir, kind, importer, pluginData }) => {
+            if (pluginData || (path.startsWith('.') && !this.missing.has(path))) return undefined;
+            return this.#resolve(esbuild, path, resolveDir, kind as 'import-statement', importer).then(
+              (found) => found || { path, namespace: STAND_IN },
+            );
+          },
+        );
+        esbuild.onLoad({ filter: /./, namespace: STAND_IN }, ({ path }) => ({
+          contents: `module.exports = ${HOOKS}.load(${JSON.stringify(path)});`,
+        }));
         esbuild.onLoad({ filter: /./, namespace: 'file' }, ({ path }) => this.#load(path));
       },
     };
@@ -141,7 +175,9 @@ class Bundler {
       const reached = new Set([path]);
       for (const file of reached) for (const next of inputs[file]?.imports ?? []) reached.add(next.path);
       const bytes = [...reached].reduce((sum, file) => sum + (inputs[file]?.bytes ?? 0), 0);
-      const reachesOutside = [...reached].some((file) => file.endsWith('.node') || OUTSIDE_WORLD.test(file.replace(`${STAND_IN}:`, '')));
+      const reachesOutside = [...reached].some(
+        (file) => file.endsWith('.node') || OUTSIDE_WORLD.test(file.replace(`${STAND_IN}:`, '')),
+      );
       if (bytes > MOST_PACKAGE_BYTES || reachesOutside) this.refused.add(packageNameOf(original));
     }
     return this.refused.size > before;
@@ -159,9 +195,18 @@ class Bundler {
     const place = location && { file: displayPath(file), line: location.line, column: location.column + 1 };
     const source = this.sources.get(file);
     // On its own, with no output format to satisfy, a file is refused only for its grammar. JSX in a .js file may be compiled.
-    const alone = source === undefined ? [] : await transform(source, { loader: loaderOf(file).replace(/^js$/, 'jsx') as Loader, logLevel: 'silent' }).then(() => [], ({ errors }: BuildFailure) => errors);
+    const alone =
+      source === undefined
+        ? []
+        : await transform(source, { loader: loaderOf(file).replace(/^js$/, 'jsx') as Loader, logLevel: 'silent' }).then(
+            () => [],
+            ({ errors }: BuildFailure) => errors,
+          );
     if (!place || alone.length === 0 || source?.includes('@flow')) {
-      throw new Undetermined({ code: 'not-bundled', data: { reason: place ? `${place.file}:${place.line}: ${text}` : text } });
+      throw new Undetermined({
+        code: 'not-bundled',
+        data: { reason: place ? `${place.file}:${place.line}: ${text}` : text },
+      });
     }
     if (!this.unparsable.has(file)) this.unparsable.set(file, { name: 'SyntaxError', message: text, location: place });
   }
@@ -169,7 +214,9 @@ class Bundler {
 
 async function bundleWith(bundler: Bundler) {
   const { repository, entries } = bundler.options;
-  const imports = entries.map((entry) => `import ${JSON.stringify(`./${posix.join(...relative(repository.root, entry).split(sep))}`)};`);
+  const imports = entries.map(
+    (entry) => `import ${JSON.stringify(`./${posix.join(...relative(repository.root, entry).split(sep))}`)};`,
+  );
   for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
     try {
       const { outputFiles, metafile } = await build({

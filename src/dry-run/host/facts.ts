@@ -21,7 +21,8 @@ const NODE_WORDS: [RegExp, string][] = [
   [/^cannot convert to object$/g, 'Cannot convert undefined or null to object'],
 ];
 
-const inNodeWords = (text: string) => NODE_WORDS.reduce((worded, [pattern, words]) => worded.replace(pattern, words), text);
+const inNodeWords = (text: string) =>
+  NODE_WORDS.reduce((worded, [pattern, words]) => worded.replace(pattern, words), text);
 
 const innermost = (frames: Frame[]) => frames.find((frame) => frame.location)?.location;
 
@@ -30,7 +31,14 @@ function thrownOf({ name, message, stack, isFromEngine }: RawError, { framesIn, 
   const frames = framesIn(stack);
   const callee = message === 'not a function' && /[\w$.?]{1,80}$/.exec(frames[0]?.before?.slice(-80) ?? '')?.[0];
   const words = callee ? `${callee.replace(/^[.?]+/, '')} is not a function` : inNodeWords(message);
-  return ofParser ?? { name, message: words, location: innermost(frames), isDeliberate: !isFromEngine && !!frames[0]?.location };
+  return (
+    ofParser ?? {
+      name,
+      message: words,
+      location: innermost(frames),
+      isDeliberate: !isFromEngine && !!frames[0]?.location,
+    }
+  );
 }
 
 /** The doubt about one stretch of a run, before or after its first request, given whether the stretch went wrong. */
@@ -44,7 +52,8 @@ function doubtOfGuesses(guesses: Guess[], wentWrong: boolean, error?: RawError):
 
 /** The engine's error inside a stand-in or a package is more likely the sandbox's fault than the author's. */
 function doubtOfError({ name, message, stack, isFromEngine }: RawError, { framesIn }: Interpreter): Doubt | undefined {
-  const limit = name === 'InternalError' || name === 'Error' ? limitIn(message === 'null' ? 'out of memory' : message) : undefined;
+  const limit =
+    name === 'InternalError' || name === 'Error' ? limitIn(message === 'null' ? 'out of memory' : message) : undefined;
   if (limit) return { code: 'sandbox-limit', data: { limit } };
   const isOurs = isFromEngine && name !== 'SyntaxError' && !framesIn(stack)[0]?.location;
   return isOurs ? { code: 'sandbox-failed', data: { reason: `${name}: ${message}` } } : undefined;
@@ -56,10 +65,14 @@ function doubtBeforeRequest(trace: Trace, interpreter: Interpreter): Doubt | und
   const hasWork = hasRequest || trace.rowCount > 0;
   const early = trace.guesses.filter((guess) => !guess.isAfterRequest);
   if (trace.isServer && !hasWork && ending !== 'exit') return { code: 'only-a-server' };
-  const ofStandIn = (!hasRequest && error && doubtOfError(error, interpreter)) || doubtOfGuesses(early, !hasRequest && (exitCode !== 0 || !hasWork || !!error), error);
+  const ofStandIn =
+    (!hasRequest && error && doubtOfError(error, interpreter)) ||
+    doubtOfGuesses(early, !hasRequest && (exitCode !== 0 || !hasWork || !!error), error);
   if (ofStandIn) return ofStandIn;
   if (interpreter.hasFields && !trace.hasReadInput && exitCode === 0) return { code: 'input-never-read' };
-  return !hasWork && trace.records.length === 0 && (ending === 'cap' || trace.isWaiting) ? { code: 'never-ends' } : undefined;
+  return !hasWork && trace.records.length === 0 && (ending === 'cap' || trace.isWaiting)
+    ? { code: 'never-ends' }
+    : undefined;
 }
 
 /** Whether the ending, after the first request, may be a stand-in's doing. */

@@ -44,17 +44,25 @@ export const pureFunctions = {
         : oneOf(posix, 'join dirname basename extname normalize isAbsolute parse format')(name, args),
   querystring: oneOf(querystring, 'parse stringify'),
   legacyUrl: oneOf(url, 'parse resolve format'),
-  parseUrl(parts: string[], address: string, { base, change }: { base?: string; change?: [string, string] }): Record<string, string> {
+  parseUrl(
+    parts: string[],
+    address: string,
+    { base, change }: { base?: string; change?: [string, string] },
+  ): Record<string, string> {
     const parsed = new URL(address, base);
     if (change && URL_PARTS.test(change[0])) Reflect.set(parsed, ...change);
-    return Object.fromEntries(parts.filter((part) => URL_PARTS.test(part)).map((part) => [part, Reflect.get(parsed, part)]));
+    return Object.fromEntries(
+      parts.filter((part) => URL_PARTS.test(part)).map((part) => [part, Reflect.get(parsed, part)]),
+    );
   },
   parseQuery: (text: string) => [...new URLSearchParams(text)],
   formatQuery: (pairs: [string, string][]) => String(new URLSearchParams(pairs)),
   encode: (text: string, encoding: string) => [...Buffer.from(String(text), encoding as BufferEncoding)],
   decode: (bytes: number[], encoding: string) => Buffer.from([...bytes]).toString(encoding as BufferEncoding),
   hash: (algorithm: string, bytes: number[], key?: number[]) => [
-    ...(key ? createHmac(algorithm, Buffer.from([...key])) : createHash(algorithm)).update(Buffer.from([...bytes])).digest(),
+    ...(key ? createHmac(algorithm, Buffer.from([...key])) : createHash(algorithm))
+      .update(Buffer.from([...bytes]))
+      .digest(),
   ],
   format: (parts: unknown[]) => format(...parts),
   isDeepEqual: (pair: string) => isDeepStrictEqual(...(JSON.parse(pair) as [unknown, unknown])),
@@ -64,7 +72,10 @@ export const pureFunctions = {
     return oneOf(formatter, 'format formatToParts resolvedOptions compare select of')(method, args);
   },
   formatDate: (time: string, method: string, locale: string | undefined, options: object) =>
-    oneOf(new Date(Number(time)), 'toLocaleString toLocaleDateString toLocaleTimeString')(method, [locale ?? 'en-US', onPlatform(options)]) as string,
+    oneOf(new Date(Number(time)), 'toLocaleString toLocaleDateString toLocaleTimeString')(method, [
+      locale ?? 'en-US',
+      onPlatform(options),
+    ]) as string,
 };
 
 export type HostFunctions = typeof pureFunctions & {

@@ -28,12 +28,19 @@ function editsOf(code: string): Edit[] {
   function watchAsync(node: FunctionNode, [parent]: Node[]): void {
     if (!node.async || node.generator) return;
     const call = `${HOOKS}.watch((`;
-    if (node.type === 'ArrowFunctionExpression') return wrap(node, `(...__all) => ${call}`, ')(...__all))');
+    if (node.type === 'ArrowFunctionExpression') {
+      wrap(node, `(...__all) => ${call}`, ')(...__all))');
+      return;
+    }
     // A method's function begins at its parameters, and `async` is in the member around it.
     const isMethod = code[node.start] === '(';
     edits.push({ at: code.indexOf('async', isMethod ? parent?.start : node.start), text: '', removed: 'async'.length });
     edits.push({ at: node.body.start, text: '=> ' });
-    wrap({ start: code.indexOf('(', node.start), end: node.end }, `(...__all) { return ${call}async `, ')(...__all)); }');
+    wrap(
+      { start: code.indexOf('(', node.start), end: node.end },
+      `(...__all) { return ${call}async `,
+      ')(...__all)); }',
+    );
   }
 
   ancestor(parse(code, { ecmaVersion: 'latest' }), {

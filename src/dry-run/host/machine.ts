@@ -78,7 +78,9 @@ export class Machine {
     const wasmMemory = new WebAssembly.Memory({ initial: MEMORY_BYTES / PAGE, maximum: MEMORY_BYTES / PAGE });
     const wasmModule = new WebAssembly.Module(sandboxFile('quickjs.wasm') as BufferSource);
     const options = { wasmMemory, wasmModule, emscriptenModule: { printErr() {} } as object };
-    const quickjs = await newQuickJSWASMModuleFromVariant(newVariant(variant as unknown as QuickJSSyncVariant, options));
+    const quickjs = await newQuickJSWASMModuleFromVariant(
+      newVariant(variant as unknown as QuickJSSyncVariant, options),
+    );
     const { module } = quickjs as unknown as { module: QuickJSEmscriptenModule };
     const heapStart = module._malloc(1) - PAGE / 16;
     return new Machine(quickjs.newContext(), module, new Uint8Array(wasmMemory.buffer), heapStart);
@@ -91,7 +93,9 @@ export class Machine {
     this.#heapStart = heapStart;
     context.runtime.setMaxStackSize(JS_STACK_BYTES);
     context.runtime.setInterruptHandler(() => ++this.#steps > MOST_STEPS || this.#trace !== undefined);
-    const callHost = context.newFunction('callHost', (message) => context.newString(this.#answer(context.getString(message))));
+    const callHost = context.newFunction('callHost', (message) =>
+      context.newString(this.#answer(context.getString(message))),
+    );
     context.setProp(context.global, 'callHost', callHost);
     this.evaluate(String(sandboxFile(SCRIPTS.standIns)), SCRIPTS.standIns);
     this.#command = context.getProp(context.global, 'command');
@@ -105,12 +109,16 @@ export class Machine {
     const functions = {
       ...pureFunctions,
       readEntry: (path: string) => this.#repository?.entryAt(path),
-      end: (trace: Trace) => void (this.#trace = trace),
+      end: (trace: Trace) => {
+        this.#trace = trace;
+      },
     };
     let answer: string;
     try {
       const [name, args] = JSON.parse(message);
-      answer = JSON.stringify({ value: Reflect.apply(own(functions as Record<string, () => void>, name) as () => void, undefined, args) });
+      answer = JSON.stringify({
+        value: Reflect.apply(own(functions as Record<string, unknown>, name) as () => void, undefined, args),
+      });
     } catch (error) {
       const { name, message, code } = error as NodeJS.ErrnoException;
       answer = JSON.stringify({ error: { name, message, code } });

@@ -13,8 +13,14 @@ export const packageNameOf = (specifier: string): string => /^(@[^/]+\/)?[^/]*/.
 
 /** The major version of each package that the nearest package.json to name it asks for. */
 export function majorsFor(repository: Repository, folders: string[]): Record<string, number> {
-  const manifests = folders.flatMap((folder) => [...upFrom(folder, repository.root)]).map((at) => repository.manifestIn(at));
-  const ranges = manifests.reverse().flatMap((manifest) => Object.entries({ ...objectIn(manifest?.devDependencies), ...objectIn(manifest?.dependencies) }));
+  const manifests = folders
+    .flatMap((folder) => [...upFrom(folder, repository.root)])
+    .map((at) => repository.manifestIn(at));
+  const ranges = manifests
+    .reverse()
+    .flatMap((manifest) =>
+      Object.entries({ ...objectIn(manifest?.devDependencies), ...objectIn(manifest?.dependencies) }),
+    );
   const majors = ranges.map(([name, range]) => [name, Number(/^[\^~=v]*(\d+)/.exec(String(range))?.[1])] as const);
   return Object.fromEntries(majors.filter(([, major]) => !Number.isNaN(major)));
 }
@@ -45,8 +51,12 @@ export function workspaceEntries(manifest: JsonObject, subpath: string): string[
     const star = `.${subpath}`.slice(before.length, after ? -after.length : undefined);
     return isMatch ? textsIn(targets).map((target) => target.replace('*', star)) : [];
   });
-  const usual = subpath ? [`.${subpath}`, `src${subpath}`] : [manifest.exports, manifest.module, manifest.main, 'src/index', 'index'];
-  const paths = [...exported, ...usual].filter((path): path is string => typeof path === 'string' && !/\.d\.[cm]?ts$/.test(path));
+  const usual = subpath
+    ? [`.${subpath}`, `src${subpath}`]
+    : [manifest.exports, manifest.module, manifest.main, 'src/index', 'index'];
+  const paths = [...exported, ...usual].filter(
+    (path): path is string => typeof path === 'string' && !/\.d\.[cm]?ts$/.test(path),
+  );
   return paths.flatMap((path) => [...sourcesOfBuilt(path), path]).map((path) => `./${path}`);
 }
 
@@ -59,7 +69,9 @@ export function isSmallAndInstalled(repository: Repository, name: string, from: 
   function visit(wanted: string, importer: string): boolean {
     if (seen.has(wanted)) return true;
     if (seen.add(wanted).size > MOST_DEPENDENCIES) return false;
-    const folder = [...upFrom(importer, repository.root)].map((at) => join(at, 'node_modules', wanted)).find((at) => repository.manifestIn(at));
+    const folder = [...upFrom(importer, repository.root)]
+      .map((at) => join(at, 'node_modules', wanted))
+      .find((at) => repository.manifestIn(at));
     const manifest = folder && repository.manifestIn(folder);
     if (!folder || !manifest) return seen.size > 1;
     const isNative = manifest.gypfile || manifest.binary || objectIn(manifest.scripts).install;

@@ -30,7 +30,10 @@ export function framesFinder(bundle: Bundle, root: string): (stack: string) => F
     const found = originalPositionFor(map, { line: line - 1, column: Math.max(0, offset - start) });
     const file = found.source === null ? undefined : resolve(root, decodeURIComponent(found.source));
     if (!file || found.line === null || !bundle.sources.has(file)) return {};
-    return { location: { file: displayPath(file), line: found.line, column: found.column + 1 }, before: code.slice(start, offset) };
+    return {
+      location: { file: displayPath(file), line: found.line, column: found.column + 1 },
+      before: code.slice(start, offset),
+    };
   }
 
   return (stack) =>

@@ -5,7 +5,8 @@ import { namingOf } from '../../secrets/names.js';
 import { VIRTUAL_ROOT } from '../protocol.js';
 
 export const CODE_FILE = /\.([cm]?[jt]s|[jt]sx)$/;
-const DATA_FILE = /\.(json[5cl]?|ndjson|ya?ml|[ct]sv|txt|md|html?|xml|svg|css|sql|graphql|gql|hbs|ejs|eta|mustache|njk)$/i;
+const DATA_FILE =
+  /\.(json[5cl]?|ndjson|ya?ml|[ct]sv|txt|md|html?|xml|svg|css|sql|graphql|gql|hbs|ejs|eta|mustache|njk)$/i;
 /** Hidden files hold settings and keys, and local storage holds the author's own inputs. */
 const PRIVATE_PART = /^(\.(?!actor$|pnpm$).*|(apify_)?storage)$/;
 const MOST_BYTES = 4 * 2 ** 20;
@@ -17,7 +18,8 @@ export function* upFrom(folder: string, root?: string): Generator<string> {
   }
 }
 
-const isInside = (root: string, path: string) => path === root || path.startsWith(root.endsWith(sep) ? root : root + sep);
+const isInside = (root: string, path: string) =>
+  path === root || path.startsWith(root.endsWith(sep) ? root : root + sep);
 
 /** The only files that the sandbox and its bundler may read: source and data inside one repository. */
 export class Repository {
@@ -60,7 +62,9 @@ export class Repository {
   list(path: string): string[] | undefined {
     const real = this.#visible(path);
     if (!real || !statSync(real).isDirectory()) return undefined;
-    return readdirSync(real).filter((name) => !name.startsWith('.') || name === '.actor').sort();
+    return readdirSync(real)
+      .filter((name) => !name.startsWith('.') || name === '.actor')
+      .sort();
   }
 
   manifestIn(folder: string): JsonObject | undefined {

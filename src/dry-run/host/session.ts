@@ -35,11 +35,16 @@ interface Attempt {
   trace: Trace;
 }
 
-const isEarlyEnd = ({ requests, rowCount, exitCode }: Trace) => requests.length === 0 && (exitCode !== 0 || rowCount === 0);
-const lastWords = ({ error, statusMessage, log }: Trace) => error?.message ?? statusMessage ?? log.trimEnd().split('\n').slice(-2).join('\n');
+const isEarlyEnd = ({ requests, rowCount, exitCode }: Trace) =>
+  requests.length === 0 && (exitCode !== 0 || rowCount === 0);
+const lastWords = ({ error, statusMessage, log }: Trace) =>
+  error?.message ?? statusMessage ?? log.trimEnd().split('\n').slice(-2).join('\n');
 
 /** Two runs with the same mark got equally far. */
-const markOf = (trace: Trace) => (isEarlyEnd(trace) ? JSON.stringify([trace.exitCode, trace.exitStack, trace.error?.stack, trace.error?.message ?? trace.statusMessage]) : '');
+const markOf = (trace: Trace) =>
+  isEarlyEnd(trace)
+    ? JSON.stringify([trace.exitCode, trace.exitStack, trace.error?.stack, trace.error?.message ?? trace.statusMessage])
+    : '';
 
 /** One Actor's code, bundled, in a worker. */
 export class Session {
@@ -50,12 +55,19 @@ export class Session {
   static async open(code: ActorCode, repository: Repository): Promise<Session> {
     const { start, now } = code;
     const entry = realpathSync(start.source);
-    if (repository.read(entry) === undefined) throw new Undetermined({ code: 'entry-missing', data: { command: start.command } });
+    if (repository.read(entry) === undefined)
+      throw new Undetermined({ code: 'entry-missing', data: { command: start.command } });
     const majors = majorsFor(repository, [dirname(entry), realpathSync(code.folder)]);
     const bundle = await bundleActor({ repository, entries: [entry], majors, standIns: await standInNames() });
     const variables = { ...declaredIn(start.env), ...declaredIn(code.declaredVariables), ...platformVariables(now) };
     const argv = [repository.virtualPath(entry), ...start.args];
-    return new Session(code, repository, bundle, { now, cwd: repository.virtualPath(realpathSync(start.folder)), argv, variables, majors });
+    return new Session(code, repository, bundle, {
+      now,
+      cwd: repository.virtualPath(realpathSync(start.folder)),
+      argv,
+      variables,
+      majors,
+    });
   }
 
   private constructor(
@@ -71,11 +83,18 @@ export class Session {
   async #attempt(call: Call, names: string[]): Promise<Attempt> {
     const { code, bundle, repository } = this;
     const setting = { ...this.setting, variables: { ...this.setting.variables, ...standInsFor(names) } };
-    return { names, trace: await traceOf({ key: `${code.id}:${names.toSorted()}`, bundle, setting, repository }, call) };
+    return {
+      names,
+      trace: await traceOf({ key: `${code.id}:${names.toSorted()}`, bundle, setting, repository }, call),
+    };
   }
 
   /** Sets the unset variables that a run read before it ended early, and keeps only those that take it further. */
-  async #withVariables(call: Call, first: Attempt, isCandidate: (name: string, trace: Trace) => boolean): Promise<Attempt> {
+  async #withVariables(
+    call: Call,
+    first: Attempt,
+    isCandidate: (name: string, trace: Trace) => boolean,
+  ): Promise<Attempt> {
     let best = first;
     for (let round = 0; round < MOST_ROUNDS && isEarlyEnd(best.trace); round++) {
       const { names, trace } = best;
@@ -85,7 +104,10 @@ export class Session {
     }
     if (markOf(best.trace) === markOf(first.trace)) return first;
     for (const name of best.names.slice(first.names.length).slice(0, 30)) {
-      const fewer = await this.#attempt(call, best.names.filter((other) => other !== name));
+      const fewer = await this.#attempt(
+        call,
+        best.names.filter((other) => other !== name),
+      );
       if (markOf(fewer.trace) === markOf(best.trace)) best = fewer;
     }
     return best;

@@ -14,7 +14,9 @@ const sessions = new Map<number, Session>();
 const repositoryOf = ({ folder, start }: ActorCode) => new Repository(folder, start.context);
 const ownFiles = ({ files }: Repository) => [...files].filter((file) => !file.includes(`${sep}node_modules${sep}`));
 
-export async function openActor(code: ActorCode): Promise<{ files: string[] } & ({ sources: SourceFile[] } | { doubt: Doubt })> {
+export async function openActor(
+  code: ActorCode,
+): Promise<{ files: string[] } & ({ sources: SourceFile[] } | { doubt: Doubt })> {
   const repository = repositoryOf(code);
   try {
     const session = await Session.open(code, repository);

@@ -22,9 +22,14 @@ export function platformVariables(now: number): Variables {
   const ofActor = { ID: 'actor', RUN_ID: 'run', BUILD_ID: 'build', BUILD_NUMBER: '0.0.1' };
   return Object.fromEntries([
     ...Object.entries(ofRun).flatMap(([name, value]) => ['ACTOR_', 'APIFY_'].map((prefix) => [prefix + name, value])),
-    ...Object.entries(ofActor).flatMap(([name, value]) => ['ACTOR_', 'APIFY_ACTOR_'].map((prefix) => [prefix + name, value])),
+    ...Object.entries(ofActor).flatMap(([name, value]) =>
+      ['ACTOR_', 'APIFY_ACTOR_'].map((prefix) => [prefix + name, value]),
+    ),
     ...['ACTOR_WEB_SERVER_PORT', 'ACTOR_STANDBY_PORT', 'APIFY_CONTAINER_PORT'].map((name) => [name, '4321']),
-    ...['ACTOR_WEB_SERVER_URL', 'ACTOR_STANDBY_URL', 'APIFY_CONTAINER_URL'].map((name) => [name, 'https://run.apify.actor']),
+    ...['ACTOR_WEB_SERVER_URL', 'ACTOR_STANDBY_URL', 'APIFY_CONTAINER_URL'].map((name) => [
+      name,
+      'https://run.apify.actor',
+    ]),
     ...Object.entries({
       APIFY_IS_AT_HOME: '1',
       APIFY_META_ORIGIN: 'API',
@@ -49,7 +54,8 @@ function standInValue(name: string): string {
   return /JSON$/i.test(name) ? '{}' : `${MARK}-0123456789abcdef0123456789`;
 }
 
-export const standInsFor = (names: readonly string[]): Variables => Object.fromEntries(names.map((name) => [name, standInValue(name)]));
+export const standInsFor = (names: readonly string[]): Variables =>
+  Object.fromEntries(names.map((name) => [name, standInValue(name)]));
 
 export const holdsStandIn = (text: string): boolean => text.includes(MARK);
 
@@ -60,6 +66,13 @@ export const isCredential = (name: string): boolean => namingOf(name) !== undefi
 
 /** Those of actor.json. One that stands for a secret that only Apify has gets a stand-in. */
 export function declaredIn(declared: unknown): Variables {
-  const entries = Object.entries(isObject(declared) ? declared : {}).map(([name, value]) => [name, String(value)] as const);
-  return Object.fromEntries(entries.map(([name, value]) => [name, value.startsWith('@') || (value && isCredential(name)) ? standInValue(name) : value]));
+  const entries = Object.entries(isObject(declared) ? declared : {}).map(
+    ([name, value]) => [name, String(value)] as const,
+  );
+  return Object.fromEntries(
+    entries.map(([name, value]) => [
+      name,
+      value.startsWith('@') || (value && isCredential(name)) ? standInValue(name) : value,
+    ]),
+  );
 }

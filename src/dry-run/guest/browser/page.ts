@@ -5,20 +5,28 @@ import { Buffer } from '../node/buffer.js';
 import { withGaps } from '../unknown.js';
 import { evaluateIn } from './dom.js';
 
-const ACTIONS = 'click dblclick tap hover focus blur press check uncheck clear dispatchEvent scrollIntoViewIfNeeded setInputFiles dispose';
+const ACTIONS =
+  'click dblclick tap hover focus blur press check uncheck clear dispatchEvent scrollIntoViewIfNeeded setInputFiles dispose';
 const SETTINGS =
   'close route unroute addInitScript addCookies clearCookies setCookie deleteCookie setExtraHTTPHeaders setDefaultTimeout setDefaultNavigationTimeout ' +
   'setViewport setViewportSize setUserAgent setRequestInterception setJavaScriptEnabled setCacheEnabled setBypassCSP setGeolocation grantPermissions authenticate ' +
   'evaluateOnNewDocument exposeFunction exposeBinding addScriptTag addStyleTag emulate emulateMedia emulateMediaType emulateTimezone bringToFront';
 const WAITS = 'waitForLoadState waitForNavigation waitForURL waitForFunction waitForNetworkIdle reload goBack';
-const LOCATORS = 'locator getByRole getByText getByLabel getByPlaceholder getByTestId getByTitle getByAltText frameLocator';
+const LOCATORS =
+  'locator getByRole getByText getByLabel getByPlaceholder getByTestId getByTitle getByAltText frameLocator';
 
 const none = async () => [];
 const image = async () => Buffer.alloc(0);
 
 /** Adds the methods of an emitter that never fires. */
 function silent<T extends object>(name: string, members: T): T {
-  return withGaps(name, Object.assign(members, each('on once off removeListener removeAllListeners', () => members)));
+  return withGaps(
+    name,
+    Object.assign(
+      members,
+      each('on once off removeListener removeAllListeners', () => members),
+    ),
+  );
 }
 
 async function responseTo(method: string, url: string, body?: unknown, accept?: string) {
@@ -39,7 +47,8 @@ const apiRequests = () =>
   Object.fromEntries(
     ['get', 'post', 'put', 'fetch'].map((name) => [
       name,
-      (url: string, { method = name === 'fetch' ? 'GET' : name, params, data, form }: Options = {}) => responseTo(String(method), withQuery(url, params), data ?? form),
+      (url: string, { method = name === 'fetch' ? 'GET' : name, params, data, form }: Options = {}) =>
+        responseTo(String(method), withQuery(url, params), data ?? form),
     ]),
   );
 

@@ -12,7 +12,15 @@ import { openDataset, openKeyValueStore, pushData, useState } from './storages.j
 
 /** Requests that are handled side by side, so that the first of them all show before any is answered. */
 const BATCH = 20;
-const NUMBERS = ['maxRequestsPerCrawl', 'maxRequestRetries', 'maxConcurrency', 'minConcurrency', 'maxRequestsPerMinute', 'requestHandlerTimeoutSecs', 'navigationTimeoutSecs'];
+const NUMBERS = [
+  'maxRequestsPerCrawl',
+  'maxRequestRetries',
+  'maxConcurrency',
+  'minConcurrency',
+  'maxRequestsPerMinute',
+  'requestHandlerTimeoutSecs',
+  'navigationTimeoutSecs',
+];
 
 export type Context = Options & { request: Request };
 
@@ -25,20 +33,34 @@ export class BasicCrawler {
   requestList?: RequestQueue;
   proxyConfiguration?: ProxyConfiguration;
   running = false;
-  stats = withGaps('Statistics', { state: { requestsFinished: 0, requestsFailed: 0, requestsRetries: 0 }, calculate: () => ({}), toJSON: () => this.stats.state }) as { state: Record<'requestsFinished' | 'requestsFailed' | 'requestsRetries', number> };
-  stop = () => void (this.running = false);
+  stats = withGaps('Statistics', {
+    state: { requestsFinished: 0, requestsFailed: 0, requestsRetries: 0 },
+    calculate: () => ({}),
+    toJSON: () => this.stats.state,
+  }) as { state: Record<'requestsFinished' | 'requestsFailed' | 'requestsRetries', number> };
+  stop = () => {
+    this.running = false;
+  };
   teardown = async () => this.stop();
-  autoscaledPool = withGaps('AutoscaledPool', { abort: this.teardown, pause: asyncNothing, resume: nothing, desiredConcurrency: 1, currentConcurrency: 1 });
+  autoscaledPool = withGaps('AutoscaledPool', {
+    abort: this.teardown,
+    pause: asyncNothing,
+    resume: nothing,
+    desiredConcurrency: 1,
+    currentConcurrency: 1,
+  });
   pushData = pushData;
   getDataset = openDataset;
   getData = async () => (await openDataset()).getData();
   useState = (fallback?: Options) => useState(undefined, fallback);
-  setStatusMessage = async (message: unknown) => void Object.assign(trace, { statusMessage: String(message), crawl: undefined });
+  setStatusMessage = async (message: unknown) =>
+    void Object.assign(trace, { statusMessage: String(message), crawl: undefined });
   readonly #options: Options;
 
   constructor(options: Options = {}) {
     for (const name of NUMBERS) if (options[name] !== undefined) expectType(options[name], 'number', name);
-    if (Number(options.maxConcurrency) < 1) throw argumentError('Expected number `maxConcurrency` to be greater than or equal to 1');
+    if (Number(options.maxConcurrency) < 1)
+      throw argumentError('Expected number `maxConcurrency` to be greater than or equal to 1');
     this.#options = options;
     this.requestQueue = (options.requestQueue ?? options.requestManager) as RequestQueue;
     this.requestList = options.requestList as RequestQueue;
@@ -75,7 +97,9 @@ export class BasicCrawler {
     const total = () => state.requestsFinished + state.requestsFailed;
     const limit = Number(this.option('maxRequestsPerCrawl')) || Number.POSITIVE_INFINITY;
     for (this.running = true; this.running && total() < limit; ) {
-      const batch = queues.find((queue) => queue.pending.length > 0)?.pending.splice(0, Math.min(BATCH, limit - total()));
+      const batch = queues
+        .find((queue) => queue.pending.length > 0)
+        ?.pending.splice(0, Math.min(BATCH, limit - total()));
       if (!batch) break;
       await Promise.all(batch.map((request) => this.#handle(request)));
     }
@@ -83,7 +107,13 @@ export class BasicCrawler {
     const crawl = { succeeded: state.requestsFinished, failed: state.requestsFailed };
     const statusMessage = `Finished! Total ${total()} requests: ${crawl.succeeded} succeeded, ${crawl.failed} failed.`;
     if (this.hasStatusMessage) Object.assign(trace, { statusMessage, crawl });
-    return { ...state, requestsTotal: total(), retryHistogram: [], crawlerRuntimeMillis: 1, requestAvgFinishedDurationMillis: 1 };
+    return {
+      ...state,
+      requestsTotal: total(),
+      retryHistogram: [],
+      crawlerRuntimeMillis: 1,
+      requestAvgFinishedDurationMillis: 1,
+    };
   }
 
   async #contextFor(request: Request): Promise<Context> {
@@ -99,8 +129,16 @@ export class BasicCrawler {
       useState: this.useState,
       getKeyValueStore: openKeyValueStore,
       addRequests: (requests: unknown, options?: Options) => this.addRequests(requests, options),
-      sendRequest: (options?: Options) => sendWithGot({ url: request.url, method: request.method, body: request.payload, throwHttpErrors: false, ...options }),
-      enqueueLinks: ({ urls = [], label, userData }: { urls?: string[] } & Options = {}) => this.addRequests(urls.map((url) => ({ url, label, userData }))),
+      sendRequest: (options?: Options) =>
+        sendWithGot({
+          url: request.url,
+          method: request.method,
+          body: request.payload,
+          throwHttpErrors: false,
+          ...options,
+        }),
+      enqueueLinks: ({ urls = [], label, userData }: { urls?: string[] } & Options = {}) =>
+        this.addRequests(urls.map((url) => ({ url, label, userData }))),
     };
   }
 

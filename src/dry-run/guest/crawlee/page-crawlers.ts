@@ -1,9 +1,9 @@
+import { emptyWindow } from '../browser/dom.js';
 import { createBrowser, createPage, type Page } from '../browser/page.js';
 import { asyncNothing, each, type Fn, isFunction, namedError, nothing, parse } from '../host.js';
 import { acceptIn, send } from '../network.js';
 import { responseOf } from '../node/http.js';
 import { emptyDocument } from '../packages/cheerio.js';
-import { emptyWindow } from '../browser/dom.js';
 import { withGaps } from '../unknown.js';
 import { BasicCrawler, type Context } from './crawler.js';
 
@@ -42,13 +42,22 @@ export class HttpCrawler extends BasicCrawler {
 }
 
 export const PAGE_HELPERS = {
-  ...each('injectJQuery injectFile injectUnderscore blockRequests blockResources infiniteScroll saveSnapshot closeCookieModals hideWebDriver', asyncNothing),
-  ...each('waitForSelector addInterceptRequestHandler enqueueLinksByClickingElements handleCloudflareChallenge', asyncNothing),
+  ...each(
+    'injectJQuery injectFile injectUnderscore blockRequests blockResources infiniteScroll saveSnapshot closeCookieModals hideWebDriver',
+    asyncNothing,
+  ),
+  ...each(
+    'waitForSelector addInterceptRequestHandler enqueueLinksByClickingElements handleCloudflareChallenge',
+    asyncNothing,
+  ),
   parseWithCheerio: async () => emptyDocument(),
 };
 
 export const pageUtils = () =>
-  withGaps('browser utilities', { ...PAGE_HELPERS, gotoExtended: (page: Page, request: { url: string }) => page.goto(request.url) });
+  withGaps('browser utilities', {
+    ...PAGE_HELPERS,
+    gotoExtended: (page: Page, request: { url: string }) => page.goto(request.url),
+  });
 
 export class BrowserCrawler extends BasicCrawler {
   browserPool = withGaps('BrowserPool', each('retireBrowserByPage retireAllBrowsers on', nothing));
@@ -57,11 +66,17 @@ export class BrowserCrawler extends BasicCrawler {
     const { request } = context;
     const page = createPage();
     const browserController = withGaps('BrowserController', { browser: createBrowser(), close: asyncNothing });
-    Object.assign(context, PAGE_HELPERS, { page, browserController, puppeteerPool: withGaps('PuppeteerPool', { retire: asyncNothing }) });
+    Object.assign(context, PAGE_HELPERS, {
+      page,
+      browserController,
+      puppeteerPool: withGaps('PuppeteerPool', { retire: asyncNothing }),
+    });
     if (request.skipNavigation) return;
     await this.runHooks('preNavigationHooks', context);
     const goto = this.option('gotoFunction');
-    const response = (await (isFunction(goto) ? goto(context) : page.goto(request.url))) as { status(): number } | undefined;
+    const response = (await (isFunction(goto) ? goto(context) : page.goto(request.url))) as
+      | { status(): number }
+      | undefined;
     request.loadedUrl = request.url;
     Object.assign(context, { response });
     await this.runHooks('postNavigationHooks', context);

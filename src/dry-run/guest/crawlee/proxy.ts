@@ -38,4 +38,8 @@ export const createSession = () =>
   });
 
 export const openSessionPool = async () =>
-  withGaps('SessionPool', { getSession: async () => createSession(), on: nothing, ...each('teardown persistState addSession', asyncNothing) });
+  withGaps('SessionPool', {
+    getSession: async () => createSession(),
+    on: nothing,
+    ...each('teardown persistState addSession', asyncNothing),
+  });

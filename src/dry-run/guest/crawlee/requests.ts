@@ -23,11 +23,15 @@ export class Request {
     expectType(given, 'object', 'RequestOptions');
     const { url, label, userData, method = 'GET', uniqueKey, useExtendedUniqueKey, ...rest } = given as Options;
     expectType(url, 'string', 'RequestOptions.url');
-    Object.assign(this, Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined)), { url: String(url) });
+    Object.assign(this, Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined)), {
+      url: String(url),
+    });
     this.method = String(method).toUpperCase();
     if (this.method === 'GET' && this.payload) throw new Error('Request with GET method cannot have a payload.');
     this.userData = { ...optionsIn(userData), ...(label ? { label } : {}) };
-    this.uniqueKey = String(uniqueKey || `${this.url.replace(/\/?(#.*)?$/, '')}${useExtendedUniqueKey ? this.payload : ''}`);
+    this.uniqueKey = String(
+      uniqueKey || `${this.url.replace(/\/?(#.*)?$/, '')}${useExtendedUniqueKey ? this.payload : ''}`,
+    );
   }
 
   get label() {
@@ -61,7 +65,13 @@ export class RequestQueue {
       request.id = `request${this.#seen.add(request.uniqueKey).size}`;
       this.pending[options?.forefront ? 'unshift' : 'push'](request);
     }
-    return { wasAlreadyPresent, wasAlreadyHandled: false, requestId: request.id, uniqueKey: request.uniqueKey, request };
+    return {
+      wasAlreadyPresent,
+      wasAlreadyHandled: false,
+      requestId: request.id,
+      uniqueKey: request.uniqueKey,
+      request,
+    };
   }
 
   async addRequests(given: unknown, options?: Options) {
@@ -73,7 +83,12 @@ export class RequestQueue {
     if (Symbol.asyncIterator in (given as object)) for await (const item of given as unknown[]) items.push(item);
     else items.push(...(given as unknown[]));
     const added = await Promise.all(items.map((item) => this.#add(isObject(item) ? item : { url: item }, options)));
-    return { processedRequests: added, unprocessedRequests: [], addedRequests: added, waitForAllRequestsToBeAdded: Promise.resolve([]) };
+    return {
+      processedRequests: added,
+      unprocessedRequests: [],
+      addedRequests: added,
+      waitForAllRequestsToBeAdded: Promise.resolve([]),
+    };
   }
 
   addRequest = async (given: unknown, options?: Options) => this.#add(given, options);
@@ -86,7 +101,11 @@ export class RequestQueue {
   handledCount = async () => this.#handled;
   getTotalCount = () => this.#seen.size;
   getPendingCount = () => this.pending.length;
-  getInfo = async () => ({ totalRequestCount: this.#seen.size, handledRequestCount: this.#handled, pendingRequestCount: this.pending.length });
+  getInfo = async () => ({
+    totalRequestCount: this.#seen.size,
+    handledRequestCount: this.#handled,
+    pendingRequestCount: this.pending.length,
+  });
   drop = asyncNothing;
 }
 withGaps('RequestQueue', RequestQueue.prototype);
@@ -105,7 +124,10 @@ export class RequestList extends RequestQueue {
   }
 
   async initialize() {
-    const { sources = [], sourcesFunction } = this.#options as { sources?: unknown[]; sourcesFunction?: () => unknown[] };
+    const { sources = [], sourcesFunction } = this.#options as {
+      sources?: unknown[];
+      sourcesFunction?: () => unknown[];
+    };
     await this.addRequests([...sources, ...((await sourcesFunction?.()) ?? [])]);
     return this;
   }

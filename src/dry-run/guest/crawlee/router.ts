@@ -9,7 +9,11 @@ export function createRouter() {
   function getHandler(label: unknown): Fn {
     const handler = handlers.get(label) ?? handlers.get(DEFAULT);
     if (handler) return handler;
-    throw namedError('MissingRouteError', `Route not found for label '${String(label)}'. You must set up a route for this label or a default route.`, { isCritical: true });
+    throw namedError(
+      'MissingRouteError',
+      `Route not found for label '${String(label)}'. You must set up a route for this label or a default route.`,
+      { isCritical: true },
+    );
   }
 
   async function route(context: Options) {

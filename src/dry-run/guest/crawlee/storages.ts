@@ -28,7 +28,10 @@ async function readStored(kind: string, name: string, key?: unknown): Promise<vo
 
 const datasetNamed = opener((name) => {
   const items: unknown[] = name === DEFAULT ? trace.rows : [];
-  const read = async () => (await readStored('dataset', name), parse(stringify(items)) as unknown[]);
+  async function read(): Promise<unknown[]> {
+    await readStored('dataset', name);
+    return parse(stringify(items));
+  }
   return withGaps('Dataset', {
     id: name,
     datasetId: name,
@@ -83,7 +86,9 @@ const storeNamed = opener((name) => {
     async setValue(key: unknown, value: unknown, options?: unknown) {
       expectKey(key);
       if (!KEY.test(key) && !key.includes('[')) {
-        throw argumentError(`The "key" argument must be at most 256 characters long and only contain the following characters: a-zA-Z0-9!-_.'()`);
+        throw argumentError(
+          `The "key" argument must be at most 256 characters long and only contain the following characters: a-zA-Z0-9!-_.'()`,
+        );
       }
       if (value === null) return void values.delete(key);
       values.set(key, optionsIn(options).contentType || value === undefined ? value : parse(stringify(value)));
@@ -110,9 +115,11 @@ export const pushData = async (data: unknown, name?: unknown) => datasetNamed(na
 export const getValue = async (key: unknown, fallback?: unknown) => storeNamed().getValue(key, fallback);
 export const setValue = async (key: unknown, value: unknown, options?: unknown): Promise<void> =>
   storeNamed().setValue(key, value, options);
-export const useState = async (key = 'CRAWLEE_STATE', fallback?: Options) => storeNamed().getAutoSavedValue(key, fallback);
+export const useState = async (key = 'CRAWLEE_STATE', fallback?: Options) =>
+  storeNamed().getAutoSavedValue(key, fallback);
 
-const onDefaultDataset = (method: 'getData' | 'exportToJSON' | 'exportToCSV') => async (argument: never) => datasetNamed()[method](argument);
+const onDefaultDataset = (method: 'getData' | 'exportToJSON' | 'exportToCSV') => async (argument: never) =>
+  datasetNamed()[method](argument);
 
 export const storageClasses = () => ({
   Dataset: withGaps('Dataset', {

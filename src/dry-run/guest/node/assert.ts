@@ -1,7 +1,8 @@
 import { callHost, namedError, stringify } from '../host.js';
 
 function ok(value: unknown, message: unknown = 'The expression evaluated to a falsy value'): void {
-  if (!value) throw message instanceof Error ? message : namedError('AssertionError', String(message), { code: 'ERR_ASSERTION' });
+  if (!value)
+    throw message instanceof Error ? message : namedError('AssertionError', String(message), { code: 'ERR_ASSERTION' });
 }
 
 const comparing = (test: (a: unknown, b: unknown) => boolean) => (a: unknown, b: unknown, message?: unknown) =>

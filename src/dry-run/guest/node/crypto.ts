@@ -10,12 +10,16 @@ function getRandomValues<T extends Uint8Array>(bytes: T): T {
 }
 
 export const randomBytes = (size: number) => getRandomValues(Buffer.alloc(size));
-export const randomUUID = (): string => 'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, () => below(16).toString(16));
+export const randomUUID = (): string =>
+  'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replace(/x/g, () => below(16).toString(16));
 
 export function createHash(algorithm: string, key?: unknown) {
   const parts: Uint8Array[] = [];
   const hash = {
-    update: (data: unknown, encoding?: string) => (parts.push(Buffer.from(data, encoding)), hash),
+    update: (data: unknown, encoding?: string) => {
+      parts.push(Buffer.from(data, encoding));
+      return hash;
+    },
     digest(encoding?: string) {
       const secret = key === undefined ? undefined : [...Buffer.from(key)];
       const bytes = Buffer.from(callHost('hash', algorithm, [...Buffer.concat(parts)], secret));

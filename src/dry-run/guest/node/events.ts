@@ -22,7 +22,10 @@ export class EventEmitter {
   }
 
   off(event: unknown, listener: Fn) {
-    listenersOf(this).set(event, this.listeners(event).filter((other) => other !== listener));
+    listenersOf(this).set(
+      event,
+      this.listeners(event).filter((other) => other !== listener),
+    );
     return this;
   }
 
@@ -55,7 +58,8 @@ Object.assign(EventEmitter.prototype, { addListener: on, prependListener: on, re
 export const events = () =>
   Object.assign(EventEmitter, {
     EventEmitter,
-    once: (emitter: EventEmitter, event: unknown) => new Promise((resolve) => emitter.once(event, (...args) => resolve(args))),
+    once: (emitter: EventEmitter, event: unknown) =>
+      new Promise((resolve) => emitter.once(event, (...args) => resolve(args))),
     setMaxListeners() {},
     defaultMaxListeners: 10,
   });

@@ -37,7 +37,8 @@ const statsOf = (entry: Entry) => ({
 
 function readFile(file: unknown, options?: unknown) {
   const entry = existing(file);
-  if (!('text' in entry)) throw namedError('Error', 'EISDIR: illegal operation on a directory, read', { code: 'EISDIR' });
+  if (!('text' in entry))
+    throw namedError('Error', 'EISDIR: illegal operation on a directory, read', { code: 'EISDIR' });
   const encoding = typeof options === 'string' ? options : optionsIn(options).encoding;
   if (/^utf-?8$/i.test(String(encoding))) return entry.text;
   return encoding ? Buffer.from(entry.text).toString(String(encoding)) : Buffer.from(entry.text);
@@ -55,11 +56,16 @@ const operations = {
   access: (file: unknown) => void existing(file),
   realpath: absolute,
   mkdir: (folder: unknown) => put(folder, callHost('readEntry', absolute(folder)) ?? { names: [] }),
-  mkdtemp: (prefix: unknown) => (put(`${prefix}000000`, { names: [] }), `${prefix}000000`),
+  mkdtemp: (prefix: unknown) => {
+    put(`${prefix}000000`, { names: [] });
+    return `${prefix}000000`;
+  },
   readdir(folder: unknown, options?: unknown) {
     const entry = existing(folder);
     const written = [...changed].filter(([file, made]) => made && path.dirname(file) === absolute(folder));
-    const names = [...new Set([...('names' in entry ? entry.names : []), ...written.map(([file]) => path.basename(file))])];
+    const names = [
+      ...new Set([...('names' in entry ? entry.names : []), ...written.map(([file]) => path.basename(file))]),
+    ];
     if (!optionsIn(options).withFileTypes) return names;
     return names.map((name) => ({ name, ...statsOf(existing(path.join(absolute(folder), name))) }));
   },
@@ -71,7 +77,13 @@ const operations = {
 const inStyle = (suffix: string, adapt: (operation: Fn) => Fn) =>
   Object.fromEntries(Object.entries(operations).map(([name, operation]) => [name + suffix, adapt(operation as Fn)]));
 
-export const fsPromises = () => inStyle('', (operation) => async (...args) => operation(...args));
+export const fsPromises = () =>
+  inStyle(
+    '',
+    (operation) =>
+      async (...args) =>
+        operation(...args),
+  );
 
 function withCallback(operation: Fn): Fn {
   return (...args) => {

@@ -2,7 +2,6 @@ import type { MadeUpAnswer } from '../../../core/upstream.js';
 import { sleep } from '../clock.js';
 import { type Fn, isFunction, isObject, nothing, type Options } from '../host.js';
 import { acceptIn, STATUS_TEXTS, send } from '../network.js';
-import { trace } from '../trace.js';
 import { unknown, withGaps } from '../unknown.js';
 import { Buffer } from './buffer.js';
 import { EventEmitter } from './events.js';
@@ -32,7 +31,11 @@ class IncomingMessage extends EventEmitter {
   }
 }
 
-function addressOf(protocol: string, args: unknown[], { hostname, host = 'localhost', port, path = '/' }: Options): string {
+function addressOf(
+  protocol: string,
+  args: unknown[],
+  { hostname, host = 'localhost', port, path = '/' }: Options,
+): string {
   const [first] = args;
   if (typeof first === 'string' || first instanceof URL) return new URL(first).href;
   return `${protocol}://${hostname ?? host}${port && ![80, 443].includes(Number(port)) ? `:${port}` : ''}${path}`;
@@ -47,17 +50,26 @@ export const http = (protocol: string) => () => {
     const write = (chunk: unknown) => {
       if (chunk !== undefined && !isFunction(chunk)) body = `${body ?? ''}${chunk}`;
     };
-    let sending: Promise<unknown> | undefined;
+    let isSent = false;
     function end(chunk?: unknown) {
       write(chunk);
-      sending ??= send(options.method ?? 'GET', url, body, acceptIn(options.headers)).then(
+      if (isSent) return outgoing;
+      isSent = true;
+      void send(options.method ?? 'GET', url, body, acceptIn(options.headers)).then(
         (answer) => outgoing.emit('response', new IncomingMessage(answer)),
         (error) => outgoing.emit('error', error),
       );
       return outgoing;
     }
     outgoing.on('response', args.find(isFunction) ?? (nothing as Fn));
-    return Object.assign(outgoing, { write, end, setHeader: nothing, setTimeout: () => outgoing, destroy: nothing, abort: nothing });
+    return Object.assign(outgoing, {
+      write,
+      end,
+      setHeader: nothing,
+      setTimeout: () => outgoing,
+      destroy: nothing,
+      abort: nothing,
+    });
   }
   return {
     request,
@@ -65,6 +77,6 @@ export const http = (protocol: string) => () => {
     Agent: class {},
     globalAgent: withGaps('globalAgent', {}),
     STATUS_CODES: STATUS_TEXTS,
-    createServer: () => ((trace.isServer = true), unknown('http.Server')),
+    createServer: () => unknown('http.Server'),
   };
 };

@@ -5,24 +5,35 @@ import { addOnce, crash, prepareExit, setting, trace } from '../trace.js';
 import { withGaps } from '../unknown.js';
 import { EventEmitter } from './events.js';
 
-function noteIfUnset(name: string | symbol): void {
+function notedIfUnset(name: string | symbol): string | symbol {
   if (typeof name === 'string' && /^[A-Za-z]\w*$/.test(name) && !(name in setting.variables)) {
     if (name !== 'toJSON' && name !== 'then') addOnce(trace.unsetVariables, name);
   }
+  return name;
 }
 
-const env =
-  new Proxy(setting.variables, {
-    get: (variables, name) => (noteIfUnset(name), Reflect.get(variables, name)),
-    has: (variables, name) => (noteIfUnset(name), Reflect.has(variables, name)),
-    set: (variables, name, value) => Reflect.set(variables, name, String(value)),
-  });
+const env = new Proxy(setting.variables, {
+  get: (variables, name) => Reflect.get(variables, notedIfUnset(name)),
+  has: (variables, name) => Reflect.has(variables, notedIfUnset(name)),
+  set: (variables, name, value) => Reflect.set(variables, name, String(value)),
+});
 
-const stream = { write: (text: unknown) => (write(String(text)), true), isTTY: false, on: nothing, once: nothing };
+const stream = {
+  write: (text: unknown) => {
+    write(String(text));
+    return true;
+  },
+  isTTY: false,
+  on: nothing,
+  once: nothing,
+};
 const MEGABYTE = 2 ** 20;
 
 const emitter = new EventEmitter();
-const forward = (method: 'on' | 'off' | 'once') => (event: unknown, listener: Fn) => (emitter[method](event, listener), process);
+const forward = (method: 'on' | 'off' | 'once') => (event: unknown, listener: Fn) => {
+  emitter[method](event, listener);
+  return process;
+};
 
 export const process = withGaps('process', {
   env,
@@ -42,8 +53,16 @@ export const process = withGaps('process', {
   stderr: stream,
   cwd: () => setting.cwd,
   uptime: () => uptime() / 1000,
-  hrtime: Object.assign(() => [Math.floor(uptime() / 1000), (uptime() % 1000) * 1e6], { bigint: () => BigInt(uptime() * 1e6) }),
-  memoryUsage: () => ({ rss: 90 * MEGABYTE, heapTotal: 60 * MEGABYTE, heapUsed: 40 * MEGABYTE, external: 0, arrayBuffers: 0 }),
+  hrtime: Object.assign(() => [Math.floor(uptime() / 1000), (uptime() % 1000) * 1e6], {
+    bigint: () => BigInt(uptime() * 1e6),
+  }),
+  memoryUsage: () => ({
+    rss: 90 * MEGABYTE,
+    heapTotal: 60 * MEGABYTE,
+    heapUsed: 40 * MEGABYTE,
+    external: 0,
+    arrayBuffers: 0,
+  }),
   cpuUsage: () => ({ user: 0, system: 0 }),
   nextTick: (callback: Fn, ...args: unknown[]) => queueMicrotask(() => callback(...args)),
   on: forward('on') as Fn,

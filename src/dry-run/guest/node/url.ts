@@ -15,5 +15,12 @@ export const url = () => ({
 export function querystring() {
   const parse = (text: unknown) => callHost('querystring', 'parse', [text]);
   const stringify = (query: unknown) => callHost('querystring', 'stringify', [query]);
-  return { parse, stringify, decode: parse, encode: stringify, escape: encodeURIComponent, unescape: decodeURIComponent };
+  return {
+    parse,
+    stringify,
+    decode: parse,
+    encode: stringify,
+    escape: encodeURIComponent,
+    unescape: decodeURIComponent,
+  };
 }

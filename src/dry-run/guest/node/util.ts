@@ -16,7 +16,10 @@ function promisify(work: Fn): Fn {
 export const util = () => ({
   promisify,
   format: (...parts: unknown[]) => callHost('format', parts),
-  inspect: Object.assign((value: unknown) => format(value), { custom: Symbol.for('nodejs.util.inspect.custom'), defaultOptions: {} }),
+  inspect: Object.assign((value: unknown) => format(value), {
+    custom: Symbol.for('nodejs.util.inspect.custom'),
+    defaultOptions: {},
+  }),
   inherits: (Class: Fn, Base: Fn) => void Object.setPrototypeOf(Class.prototype, Base.prototype),
   isDeepStrictEqual: (a: unknown, b: unknown) => callHost('isDeepEqual', stringify([a, b])),
   deprecate: (work: Fn) => work,

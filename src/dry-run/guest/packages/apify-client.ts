@@ -3,22 +3,34 @@ import { type Options, optionsIn } from '../host.js';
 import { callService } from '../network.js';
 import { unknown } from '../unknown.js';
 
-const OTHER_RUN = { id: 'other-run', status: 'SUCCEEDED', defaultDatasetId: 'other-run', defaultKeyValueStoreId: 'other-run', stats: {} };
+const OTHER_RUN = {
+  id: 'other-run',
+  status: 'SUCCEEDED',
+  defaultDatasetId: 'other-run',
+  defaultKeyValueStoreId: 'other-run',
+  stats: {},
+};
 
 export async function startRun(id: unknown, input?: unknown): Promise<Options> {
   await callService(`apify:actor/${id}`, input);
   return { ...OTHER_RUN };
 }
 
-const service = (...path: string[]) => path.reduce((owner, key) => (owner as Options)[key] as object, unknown('apify-client', false));
+const service = (...path: string[]) =>
+  path.reduce((owner, key) => (owner as Options)[key] as object, unknown('apify-client', false));
 
 /** Adds some methods to a resource whose others are calls of the API. */
 const resource = (kind: string, id: unknown, methods: Options) =>
   new Proxy(methods, {
-    get: (_, key) => (key === 'then' ? undefined : (Reflect.get(methods, key) ?? ((...args: unknown[]) => callService(`apify:${kind}/${id}/${String(key)}`, args)))),
+    get: (_, key) =>
+      key === 'then'
+        ? undefined
+        : (Reflect.get(methods, key) ??
+          ((...args: unknown[]) => callService(`apify:${kind}/${id}/${String(key)}`, args))),
   });
 
-const runnable = (kind: string) => (id: unknown) => resource(kind, id, { call: (input: unknown) => startRun(id, input), start: (input: unknown) => startRun(id, input) });
+const runnable = (kind: string) => (id: unknown) =>
+  resource(kind, id, { call: (input: unknown) => startRun(id, input), start: (input: unknown) => startRun(id, input) });
 
 function dataset(id: unknown) {
   async function listItems(options: unknown) {
@@ -38,8 +50,17 @@ function keyValueStore(id: unknown) {
 }
 
 export const ApifyClient = function ApifyClient() {
-  const known: Options = { actor: runnable('actor'), task: runnable('task'), dataset, keyValueStore, token: 'stand-in', baseUrl: 'https://api.apify.com/v2' };
-  return new Proxy(known, { get: (_, key) => (typeof key === 'symbol' || key === 'then' ? undefined : (known[key] ?? service(key))) });
+  const known: Options = {
+    actor: runnable('actor'),
+    task: runnable('task'),
+    dataset,
+    keyValueStore,
+    token: 'stand-in',
+    baseUrl: 'https://api.apify.com/v2',
+  };
+  return new Proxy(known, {
+    get: (_, key) => (typeof key === 'symbol' || key === 'then' ? undefined : (known[key] ?? service(key))),
+  });
 } as unknown as new () => object;
 
 export const apifyClient = () => Object.assign(ApifyClient, { ApifyClient, ApifyApiError: class extends Error {} });

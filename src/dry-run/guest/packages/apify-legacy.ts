@@ -14,7 +14,12 @@ const silent = (Crawler: typeof BasicCrawler) =>
   };
 
 export const requestAsBrowser = ({ json, payload, ...options }: Options) =>
-  sendWithGot({ body: payload, ...(json ? { responseType: 'json' } : { headers: { accept: 'text/html' } }), throwHttpErrors: false, ...options });
+  sendWithGot({
+    body: payload,
+    ...(json ? { responseType: 'json' } : { headers: { accept: 'text/html' } }),
+    throwHttpErrors: false,
+    ...options,
+  });
 
 /** What SDK 2 and before had, and SDK 3 left to Crawlee. */
 export const legacyMembers = () => ({

@@ -1,7 +1,15 @@
 import { sleep } from '../clock.js';
 import { ProxyConfiguration } from '../crawlee/proxy.js';
 import { RequestQueue } from '../crawlee/requests.js';
-import { getValue, openDataset, openKeyValueStore, pushData, setValue, storageClasses, useState } from '../crawlee/storages.js';
+import {
+  getValue,
+  openDataset,
+  openKeyValueStore,
+  pushData,
+  setValue,
+  storageClasses,
+  useState,
+} from '../crawlee/storages.js';
 import { asyncNothing, each, type Fn, isObject, type Options, optionsIn } from '../host.js';
 import { readInput } from '../input.js';
 import { logAs } from '../log.js';
@@ -9,8 +17,8 @@ import { EventEmitter } from '../node/events.js';
 import { crash, prepareExit, setting, trace } from '../trace.js';
 import { withGaps } from '../unknown.js';
 import { ApifyClient, startRun } from './apify-client.js';
-import { log, logExports } from './apify-log.js';
 import { legacyMembers } from './apify-legacy.js';
+import { log, logExports } from './apify-log.js';
 import { Configuration, configuration } from './crawlee.js';
 
 const USER_FUNCTION_THREW = 91;
@@ -32,7 +40,10 @@ async function setStatusMessage(message: unknown) {
 async function exit(first?: unknown, second?: unknown) {
   if (isExiting) return;
   isExiting = true;
-  const options = { ...(typeof first === 'string' ? { statusMessage: first } : optionsIn(first)), ...optionsIn(second) };
+  const options = {
+    ...(typeof first === 'string' ? { statusMessage: first } : optionsIn(first)),
+    ...optionsIn(second),
+  };
   const leave = prepareExit(Number(options.exitCode ?? 0));
   await Promise.all([sleep(1), ...events.listeners('exit').map((listener) => listener(options))]);
   if (options.statusMessage !== undefined) await setStatusMessage(options.statusMessage);
@@ -63,7 +74,12 @@ async function charge({ eventName, count = 1 }: Options) {
 const UNLIMITED = Number.POSITIVE_INFINITY;
 const chargingManager = withGaps('ChargingManager', {
   charge,
-  getPricingInfo: () => ({ pricingModel: 'PAY_PER_EVENT', isPayPerEvent: true, maxTotalChargeUsd: UNLIMITED, perEventPrices: {} }),
+  getPricingInfo: () => ({
+    pricingModel: 'PAY_PER_EVENT',
+    isPayPerEvent: true,
+    maxTotalChargeUsd: UNLIMITED,
+    perEventPrices: {},
+  }),
   getChargedEventCount: (event: string) => trace.charges.find((other) => other.event === event)?.count ?? 0,
   ...each('getMaxTotalChargeUsd calculateMaxEventChargeCountWithinLimit', () => UNLIMITED),
 });
@@ -92,7 +108,9 @@ const getEnv = () => ({
 async function createProxyConfiguration(given?: unknown) {
   const options = optionsIn(given);
   const { useApifyProxy, proxyUrls } = options;
-  return useApifyProxy === false && !(proxyUrls as unknown[] | undefined)?.length ? undefined : new ProxyConfiguration(options, !isLegacy());
+  return useApifyProxy === false && !(proxyUrls as unknown[] | undefined)?.length
+    ? undefined
+    : new ProxyConfiguration(options, !isLegacy());
 }
 
 async function metamorph(id: unknown, input: unknown) {
@@ -106,14 +124,28 @@ const actorMembers = () => ({
     await sleep(1);
   },
   exit,
-  fail: (first?: unknown, second?: unknown) => exit(first, { exitCode: 1, ...(isObject(first) && first), ...optionsIn(second) }),
+  fail: (first?: unknown, second?: unknown) =>
+    exit(first, { exitCode: 1, ...(isObject(first) && first), ...optionsIn(second) }),
   main,
   ...each('getInput getInputOrThrow', readInput),
   async pushData(data: unknown, eventName?: unknown) {
     await pushData(data);
-    return eventName ? charge({ eventName, count: [data].flat().length }) : { eventChargeLimitReached: false, chargedCount: 0, chargeableWithinLimit: {} };
+    return eventName
+      ? charge({ eventName, count: [data].flat().length })
+      : { eventChargeLimitReached: false, chargedCount: 0, chargeableWithinLimit: {} };
   },
-  ...{ getValue, setValue, useState, openDataset, openKeyValueStore, setStatusMessage, charge, getEnv, createProxyConfiguration, metamorph },
+  ...{
+    getValue,
+    setValue,
+    useState,
+    openDataset,
+    openKeyValueStore,
+    setStatusMessage,
+    charge,
+    getEnv,
+    createProxyConfiguration,
+    metamorph,
+  },
   openRequestQueue: RequestQueue.open,
   ...each('call callTask start', startRun),
   ...each('addWebhook', asyncNothing),
@@ -130,7 +162,25 @@ const actorMembers = () => ({
 
 export function apify() {
   const members = actorMembers();
-  const Actor = withGaps('Actor', Object.assign(function Actor() { return Actor; }, members, { getDefaultInstance: (): unknown => Actor }));
-  const current = { ...storageClasses(), ...logExports, Actor, log, RequestQueue, ProxyConfiguration, Configuration, ApifyClient };
+  const Actor = withGaps(
+    'Actor',
+    Object.assign(
+      function Actor() {
+        return Actor;
+      },
+      members,
+      { getDefaultInstance: (): unknown => Actor },
+    ),
+  );
+  const current = {
+    ...storageClasses(),
+    ...logExports,
+    Actor,
+    log,
+    RequestQueue,
+    ProxyConfiguration,
+    Configuration,
+    ApifyClient,
+  };
   return isLegacy() ? { ...current, ...members, ...legacyMembers(), events } : current;
 }

@@ -11,12 +11,21 @@ class AxiosError extends Error {
 async function dispatch(config: Options) {
   const { method = 'get', responseType, validateStatus = (status: number) => status < 300 } = config;
   const url = withQuery(joinUrl(config.baseURL, config.url), config.params);
-  const { status, body, contentType } = await send(method, url, config.data, acceptIn(config.headers)).catch(({ message, code }) => {
-    throw Object.assign(new AxiosError(message), { code, config, request: {} });
-  });
+  const { status, body, contentType } = await send(method, url, config.data, acceptIn(config.headers)).catch(
+    ({ message, code }) => {
+      throw Object.assign(new AxiosError(message), { code, config, request: {} });
+    },
+  );
   const isJson = contentType.includes('json') && responseType !== 'text';
   const data = responseType === 'arraybuffer' ? Buffer.from(body) : isJson ? parse(body) : body;
-  const response = { data, status, statusText: STATUS_TEXTS[status], headers: { 'content-type': contentType }, config, request: { res: { responseUrl: url } } };
+  const response = {
+    data,
+    status,
+    statusText: STATUS_TEXTS[status],
+    headers: { 'content-type': contentType },
+    config,
+    request: { res: { responseUrl: url } },
+  };
   if (!validateStatus || (validateStatus as Fn)(status)) return response;
   const code = status < 500 ? 'ERR_BAD_REQUEST' : 'ERR_BAD_RESPONSE';
   throw Object.assign(new AxiosError(`Request failed with status code ${status}`), { code, status, config, response });
@@ -33,18 +42,31 @@ function createAxios(given: Options = {}): Options {
 
   function request(first: unknown, second?: unknown): Promise<unknown> {
     const own = isObject(first) && !(first instanceof URL) ? first : { ...optionsIn(second), url: first };
-    const merged = (key: string) => (own[key] instanceof URLSearchParams ? own[key] : { ...optionsIn(defaults[key]), ...optionsIn(own[key]) });
+    const merged = (key: string) =>
+      own[key] instanceof URLSearchParams ? own[key] : { ...optionsIn(defaults[key]), ...optionsIn(own[key]) };
     const config = { ...defaults, ...own, headers: merged('headers'), params: merged('params') };
-    const through = (start: Promise<unknown>, steps: [Fn?, Fn?][]) => steps.reduce((last, step) => last.then(...step), start);
+    const through = (start: Promise<unknown>, steps: [Fn?, Fn?][]) =>
+      steps.reduce((last, step) => last.then(...step), start);
     const before = chains.request.handlers.toReversed();
     const sent = before.length > 0 ? through(Promise.resolve(config), before).then(dispatch as Fn) : dispatch(config);
     return through(sent, chains.response.handlers);
   }
 
-  const plain = ['get', 'delete', 'head', 'options'].map((method) => [method, (url: unknown, config?: Options) => request({ ...config, url, method })]);
-  const withData = ['post', 'put', 'patch'].map((method) => [method, (url: unknown, data: unknown, config?: Options) => request({ ...config, url, method, data })]);
+  const plain = ['get', 'delete', 'head', 'options'].map((method) => [
+    method,
+    (url: unknown, config?: Options) => request({ ...config, url, method }),
+  ]);
+  const withData = ['post', 'put', 'patch'].map((method) => [
+    method,
+    (url: unknown, data: unknown, config?: Options) => request({ ...config, url, method, data }),
+  ]);
   const create = (more?: Options) => withGaps('axios', createAxios({ ...defaults, ...more }));
-  return Object.assign(request, Object.fromEntries([...plain, ...withData]), { request, create, defaults, interceptors: chains });
+  return Object.assign(request, Object.fromEntries([...plain, ...withData]), {
+    request,
+    create,
+    defaults,
+    interceptors: chains,
+  });
 }
 
 export const axios = () =>

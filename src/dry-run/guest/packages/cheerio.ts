@@ -26,9 +26,13 @@ function emptySelection(): Options {
 }
 
 export const emptyDocument = (): object =>
-  withGaps('cheerio', Object.assign(() => emptySelection(), { root: emptySelection, ...each('html text xml', () => '') }));
+  withGaps(
+    'cheerio',
+    Object.assign(() => emptySelection(), { root: emptySelection, ...each('html text xml', () => '') }),
+  );
 
-const isEmpty = (html: unknown) => /^(|\{\}|\[\]|\[object Object\]|<!doctype html>.*<body><\/body><\/html>)$/.test(String(html));
+const isEmpty = (html: unknown) =>
+  /^(|\{\}|\[\]|\[object Object\]|<!doctype html>.*<body><\/body><\/html>)$/.test(String(html));
 
 /** Any page but a made-up one needs the real parser. */
 export const cheerio = () => ({

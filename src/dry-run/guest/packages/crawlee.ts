@@ -21,11 +21,17 @@ export class Configuration {
 
   static getGlobalConfig = () => configuration;
   get = (name: string, fallback?: unknown) => this.#values[name] ?? fallback;
-  set = (name: string, value: unknown) => void (this.#values[name] = value);
+  set = (name: string, value: unknown) => {
+    this.#values[name] = value;
+  };
 }
 withGaps('Configuration', Configuration.prototype);
 
-export const configuration: Configuration = new Configuration({ isAtHome: true, memoryMbytes: 4096, inputKey: 'INPUT' });
+export const configuration: Configuration = new Configuration({
+  isAtHome: true,
+  memoryMbytes: 4096,
+  inputKey: 'INPUT',
+});
 
 const errorWith = (flags: object) =>
   class extends Error {
@@ -35,7 +41,7 @@ const errorWith = (flags: object) =>
     }
   };
 
-export const downloadListOfUrls = async ({ url }: Options) => (await send('GET', url), []);
+export const downloadListOfUrls = ({ url }: Options) => send('GET', url).then(() => []);
 
 async function loadSitemap(urls: unknown) {
   await Promise.allSettled([urls].flat().map((url) => send('GET', url)));
@@ -46,7 +52,13 @@ export const crawleeUtilities = {
   log,
   sleep,
   downloadListOfUrls,
-  createRequestDebugInfo: ({ id, url, method, retryCount, errorMessages }: Request) => ({ requestId: id, url, method, retryCount, errorMessages }),
+  createRequestDebugInfo: ({ id, url, method, retryCount, errorMessages }: Request) => ({
+    requestId: id,
+    url,
+    method,
+    retryCount,
+    errorMessages,
+  }),
 };
 
 export const crawlee = () => ({
@@ -56,7 +68,12 @@ export const crawlee = () => ({
   ...{ BasicCrawler, Request, RequestList, RequestQueue, ProxyConfiguration, Configuration, useState },
   ...each('HttpCrawler CheerioCrawler JSDOMCrawler LinkeDOMCrawler', HttpCrawler),
   ...each('PlaywrightCrawler PuppeteerCrawler AdaptivePlaywrightCrawler', BrowserCrawler),
-  ...Object.fromEntries(['Basic', 'Http', 'Cheerio', 'JSDOM', 'LinkeDOM', 'Playwright', 'AdaptivePlaywright', 'Puppeteer'].map((kind) => [`create${kind}Router`, createRouter])),
+  ...Object.fromEntries(
+    ['Basic', 'Http', 'Cheerio', 'JSDOM', 'LinkeDOM', 'Playwright', 'AdaptivePlaywright', 'Puppeteer'].map((kind) => [
+      `create${kind}Router`,
+      createRouter,
+    ]),
+  ),
   ...each('launchPlaywright launchPuppeteer', async () => createBrowser()),
   ...each('playwrightUtils puppeteerUtils', pageUtils()),
   utils: withGaps('crawlee.utils', { ...crawleeUtilities, ...each('playwright puppeteer', pageUtils()) }),

@@ -12,10 +12,19 @@ export class Agent {
 
 async function request(address: unknown, options?: Options) {
   const response = await fetch(address, options);
-  return { statusCode: response.status, headers: Object.fromEntries(response.headers), body: Object.assign(response, { dump: asyncNothing }) };
+  return {
+    statusCode: response.status,
+    headers: Object.fromEntries(response.headers),
+    body: Object.assign(response, { dump: asyncNothing }),
+  };
 }
 
-export const undici = () => ({ ...classes, request, setGlobalDispatcher: nothing, ...each('Agent ProxyAgent EnvHttpProxyAgent', Agent) });
+export const undici = () => ({
+  ...classes,
+  request,
+  setGlobalDispatcher: nothing,
+  ...each('Agent ProxyAgent EnvHttpProxyAgent', Agent),
+});
 
 export const impit = () => ({
   Impit: class {
@@ -25,4 +34,5 @@ export const impit = () => ({
   Browser: { Chrome: 'chrome', Firefox: 'firefox' },
 });
 
-export const proxyAgent = () => Object.assign(class extends Agent {}, each('HttpsProxyAgent HttpProxyAgent SocksProxyAgent ProxyAgent', Agent));
+export const proxyAgent = () =>
+  Object.assign(class extends Agent {}, each('HttpsProxyAgent HttpProxyAgent SocksProxyAgent ProxyAgent', Agent));

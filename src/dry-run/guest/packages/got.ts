@@ -21,7 +21,16 @@ export async function sendWithGot(options: Options) {
   });
   const { status, body: text } = answer;
   const body = responseType === 'json' ? parse(text) : responseType === 'buffer' ? Buffer.from(text) : text;
-  const response = { ...responseOf(answer), ok: status === 200, url, requestUrl: url, redirectUrls: [], body, rawBody: Buffer.from(text), timings: { phases: {} } };
+  const response = {
+    ...responseOf(answer),
+    ok: status === 200,
+    url,
+    requestUrl: url,
+    redirectUrls: [],
+    body,
+    rawBody: Buffer.from(text),
+    timings: { phases: {} },
+  };
   if (status === 200 || !throwHttpErrors) return response;
   const message = `Response code ${status} (${STATUS_TEXTS[status]})`;
   throw Object.assign(new HTTPError(message), { response, code: 'ERR_NON_2XX_3XX_RESPONSE' });
@@ -34,7 +43,11 @@ function createGot(defaults: Options): Options {
     const response = sendWithGot(options);
     const text = () => response.then(({ rawBody }) => String(rawBody));
     const json = () => text().then((body) => (body.startsWith('<') ? {} : parse(body)));
-    return Object.assign(options.resolveBodyOnly ? response.then(({ body }) => body) : response, { text, json, buffer: () => text().then((body) => Buffer.from(body)) });
+    return Object.assign(options.resolveBodyOnly ? response.then(({ body }) => body) : response, {
+      text,
+      json,
+      buffer: () => text().then((body) => Buffer.from(body)),
+    });
   };
   const methods = ['get', 'post', 'put', 'patch', 'head', 'delete'].map((method) => [method, requestWith({ method })]);
   const extend = (more: Options) => withGaps('got', createGot({ ...defaults, ...more }));

@@ -33,7 +33,8 @@ export function pRetry() {
       } catch (error) {
         if (error instanceof AbortError) throw error;
         const retriesLeft = Number(retries) - attemptNumber + 1;
-        if (isFunction(onFailedAttempt)) await onFailedAttempt(Object.assign(Object.create(Object(error)), { error, attemptNumber, retriesLeft }));
+        if (isFunction(onFailedAttempt))
+          await onFailedAttempt(Object.assign(Object.create(Object(error)), { error, attemptNumber, retriesLeft }));
         if (retriesLeft <= 0) throw error;
         await sleep(1000);
       }
@@ -50,12 +51,16 @@ export const bottleneck = () =>
   };
 
 export const bluebird = () =>
-  Object.assign(class extends Promise<unknown> {}, { delay: sleep, map: async (items: unknown[], work: Fn) => Promise.all((await items).map(work)) });
+  Object.assign(class extends Promise<unknown> {}, {
+    delay: sleep,
+    map: async (items: unknown[], work: Fn) => Promise.all((await items).map(work)),
+  });
 
 /** chalk and its like: any chain of styles gives the text back. */
 export function colours(): object {
   const style: object = new Proxy((...parts: unknown[]) => parts.join(' '), {
-    get: (plain, key) => (typeof key === 'symbol' || key === 'then' || key === '__esModule' ? Reflect.get(plain, key) : style),
+    get: (plain, key) =>
+      typeof key === 'symbol' || key === 'then' || key === '__esModule' ? Reflect.get(plain, key) : style,
   });
   return style;
 }

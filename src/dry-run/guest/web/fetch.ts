@@ -35,7 +35,12 @@ export class Request {
   headers: Headers;
 
   constructor(address: unknown, init?: unknown) {
-    const { url = address, method = 'GET', body, headers } = { ...(address instanceof Request && address), ...optionsIn(init) } as Options;
+    const {
+      url = address,
+      method = 'GET',
+      body,
+      headers,
+    } = { ...(address instanceof Request && address), ...optionsIn(init) } as Options;
     if (!URL.canParse(url)) throw new TypeError(`Failed to parse URL from ${url}`);
     this.url = new URL(url).href;
     this.method = method;
@@ -83,6 +88,9 @@ export async function fetch(address: unknown, init?: unknown): Promise<Response>
   const answer = await send(method, url, body, acceptIn(headers)).catch((cause) => {
     throw Object.assign(new TypeError('fetch failed'), { cause });
   });
-  const response = new Response(answer.body, { status: answer.status, headers: { 'content-type': answer.contentType } });
+  const response = new Response(answer.body, {
+    status: answer.status,
+    headers: { 'content-type': answer.contentType },
+  });
   return Object.assign(response, { url });
 }

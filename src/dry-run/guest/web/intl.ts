@@ -2,20 +2,26 @@ import { callHost, globals, optionsIn } from '../host.js';
 import { withGaps } from '../unknown.js';
 
 const METHODS = ['format', 'formatToParts', 'resolvedOptions', 'compare', 'select', 'of'];
-const CLASSES = ['DateTimeFormat', 'NumberFormat', 'Collator', 'PluralRules', 'DisplayNames', 'ListFormat', 'RelativeTimeFormat'];
+const CLASSES = [
+  'DateTimeFormat',
+  'NumberFormat',
+  'Collator',
+  'PluralRules',
+  'DisplayNames',
+  'ListFormat',
+  'RelativeTimeFormat',
+];
 
 /** QuickJS has no Intl, so the host's is used, in the platform's locale and time zone. */
 export function installIntl(): void {
-  const classOf = (name: string) =>
-    // biome-ignore lint/complexity/useArrowFunction: it may follow `new`.
-    function (locale?: string, options?: object) {
-      const call = (method: string, args: unknown[]) => callHost('intl', name, locale, optionsIn(options), method, args);
-      const plain = (args: unknown[]) => (name === 'DateTimeFormat' ? [Number(args[0] ?? Date.now())] : args);
-      // A locale or time zone that does not exist is refused here, as in Node.
-      if (locale || options) call('resolvedOptions', []);
-      const methods = METHODS.map((method) => [method, (...args: unknown[]) => call(method, plain(args))]);
-      return withGaps(`Intl.${name}`, Object.fromEntries(methods));
-    };
+  const classOf = (name: string) => (locale?: string, options?: object) => {
+    const call = (method: string, args: unknown[]) => callHost('intl', name, locale, optionsIn(options), method, args);
+    const plain = (args: unknown[]) => (name === 'DateTimeFormat' ? [Number(args[0] ?? Date.now())] : args);
+    // A locale or time zone that does not exist is refused here, as in Node.
+    if (locale || options) call('resolvedOptions', []);
+    const methods = METHODS.map((method) => [method, (...args: unknown[]) => call(method, plain(args))]);
+    return withGaps(`Intl.${name}`, Object.fromEntries(methods));
+  };
   globals.Intl = withGaps('Intl', Object.fromEntries(CLASSES.map((name) => [name, classOf(name)])));
 
   for (const method of ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'] as const) {
