@@ -8,7 +8,7 @@ import type { Problem } from './problems.js';
 /** A fault that was met while a target was read. */
 export interface ReadProblem {
   rule: 'invalid-schema' | 'not-strict-json';
-  data?: Problem;
+  data: Problem;
   /** The data in words, for a command that stops at the first problem. */
   message: string;
   advice: string;

@@ -14,7 +14,7 @@ import { describeFields } from './fields.js';
 
 type SchemaKey = 'inputSchema' | 'outputSchema';
 
-const toolProblem = (data: Problem, path: SchemaProblem['path']): SchemaProblem & { data: Problem } => ({
+const toolProblem = (data: Problem, path: SchemaProblem['path']): SchemaProblem => ({
   data,
   message: problemInWords(data).message,
   path,

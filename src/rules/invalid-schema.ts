@@ -1,20 +1,16 @@
 import { type Problem, problemInWords } from '../core/problems.js';
-import { defineRule, type Examination, type Fault, type SchemaProblem } from '../core/rule.js';
+import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import type { ReadProblem, Target } from '../core/target.js';
 import { locator } from '../json/document.js';
 
 /** What was wrong with a target's files, as faults of one rule. */
 export function readProblemsOf(target: Target, wanted: ReadProblem['rule']): Fault<Problem>[] {
-  const problems = [...target.problems, ...(target.storageProblems ?? [])].filter(({ rule }) => rule === wanted);
-  return problems.map(({ data, message: cause, location }) => ({
-    data: data ?? { code: 'header-mirror', cause },
-    location,
-  }));
+  const problems = [...target.problems, ...(target.storageProblems ?? [])];
+  return problems.flatMap(({ rule, data, location }) => (rule === wanted ? { data, location } : []));
 }
 
 function* schemaFaults({ target: { source }, schemaProblems }: Examination): Iterable<Fault<Problem>> {
-  const problems: (SchemaProblem & { data?: Problem })[] = schemaProblems;
-  for (const { data, message: cause, field, path, inTool } of problems) {
+  for (const { data, message: cause, field, path, inTool } of schemaProblems) {
     const location = inTool && source ? locator(source.document)([...source.at.slice(0, -1), ...path]) : undefined;
     yield { field, data: data ?? { code: 'not-buildable', cause }, at: path, location };
   }

@@ -12,8 +12,6 @@ import { storageFilesOf } from './storage-schemas.js';
 import { undeterminedTarget } from './undetermined.js';
 import { type ActorFolder, asActorFolder, STORAGE_FOLDERS, type Walk, walk } from './walk.js';
 
-export { undeterminedTarget };
-
 /** An Actor whose schema is yet to be read, or a target that is complete. */
 export type Found = LocatedActor | Target;
 

@@ -2,6 +2,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
+import { check, renderReport } from '../../src/index.js';
 import { firstcall, firstcallJson } from '../support/cli.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
 import { inShell } from '../support/shell.js';
@@ -12,6 +13,9 @@ const schema = inputSchema(
 );
 const SCHEMA = 'a/.actor/input_schema.json';
 const schemaIn = (cwd, path = SCHEMA) => JSON.parse(readFileSync(join(cwd, path), 'utf8'));
+
+const earlier = await check([]);
+const [earlierJson, earlierHtml] = await Promise.all([renderReport(earlier, 'json'), renderReport(earlier, 'html')]);
 
 /** The environment in which the CLI runs this code first. */
 const preloading = (code) => ({
@@ -32,9 +36,13 @@ describe('files as Windows saves them', () => {
     Object.fromEntries(Object.entries(FILES).map(([path, value]) => [path, encode(JSON.stringify(value, null, 2))]));
   const args = ['check', 'a', 'tools.json', '--baseline', 'baseline.json'];
 
-  test('with a BOM and CRLF give the same report, places included', async () => {
+  const inUtf16 = saved((text) => Buffer.from(`\ufeff${text}`, 'utf16le'));
+  const APIFY_READS = Object.keys(actorFiles('a', schema));
+
+  test('with a BOM and CRLF, or in UTF-16 where only we read them, give the same report, places included', async () => {
+    const marked = saved((text) => `\ufeff${text.replaceAll('\n', '\r\n')}`);
     const [clean, windows] = await Promise.all(
-      [FILES, saved((text) => `\ufeff${text.replaceAll('\n', '\r\n')}`)].map((files) =>
+      [FILES, { ...inUtf16, ...Object.fromEntries(APIFY_READS.map((path) => [path, marked[path]])) }].map((files) =>
         firstcallJson(args, { cwd: folderWith(files) }),
       ),
     );
@@ -42,11 +50,10 @@ describe('files as Windows saves them', () => {
     expect(windows.report).toEqual(clean.report);
   });
 
-  test.each(Object.keys(FILES))('%s in UTF-16 is named, with the remedy', async (path) => {
-    const content = saved((text) => Buffer.from(`\ufeff${text}`, 'utf16le'))[path];
-    const { code, stdout, stderr } = await firstcall(args, { cwd: folderWith({ ...FILES, [path]: content }) });
-    expect(code).not.toBe(0);
-    expect((stdout + stderr).replace(/\s+/g, ' ')).toMatch(new RegExp(`${path}:1:1.*not UTF-8 text; save it as UTF-8`));
+  test.each(APIFY_READS)('%s in UTF-16 is named, with the remedy', async (path) => {
+    const { code, stdout } = await firstcall(args, { cwd: folderWith({ ...FILES, [path]: inUtf16[path] }) });
+    expect(code).toBe(1);
+    expect(stdout.replace(/\s+/g, ' ')).toMatch(new RegExp(`${path}:1:1.*not UTF-8 text.*Save it as UTF-8`));
   });
 });
 
@@ -73,7 +80,7 @@ const canMount = inShell('mount -t tmpfs none /tmp', { launcher: OWN_MOUNTS }).c
 test.skipIf(!canMount).each(['fix --write', 'check --out a'])(
   '%s on a full disk loses and leaves nothing',
   (command) => {
-    const cwd = folderWith({ ...actorFiles('a', schema), 'a/report.json': 'earlier', 'disk/.keep': '' });
+    const cwd = folderWith({ ...actorFiles('a', schema), 'a/report.json': earlierJson, 'disk/.keep': '' });
     const script = `mount -t tmpfs -o size=64k none disk && cp -r a disk && cd disk && cat /dev/zero > filler 2> /dev/null
     firstcall ${command} > /dev/null; echo "exit $?"; diff -r a ../a`;
     expect(inShell(script, { cwd, launcher: OWN_MOUNTS })).toMatchObject({
@@ -109,8 +116,8 @@ describe.skipIf(inShell('firstcall --version', { launcher: UNPRIVILEGED }).code 
     });
   });
 
-  test('to read a folder, check says so and goes on', () => {
-    const { stdout } = restricted('a', 0, 'firstcall');
+  test.each(['.', '*/.actor/actor.json'])('to read a folder, check %s says so and goes on', (path) => {
+    const { stdout } = restricted('a', 0, `firstcall check '${path}'`);
     expect(stdout).toContain('a: the folder cannot be read: permission denied');
     expect(stdout).toContain('user/b');
   });
@@ -128,12 +135,12 @@ test.each(['fix --write', 'check --out a'])(
       process.kill(process.pid, 'SIGKILL');
     };
     syncBuiltinESMExports();`);
-    const cwd = folderWith({ ...actorFiles('a', schema), 'a/report.html': 'earlier' });
+    const cwd = folderWith({ ...actorFiles('a', schema), 'a/report.html': earlierHtml });
     const contents = () => [schemaIn(cwd), readFileSync(join(cwd, 'a/report.html'), 'utf8')];
     expect((await firstcall(command.split(' '), { cwd, env })).code).toBeNull();
-    expect(contents()).toEqual([schema, 'earlier']);
+    expect(contents()).toEqual([schema, earlierHtml]);
     await firstcall(command.split(' '), { cwd });
-    expect(contents()).not.toEqual([schema, 'earlier']);
+    expect(contents()).not.toEqual([schema, earlierHtml]);
   },
 );
 

@@ -1,4 +1,4 @@
-import { chmodSync, symlinkSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { exitCodeOf } from '../../src/engine/summary.js';
@@ -54,14 +54,6 @@ test('a broken link under a glob is not passed over', async () => {
   const folder = folderWith({ 'a.json': { tools } });
   symlinkSync('gone', join(folder, 'b.json'));
   expect(doubtsOf({ targets: await loadTargets(`${folder}/*.json`) })).toEqual(['unreadable-file']);
-});
-
-test.skipIf(!process.getuid?.())('a folder that a glob cannot look in is not passed over', async () => {
-  const folder = folderWith({ 'a/t.json': { tools }, 'b/t.json': { tools } });
-  chmodSync(join(folder, 'b'), 0);
-  const targets = await loadTargets(`${folder}/*/t.json`);
-  chmodSync(join(folder, 'b'), 0o700);
-  expect(doubtsOf({ targets })).toEqual(['unreadable-folder']);
 });
 
 test.each(['', '/**/*.json'])('an Actor in a folder named storage is found, by %j', async (glob) => {
