@@ -7,6 +7,7 @@ import type { Config } from './core/settings.js';
 import type { Target } from './core/target.js';
 import { dryRunExecutor } from './dry-run/executor.js';
 import type { Baseline } from './engine/baseline.js';
+import { openAndExecute } from './engine/execute.js';
 import { reportEach } from './engine/pipeline.js';
 import { plan } from './engine/plan.js';
 import { addToSummary, emptySummary } from './engine/summary.js';
@@ -29,9 +30,13 @@ export interface CheckOptions {
 export const examineTarget = (target: Target | Actor, { config, probes }: CheckOptions = {}): Examination =>
   plan(asTarget(target), withOwnProbes(probes), config);
 
+/** The same after the dry run, with what the code did on each call. */
+export const examineCode = (examination: Examination, { code }: CheckOptions = {}): Promise<Examination> =>
+  openAndExecute(examination, dryRunExecutor(code));
+
 /** Checks a few targets at a time, so that memory does not grow with their number. */
 export function checkEach(targets: Targets, options: CheckOptions = {}): AsyncIterable<TargetReport> {
-  const { config, baseline, probes, code = true } = options;
+  const { config, baseline, probes, code } = options;
   const executor = dryRunExecutor(code);
   return reportEach(asTargets(targets, config), { config, baseline, probes: withOwnProbes(probes), executor });
 }

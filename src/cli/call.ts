@@ -1,24 +1,25 @@
 import { resolve } from 'node:path';
-import { examineTarget } from '../check.js';
+import { examineCode, examineTarget } from '../check.js';
 import { loadReport } from '../config/saved-report.js';
-import type { ProbeCall } from '../core/probe.js';
+import { failed } from '../core/calls.js';
+import type { Probe, ProbeCall } from '../core/probe.js';
 import type { Call } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
-import { doubtInWords } from '../doubts/index.js';
-import { judge } from '../engine/judge.js';
-import { predictCall } from '../engine/plan.js';
+import { type Doubt, doubtInWords } from '../doubts/index.js';
+import { conclude, withoutSecrets } from '../engine/conclude.js';
+import { plan } from '../engine/plan.js';
+import { shortObservation } from '../engine/shorten.js';
 import { parseDocument, readDocument } from '../json/document.js';
-import { isObject } from '../json/values.js';
+import { isObject, type JsonObject } from '../json/values.js';
 import { colorsFor } from '../report/format.js';
-import { type Stage, traceStages } from '../report/trace.js';
+import { codeStages, type Stage, traceStages } from '../report/trace.js';
 import { VERDICT_LABELS } from '../report/wording.js';
-import { redactedCall, secretsIn, targetSecrets } from '../secrets/fields.js';
-import { redactor } from '../secrets/redact.js';
+import { secretsInArguments } from '../secrets/schema.js';
 import { UserError } from '../system/errors.js';
 import { safeJson } from '../text/escape.js';
 import { paragraph } from '../text/layout.js';
 import { didYouMean } from '../text/near-miss.js';
-import { choiceOption, defineCommand, textOption } from './command.js';
+import { choiceOption, codeOption, defineCommand, textOption } from './command.js';
 import { configFrom, oneTargetFrom, withOneTarget } from './inputs.js';
 import { noTool } from './show.js';
 import { print, terminalOptions } from './terminal.js';
@@ -28,35 +29,70 @@ interface CallFlags {
   file?: string;
   id?: string;
   report?: string;
+  route?: Call['route'];
+  code: boolean;
 }
 
-const couldNotTell = ({ doubt }: Call) => new UserError(`Could not tell: ${doubt && doubtInWords(doubt)}.`);
+const couldNotTell = ({ doubt }: { doubt?: Doubt }) =>
+  new UserError(`Could not tell: ${doubt && doubtInWords(doubt)}.`);
 
-function chosenCall({ args, file, id, report }: CallFlags, { target, calls }: Examination): ProbeCall {
-  if (id === undefined) {
-    if (args === undefined && file === undefined)
-      throw new UserError('Give the call with --args JSON, --file FILE or --id ID.');
-    const { value } =
-      args === undefined ? readDocument(resolve(file ?? '')) : parseDocument(resolve('--args'), args, 'the text');
-    if (!isObject(value)) throw new UserError(`${file ?? '--args'}: the arguments must be a JSON object.`);
-    return { arguments: value };
-  }
-  const namesakes =
-    report === undefined
-      ? []
-      : loadReport(report).targets.filter(({ name, path }) => name === target.name || (path && path === target.path));
-  const saved = namesakes.find(({ path }) => path === target.path) ?? namesakes[0];
-  const known: Call[] = report === undefined ? [...calls.values()] : (saved?.calls ?? []);
-  const call = known.find((candidate) => candidate.id === id);
+function callWithId(calls: readonly Call[], id: string, where: string): Call {
+  const call = calls.find((candidate) => candidate.id === id);
   if (!call)
     throw new UserError(
-      `${report ?? target.name} has no call "${id}".${didYouMean(
+      `${where} has no call "${id}".${didYouMean(
         id,
-        known.map((candidate) => candidate.id),
+        calls.map((candidate) => candidate.id),
       )}`,
     );
   if (call.doubt && !call.arguments) throw couldNotTell(call);
-  return { arguments: call.arguments, route: call.route };
+  return call;
+}
+
+function givenArguments({ args, file }: CallFlags): JsonObject {
+  if (args === undefined && file === undefined)
+    throw new UserError('Give the call with --args JSON, --file FILE or --id ID.');
+  const { value } =
+    args === undefined ? readDocument(resolve(file ?? '')) : parseDocument(resolve('--args'), args, 'the text');
+  if (!isObject(value)) throw new UserError(`${file ?? '--args'}: the arguments must be a JSON object.`);
+  return value;
+}
+
+async function chosenCall(flags: CallFlags, examination: Examination): Promise<ProbeCall> {
+  const { id, report } = flags;
+  const { target } = examination;
+  if (id === undefined) return { arguments: givenArguments(flags) };
+  if (report !== undefined) {
+    const namesakes = loadReport(report).targets.filter(
+      ({ name, path }) => name === target.name || (path && path === target.path),
+    );
+    return callWithId((namesakes.find(({ path }) => path === target.path) ?? namesakes[0])?.calls ?? [], id, report);
+  }
+  // Some calls are planned only from what the code did with others.
+  const { calls } = examination.calls.has(id) ? examination : await examineCode(examination, flags);
+  return callWithId([...calls.values()], id, target.name);
+}
+
+/** One call, predicted and, where the code can be tried, made in the dry run. */
+async function trace(flags: CallFlags, examination: Examination) {
+  const { arguments: args, route, upstream, withoutDefault } = await chosenCall(flags, examination);
+  const probe: Probe = {
+    name: 'call',
+    calls: () => [{ arguments: args, route: flags.route ?? route, upstream, withoutDefault }],
+  };
+  const traced = await examineCode(plan(examination.target, [probe], examination.config), flags);
+  const call = traced.calls.get(probe.name);
+  if (!call?.predicted) throw couldNotTell(call ?? traced);
+  const predicted = examination.model?.trace(call.arguments, call.route) ?? call.predicted;
+  const doubt = traced.execution?.doubt ?? call.observed?.doubt;
+  const observed = doubt ? undefined : call.observed;
+
+  const supplied = flags.id === undefined ? secretsInArguments(args ?? {}, traced.fields) : [];
+  const shown = withoutSecrets(traced, { call: { ...call, predicted, observed }, doubt }, supplied);
+  return {
+    call: { ...shown.call, observed: shown.call.observed && shortObservation(shown.call.observed) },
+    doubt: shown.doubt,
+  };
 }
 
 function stagesInWords(stages: Stage[]): string {
@@ -78,35 +114,29 @@ export const command = defineCommand({
       id: textOption('The id of a call in a report'),
       report: { ...textOption('Take that call from this report.json, instead of planning it anew'), implies: 'id' },
       route: choiceOption('The way in [default: tool]', ['tool', 'call-actor', 'platform']),
+      code: codeOption,
       format: choiceOption('What to print [default: table]', ['table', 'json']),
     }),
   async run(flags) {
     const config = await configFrom(flags);
     const examination = examineTarget(await oneTargetFrom(flags, config), { config });
     const { model, tool, fields, target } = examination;
-    if (!tool) throw noTool(judge(examination));
+    if (!tool) throw noTool(conclude(examination));
     if (!model)
       throw new UserError(
         `Only an Actor's calls can be traced offline, and ${target.name} is none. Try \`firstcall live\`.`,
       );
 
-    const chosen = chosenCall(flags, examination);
-    const call = predictCall({ name: flags.id ?? 'call' }, { ...chosen, route: flags.route ?? chosen.route }, model);
-    if (!call.predicted) throw couldNotTell(call);
-    call.predicted = model.trace(call.arguments, call.route);
-    const supplied = flags.id === undefined ? secretsIn(call.arguments ?? {}, fields) : [];
-    const redact = redactor([supplied, targetSecrets(examination)]);
-    const shown = redactedCall(call, redact);
-
-    const stages = traceStages(shown, fields);
-    const { verdict } = call.predicted;
+    const { call, doubt } = await trace(flags, examination);
+    const { route, predicted, observed } = call;
+    const stages = [...traceStages(call, fields), ...codeStages(call, doubt)];
     const remarks = stages.filter(({ ending }) => ending === 'passed').flatMap((stage) => stage.remarks);
-    const json = { route: call.route, arguments: shown.arguments, ...shown.predicted, remarks };
+    const verdict = failed(call) ? 'accepted by Apify, and failed by the code' : VERDICT_LABELS[predicted.verdict];
     await print(
       flags.format === 'json'
-        ? `${safeJson(json, 2)}\n`
-        : `${stagesInWords(stages)}\nVerdict: ${VERDICT_LABELS[verdict]}\n`,
+        ? `${safeJson({ route, arguments: call.arguments, ...predicted, observed, remarks }, 2)}\n`
+        : `${stagesInWords(stages)}\nVerdict: ${verdict}\n`,
     );
-    return verdict === 'accepted' ? 0 : 1;
+    return predicted.verdict === 'accepted' && !failed(call) ? 0 : 1;
   },
 });

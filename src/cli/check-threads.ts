@@ -15,7 +15,7 @@ const BATCH = 25;
 /** Prints what one thread would. Undefined, with nothing done, where threads cannot help. */
 export async function checkOnThreads(
   found: readonly Found[],
-  flags: ReportFlags,
+  flags: ReportFlags & { code: boolean },
   config: Config,
 ): Promise<ExitCode | undefined> {
   const count = Math.min(availableParallelism(), MOST_THREADS);
@@ -27,7 +27,7 @@ export async function checkOnThreads(
     found.slice(at * BATCH, (at + 1) * BATCH),
   );
   const { requests, write } = await openOutput(flags, config);
-  const workerData: Briefing = { config, requests };
+  const workerData: Briefing = { config, requests, code: flags.code };
   const file = new URL('./check-worker.js', import.meta.url);
   async function* prepared(): AsyncIterable<Prepared> {
     const report = progress('Checking');

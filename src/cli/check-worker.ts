@@ -7,15 +7,16 @@ import { readFound } from '../sources/load.js';
 
 export interface Briefing {
   config: Config;
+  code: boolean;
   requests: FormatRequest[];
 }
 
-const { config, requests }: Briefing = workerData;
+const { config, requests, code }: Briefing = workerData;
 const prepare = await preparer(requests);
 
 parentPort?.on('message', async (batch: Found[]) => {
   const prepared: Prepared[] = [];
   const targets = batch.map((entry) => readFound(entry, config.owner));
-  for await (const report of checkEach(targets, { config })) prepared.push(prepare(report));
+  for await (const report of checkEach(targets, { config, code })) prepared.push(prepare(report));
   parentPort?.postMessage(prepared);
 });

@@ -1,7 +1,7 @@
 import { checkEach } from '../check.js';
 import type { Target } from '../core/target.js';
 import type { TargetStream } from '../sources/load.js';
-import { defineCommand } from './command.js';
+import { codeOption, defineCommand } from './command.js';
 import { configFrom, targetsFrom, withHostOptions, withTargets } from './inputs.js';
 import { prepareOutput, withReportOptions } from './output.js';
 import { progress } from './terminal.js';
@@ -21,9 +21,9 @@ function* counted(targets: TargetStream): Iterable<Target> {
 
 export const command = defineCommand({
   options: (parser) =>
-    withHostOptions(withReportOptions(withTargets(parser))).option('watch', {
-      describe: 'Check again whenever a file is saved',
-      type: 'boolean',
+    withHostOptions(withReportOptions(withTargets(parser))).options({
+      code: codeOption,
+      watch: { describe: 'Check again whenever a file is saved', type: 'boolean' },
     }),
   async run(flags) {
     if (flags.watch) return (await import('./watch.js')).watchAndCheck(flags);
@@ -36,6 +36,6 @@ export const command = defineCommand({
       if (exitCode !== undefined) return exitCode;
     }
     const emit = await prepareOutput(flags, config);
-    return emit(checkEach(counted(targets), { config }));
+    return emit(checkEach(counted(targets), { config, code: flags.code }));
   },
 });

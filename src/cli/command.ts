@@ -33,3 +33,9 @@ export const positiveOption = (name: string, describe: string, isWhole = false) 
       throw new Error(`--${name} takes a ${isWhole ? 'whole ' : ''}number above 0.`);
     },
   }) as const;
+
+export const codeOption = {
+  describe: "Try the Actors' code in a sandbox; --no-code checks schemas only",
+  type: 'boolean',
+  default: true,
+} as const;

@@ -1,7 +1,23 @@
-import type { Executor } from '../engine/executor.js';
+import { availableParallelism } from 'node:os';
+import type { Examination } from '../core/rule.js';
+import { codeSender, codeTarget } from '../engine/code-sender.js';
+import type { Executor, Sender } from '../engine/executor.js';
+import { Undetermined } from '../system/errors.js';
+import { prepareDryRun } from './index.js';
 
-export const dryRunExecutor = (_isWanted: boolean): Executor => ({
+/** Far above what real Actors get. It bounds the time that a schema with hundreds of fields can take. */
+const MOST_CALLS = 80;
+
+async function open(examination: Examination, isWanted: boolean): Promise<Sender> {
+  if (!isWanted) throw new Undetermined({ code: 'code-skipped' });
+  const runner = await prepareDryRun(codeTarget(examination));
+  return codeSender(examination, runner, { depth: 'dry-run', maxCalls: MOST_CALLS });
+}
+
+/** Tries an Actor's code in the sandbox. Unless `isWanted`, it only records that the code was not checked. */
+export const dryRunExecutor = (isWanted = true): Executor => ({
   depth: 'dry-run',
-  atOnce: 1,
-  open: () => undefined,
+  atOnce: isWanted ? 2 * Math.min(availableParallelism(), 4) : 1,
+  open: (examination) =>
+    examination.target.kind === 'actor' && examination.target.folder ? open(examination, isWanted) : undefined,
 });

@@ -5,7 +5,7 @@ import type { Ignore } from '../core/settings.js';
 import { type Doubt, doubtInWords } from '../doubts/index.js';
 import { describeHosts } from '../hosts/index.js';
 import { secretsInSource } from '../secrets/find.js';
-import { hideSecrets, secretsOf } from '../secrets/report.js';
+import { hideSecrets, reportRedactor, secretsOf } from '../secrets/report.js';
 import { doubtFrom } from '../system/errors.js';
 import { namesTarget } from '../text/name-pattern.js';
 import { isUnbuildable } from './buildable.js';
@@ -53,8 +53,7 @@ function verdictsOn(examination: Examination, unchecked: Doubt | undefined): Par
   const { execution, settings, target } = examination;
   const depth = execution?.depth;
   const doubt = examination.doubt ?? (depth === 'dry-run' ? undefined : unchecked);
-  const hasCode =
-    target.kind === 'actor' && (depth === 'dry-run' || depth === 'run') && unchecked?.code !== ('no-code' as string);
+  const hasCode = target.kind === 'actor' && (depth === 'dry-run' || depth === 'run') && unchecked?.code !== 'no-code';
   return {
     doubt,
     accepted: doubt && settings.acceptUnchecked,
@@ -105,11 +104,21 @@ function unwordedReport(examination: Examination): TargetReport {
   };
 }
 
-function reportOn(examination: Examination, more: readonly string[]): TargetReport {
+function knownSecrets(examination: Examination, more: readonly string[]): string[] {
   const { secrets = [], sources = [] } = examination.execution ?? {};
-  const known = secretsOf(examination, [...more, ...secrets, ...sources.flatMap(({ text }) => secretsInSource(text))]);
+  return secretsOf(examination, [...more, ...secrets, ...sources.flatMap(({ text }) => secretsInSource(text))]);
+}
+
+/** Hides a target's secrets in something that is shown apart from its report. */
+export const withoutSecrets = <T>(examination: Examination, shown: T, more: readonly string[]): T =>
+  reportRedactor(
+    knownSecrets(examination, more),
+    examination.fields.map(({ name }) => name),
+  )(shown);
+
+function reportOn(examination: Examination, more: readonly string[]): TargetReport {
   // Secrets are hidden before any text is clipped or worded, so that no part of one is left.
-  const report = hideSecrets(unwordedReport(examination), known);
+  const report = hideSecrets(unwordedReport(examination), knownSecrets(examination, more));
   for (const finding of [...report.findings, ...(report.ignored ?? [])]) worded(finding).data = shortened(finding.data);
   for (const part of [report, ...report.calls]) if (part.doubt) part.undetermined = doubtInWords(part.doubt);
   for (const call of report.calls) if (call.observed) call.observed = shortObservation(call.observed);

@@ -1,9 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { decodeDots, WAIT_SECS } from '../apify/names.js';
+import { failed } from '../core/calls.js';
 import type { Call, Field } from '../core/report.js';
+import { type Doubt, doubtInWords } from '../doubts/index.js';
+import { formatLocation } from '../json/document.js';
 import { type JsonObject, own } from '../json/values.js';
 import { didYouMean } from '../text/near-miss.js';
-import { listOf, quote } from '../text/words.js';
+import { listOf, plural, quote } from '../text/words.js';
 
 export interface Stage {
   title: string;
@@ -69,4 +72,40 @@ export function traceStages({ route, arguments: sent, predicted }: Call, fields:
     return [...stages, { title: 'The platform refuses it', ending: 'refused', remarks: [message] }];
   const remarks = forwarded && input ? platformRemarks(forwarded, input, fields) : [];
   return [...stages, { title: 'The Actor receives', ending: 'passed', value: input, remarks }];
+}
+
+/** What the code did with a call in the dry run, or why that is not known. */
+export function codeStages(call: Call, doubt: Doubt | undefined): Stage[] {
+  const { predicted, observed } = call;
+  if (predicted?.verdict !== 'accepted') return [];
+  if (!observed) {
+    const remarks = doubt ? [`${doubtInWords(doubt)}.`] : [];
+    return [{ title: 'The code was not tried', ending: 'skipped', remarks }];
+  }
+  const { requests = [], message, hiddenFailure, location, isOnlyInLog, rowCount = 0, rows, statusMessage } = observed;
+  const place = location ? [`At ${formatLocation(location)}`] : [];
+  const stages: Stage[] = [];
+  if (requests.length > 0) {
+    const remarks = requests.map(({ method, url, body }) => `${method} ${url}${body ? ` ${body}` : ''}`);
+    stages.push({ title: 'The code would ask for', ending: 'passed', remarks });
+  }
+  if (observed.outcome === 'requested') return stages;
+  if (failed(call)) {
+    const remarks = [
+      message ?? 'It gives no reason.',
+      ...place,
+      ...(isOnlyInLog ? ['The agent sees only FAILED.'] : []),
+    ];
+    return [...stages, { title: 'The code fails', ending: 'refused', remarks }];
+  }
+  const remarks = [statusMessage ?? [], hiddenFailure ? [`It hides a failure: ${hiddenFailure}`, ...place] : []].flat();
+  return [
+    ...stages,
+    {
+      title: `The code ends with ${plural(rowCount, 'row')}`,
+      ending: 'passed',
+      value: rows?.[0] as JsonObject,
+      remarks,
+    },
+  ];
 }

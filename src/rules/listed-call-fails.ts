@@ -12,7 +12,13 @@ import { holdsWords, leavesOf } from '../core/traces.js';
 import { type JsonObject, own } from '../json/values.js';
 import { listOf, quote } from '../text/words.js';
 import { causeKey, distinctBy, observedCalls, subjectsSent } from './observed/answers.js';
-import { listedDescription, refersTo, statesExclusion, statesOneIsNeeded } from './observed/descriptions.js';
+import {
+  listedDescription,
+  mentionsField,
+  refersTo,
+  statesExclusion,
+  statesOneIsNeeded,
+} from './observed/descriptions.js';
 import { absentFields, errorWords, failsForInput, fullerCalls, gaveUp, saying } from './observed/failures.js';
 import { blameIn } from './observed/refusal-words.js';
 import { namesField } from './observed/words.js';
@@ -31,10 +37,8 @@ export interface ListedCallFailure {
 
 type Cause = { kind: Kind; group: Field[] } & Pick<Fault<never>, 'severity' | 'field'>;
 
-function namedIn(call: ObservedCall, fields: Field[]): Field[] {
-  const words = errorWords(call.observed);
-  return fields.filter(({ name, declared }) => namesField(words, name) || namesField(words, declared.title ?? name));
-}
+const namedIn = ({ observed }: ObservedCall, fields: Field[]) =>
+  fields.filter((field) => mentionsField(errorWords(observed), field));
 
 /** The fields that the minimal call lacks, found by adding each alone, or else by leaving each out. */
 function lackedByMinimal(examination: Examination, call: ObservedCall): Cause {
@@ -81,16 +85,20 @@ function failingChoice(examination: Examination, call: ObservedCall): Cause | un
   };
 }
 
+/** Nothing where a description warns of the failure, or where it is that of the form's own values, which have their rule. */
 function causeOf(examination: Examination, call: ObservedCall): Cause | undefined {
   const shares = (probe: typeof minimal) => findCall(examination, probe)?.observed === call.observed;
-  if (shares(minimal)) return lackedByMinimal(examination, call);
+  if (shares(minimal)) {
+    const cause = lackedByMinimal(examination, call);
+    const lacksNothing = cause.group.length === 0 && blameIn(errorWords(call.observed)) !== 'missing';
+    return lacksNothing && shares(prefill) ? undefined : cause;
+  }
   if (shares(together)) {
     const sent = subjectsSent(examination, call).filter(({ listedRequired }) => !listedRequired);
     const group = namedIn(call, sent).length > 1 ? namedIn(call, sent) : sent;
     return statesExclusion(group) ? undefined : { kind: 'conflict', group };
   }
   if (isFrom(call, choice)) return failingChoice(examination, call);
-  // The form's own values have a rule of their own.
   if (shares(prefill)) return undefined;
   const group = namedIn(call, absentFields(examination, call));
   const isStated = group.some((field) =>

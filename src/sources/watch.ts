@@ -12,6 +12,14 @@ import { storageFilesOf } from './storage-schemas.js';
 /** The targets, in order. A key changes whenever a file of its target does. */
 export type Snapshot = Map<string, Found>;
 
+export interface Change {
+  snapshot: Snapshot;
+  /** The real paths of the source and data files that were saved. */
+  saved: string[];
+}
+
+const SOURCE_FILE = /(\.([cm]?[jt]sx?|json|txt|csv|ya?ml)|Dockerfile)$/i;
+
 const filesOf = (entry: Found): string[] =>
   ('kind' in entry
     ? [entry.source?.document.file]
@@ -34,7 +42,7 @@ function keyOf(entry: Found): string {
 }
 
 /** A change is reported under the file's real path, wherever a link to it is. */
-function realPath(path: string): string {
+export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {
@@ -42,12 +50,12 @@ function realPath(path: string): string {
   }
 }
 
-/** Gives the targets at once, and again after each change that may bear on them or on `alsoWatched`. */
+/** Gives the targets at once, and again after each change that may bear on them or on `alsoWatched`, which may grow. */
 export async function* watchTargets(
   paths: readonly string[],
-  alsoWatched: readonly string[],
+  alsoWatched: ReadonlySet<string>,
   signal: AbortSignal,
-): AsyncIterable<Snapshot> {
+): AsyncIterable<Change> {
   const wanted = wantedPaths(paths);
   if (wanted.some(isPublishedName)) throw new UserError('--watch follows local files, and an apify: target has none.');
   if (wanted.includes(STDIN)) throw new UserError('--watch follows local files, and cannot read stdin again.');
@@ -65,7 +73,7 @@ export async function* watchTargets(
     keys = found.map(keyOf);
     readers = new Map();
     const folders = local.searched.flatMap((visited) => [...visited]);
-    const files = alsoWatched.map((file) => realPath(resolve(file)));
+    const files = Array.from(alsoWatched, (file) => realPath(resolve(file)));
     for (const [at, entry] of found.entries()) {
       for (const file of filesOf(entry)) {
         const real = realPath(file);
@@ -96,12 +104,14 @@ export async function* watchTargets(
   const matters = (path: string) => known.has(path) || /\.json5?$/i.test(path) || kindOf(path) === 'folder';
   try {
     await search(true);
-    if (!signal.aborted) yield snapshot();
+    if (!signal.aborted) yield { snapshot: snapshot(), saved: [] };
     while (!signal.aborted) {
-      const changed = (await watcher.changes(signal)).filter(matters);
-      if (changed.length === 0) continue;
+      watcher.add(new Set(Array.from(alsoWatched, (file) => dirname(realPath(resolve(file))))));
+      const paths = await watcher.changes(signal);
+      const [changed, saved] = [paths.filter(matters), paths.filter((path) => SOURCE_FILE.test(path))];
+      if (changed.length + saved.length === 0) continue;
       if (!changed.every(reread)) await search();
-      yield snapshot();
+      yield { snapshot: snapshot(), saved };
     }
   } finally {
     watcher.close();

@@ -12,8 +12,13 @@ const LISTED_LENGTH = 500;
 export const listedDescription = ({ declared }: Field): string =>
   String(declared.description ?? '').slice(0, LISTED_LENGTH);
 
-export const refersTo = (field: Field, other: Field): boolean =>
-  [other.name, other.declared.title].some((name) => name && namesField(listedDescription(field), name));
+/** Whether a text names a field, or gives its title. A title of one word counts only as it is spelled. */
+export function mentionsField(text: string, { name, declared: { title } }: Field): boolean {
+  if (typeof title !== 'string' || title.trim() === '') return namesField(text, name);
+  return namesField(text, name) || (namesField(text, title) && (title.includes(' ') || text.includes(title)));
+}
+
+export const refersTo = (field: Field, other: Field): boolean => mentionsField(listedDescription(field), other);
 
 /** Whether a description says that one of a group of fields is needed, which a schema for Apify cannot say. */
 export const statesOneIsNeeded = (group: readonly Field[]): boolean =>
