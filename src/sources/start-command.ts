@@ -326,10 +326,11 @@ const pathIn = (folder: string, path: unknown) =>
 
 function readImage(folder: string, names: string[], definition: JsonObject | undefined): Image | undefined {
   const named = pathIn(folder, definition?.dockerfile);
+  const inSettings = pick(namesIn(join(folder, '.actor')), 'Dockerfile');
   const beside = pick(names, 'Dockerfile');
   const file = [
     named && existingPath(named),
-    join(folder, '.actor', 'Dockerfile'),
+    inSettings && join(folder, '.actor', inSettings),
     beside && join(folder, beside),
   ].find((path) => path && isFile(path));
   const text = file && textIn(file);

@@ -6,14 +6,15 @@ A package that is installed is used as it is, and one that is not gets a stand-i
 import sys
 
 del sys.path[0]
-import abc, ast, asyncio, contextlib, dis, functools, http.client, importlib.machinery, inspect, json, logging, os, re, runpy
-import socket, sysconfig, time, traceback, types
+import abc, ast, asyncio, collections, contextlib, dis, functools, http.client, importlib.machinery, inspect, json
+import logging, os, re, runpy, socket, sysconfig, time, traceback, types
 from urllib.parse import urlencode, urljoin
 
 SETTINGS = json.loads(os.environ["FIRSTCALL_HOOK"])
 TARGET = json.loads(sys.argv[1])
 EVENTS = open(SETTINGS["eventsFile"], "a", buffering=1, encoding="utf-8")
 LIBRARY_FOLDERS = ("<", __file__, sysconfig.get_path("stdlib") + os.sep)
+GATEWAY = (SETTINGS["gatewayPath"], ("127.0.0.1", SETTINGS["gatewayPort"]))
 API = "https://api.apify.com/v2"
 HTTP_METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
 
@@ -83,32 +84,27 @@ def is_deliberate(error):
 
 
 def cause_of(error):
-    """The stand-in, or the gap between this machine and the image, that may be behind an error."""
+    """The package whose stand-in may be behind an error. It also notes a gap between this machine and the image."""
     earlier = error.__context__ and cause_of(error.__context__)
-    if earlier or is_deliberate(error) or hasattr(error, "is_faithful") or isinstance(error, SystemExit):
+    if earlier or is_deliberate(error) or getattr(error, "is_faithful", None) is True or isinstance(error, SystemExit):
         return earlier
-    stack, text = traceback.extract_tb(error.__traceback__), str(error)
+    text, files = str(error), [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
+    innermost = next((file for file in reversed(files) if file == __file__ or is_own(file)), None)
     is_misuse = isinstance(error, (AttributeError, TypeError)) and "NoneType" not in text
-    is_own_import = isinstance(error, ImportError) and is_own(error.path or "<")
-    if stack and stack[-1].filename == __file__ and not isinstance(error, (KeyError, json.JSONDecodeError)):
-        return Run.used or "apify"
-    if Run.used_on_input or Run.used and (is_misuse or not Run.has_input) or is_misuse and "StandIn" in text:
-        return Run.used or "apify"
-    if isinstance(error, (FileNotFoundError, PermissionError)):
-        return "the image's files"
-    is_unsupported = isinstance(error, (SyntaxError, NameError)) or is_misuse and "'NoneType' object" not in text
-    if TARGET["version"] > list(sys.version_info[:2]) and is_unsupported and may_need_newer_python(error):
-        return "Python " + ".".join(map(str, TARGET["version"]))
-    if isinstance(error, ImportError) and not is_own_import or text.startswith("module '"):
-        return "the image's packages"
-
-
-def may_need_newer_python(error):
+    is_odd = is_misuse and not re.search(r"'(str|int|float|bool|list|dict|coroutine)'|indices|concatenate", text)
     if isinstance(error, SyntaxError):
-        return re.search(r"""\b[rR]?[fFtT][rR]?["']|^\s*(type|match|except)\b|(def|class) \w+\[""", error.text or "f'")
-    if isinstance(error, NameError):  # Since 3.14, an annotation may name what is not defined.
-        return TARGET["version"] >= [3, 14] and not Run.has_input
-    return not re.match(r"'(str|int|float|bool|list|dict|coroutine)' object|unsupported operand|can only concat", str(error))
+        is_odd = re.search(r"""\b[rR]?[fFtT][rR]?["']|^\s*(type|match|except)\b|(def|class) \w+\[""", error.text or "f'")
+    elif innermost == __file__ and not isinstance(error, (KeyError, json.JSONDecodeError)) or "StandIn" in text:
+        return Run.used or "apify"
+    elif Run.used_on_input or Run.used and (is_odd or not Run.has_input or is_misuse and Run.has_request):
+        return Run.used
+    # Since Python 3.14, an annotation may name what is not defined yet.
+    is_annotation = isinstance(error, NameError) and TARGET["version"] >= [3, 14] and not Run.has_input
+    is_from_package = isinstance(error, ImportError) and not is_own(error.path or "<") or text.startswith("module '")
+    if TARGET["version"] > list(sys.version_info[:2]) and (is_odd or is_annotation or is_from_package):
+        Run.gap = "Python %d.%d" % tuple(TARGET["version"])
+    elif is_from_package or isinstance(error, (FileNotFoundError, PermissionError)):
+        Run.gap = "the image's packages" if is_from_package else "the image's files"
 
 
 def end(error=None, is_failure=False, is_thrown=True):
@@ -119,14 +115,15 @@ def end(error=None, is_failure=False, is_thrown=True):
     while hasattr(error, "exceptions") and type(error).__name__.endswith("ExceptionGroup"):
         error = error.exceptions[0]
     cause = Run.branched or Run.given_input or (error and cause_of(error))
-    if is_failure:
-        cause = cause or Run.gap
-    elif not Run.has_input:
-        cause = cause or Run.used
-    if Run.calls or cause and Run.has_request:
+    if not (cause or is_failure or Run.has_input):
+        cause = Run.used
+    gap = Run.gap if is_failure or error else None
+    if Run.calls or (cause or gap) and Run.has_request:
         stop()
     if cause:
         emit("steered", package=cause)
+    elif gap:
+        emit("gap", what=gap)
     if error and is_thrown:
         places = frames(traceback.extract_tb(error.__traceback__))
         if isinstance(error, SyntaxError) and is_own(error.filename or "<"):
@@ -193,7 +190,7 @@ def needs(result, decides=True):
             Run.given_input = self._package
             if decides and any(text in self._text for text in Run.texts):
                 Run.branched = self._package
-        else:
+        elif decides:
             Run.gap = self._package
         return result(self)
 
@@ -301,7 +298,7 @@ class StandInBase(metaclass=StandInClass):
     __class_getitem__ = classmethod(lambda cls, _: cls)
 
 
-class Partial:
+class PartialStandIn:
     """The base of a stand-in that is written out here. What it leaves out is a StandIn."""
 
     _package = "apify"
@@ -315,7 +312,6 @@ class Partial:
         Run.used = Run.used_on_input = self._package
         return StandIn(f"{self._package}.{name}")
 
-    __init_subclass__ = classmethod(lambda cls, **_: setattr(cls, "__qualname__", "StandIn"))
     __class_getitem__ = classmethod(lambda cls, _: cls)
     __get_pydantic_core_schema__ = classmethod(lambda *_: {"type": "any"})
     __enter__ = lambda self: self
@@ -324,7 +320,7 @@ class Partial:
     __aexit__ = lambda *_: ready(None)
 
 
-class StandInField(Partial):
+class StandInField(PartialStandIn):
     def __init__(self, default=..., **options):
         self.options = {"default": default, **options}
 
@@ -352,6 +348,14 @@ class StandInModel(StandInBase):
     model_dump = dict = lambda self, **_: {**vars(self)}
 
 
+class StandInProgress(PartialStandIn):
+    def __init__(self, iterable=(), *_, **__):
+        self.iterable = iterable
+
+    __iter__ = lambda self: iter(self.iterable)
+    __getattr__ = lambda self, name: getattr(StandIn("rich"), name)
+
+
 # HTTP: every client, real or not, talks to the gateway
 
 
@@ -374,9 +378,9 @@ def error_class(name):
 
 def gateway_socket():
     if os.name == "nt":
-        return socket.create_connection(("127.0.0.1", SETTINGS["gatewayPort"]))
+        return socket.create_connection(GATEWAY[1])
     connection = socket.socket(socket.AF_UNIX)
-    connection.connect(SETTINGS["gatewayPath"])
+    connection.connect(GATEWAY[0])
     return connection
 
 
@@ -400,7 +404,7 @@ def begin_request(method, url, headers=None, body=None):
         finally:
             connection.close()
         if "Set-Cookie" in answer.headers or answer.status == 403:
-            Run.gap = "its HTTP client"  # The real one keeps cookies, and a site may tell the two apart.
+            Run.gap = "the real HTTP client"  # The real one keeps cookies, and a site may tell the two apart.
         if answer.status in (301, 302, 303, 307, 308) and redirects:
             again = (method, body) if answer.status > 303 else ("GET", None)
             return begin_request(again[0], urljoin(url, answer.headers["Location"]), None, again[1])(redirects - 1)
@@ -412,8 +416,8 @@ def begin_request(method, url, headers=None, body=None):
     return finish
 
 
-class StandInResponse(Partial):
-    _package = "its HTTP client"
+class StandInResponse(PartialStandIn):
+    _package = "the real HTTP client"
     __bool__ = lambda self: True
 
     def json(self, **_):
@@ -427,13 +431,14 @@ class StandInResponse(Partial):
         return self
 
 
-class StandInClient(Partial):
-    _package = "its HTTP client"
+class StandInClient(PartialStandIn):
+    _package = "the real HTTP client"
 
     def __init__(self, base_url="", *, headers=None, params=None, **_):
         self.base_url, self.headers, self.params, self.proxies = base_url, dict(headers or {}), dict(params or {}), {}
 
     def begin(self, method, url, params=None, data=None, headers=None, content=None, **options):
+        Run.used = self._package
         url, headers = str(url), {"Accept": "*/*", **self.headers, **(headers or {})}
         if self.base_url and "://" not in url:
             url = f"{str(self.base_url).rstrip('/')}/{url.lstrip('/')}"
@@ -468,7 +473,7 @@ class StandInAiohttpSession(StandInAsyncClient):
             vars(response).update(text=lambda *_, **__: ready(text), json=lambda **_: ready(parse()), read=lambda: ready(response.content))
             return response
 
-        return type("StandInRequest", (Partial,), {"__await__": lambda _: answer().__await__(), "__aenter__": answer})()
+        return type("StandInRequest", (PartialStandIn,), {"__await__": lambda _: answer().__await__(), "__aenter__": answer})()
 
 
 def shortcut(method):
@@ -584,12 +589,12 @@ def hand_over(value):
         return value
     Run.has_input, Run.texts = True, re.findall(r"'([^']{2,})'", describe(value))
     emit("input")
-    if "pydantic" in TARGET["imports"]:  # It reads a dict without calling its methods.
+    if TARGET["usesPydantic"]:  # It reads a dict without calling its methods.
         emit("read-all")
     return WatchedInput(value)
 
 
-class StandInDataset(Partial):
+class StandInDataset(PartialStandIn):
     async def push_data(self, data, *_, **__):
         for row in data if isinstance(data, list) else [data] * bool(data):
             # JSON has no NaN, which Python writes all the same.
@@ -598,14 +603,14 @@ class StandInDataset(Partial):
                 emit("row", row=self.rows[-1])
 
     async def get_data(self, **_):
-        return Partial(items=list(self.rows), count=len(self.rows), total=len(self.rows))
+        return PartialStandIn(items=list(self.rows), count=len(self.rows), total=len(self.rows))
 
     async def iterate_items(self, **_):
         for row in self.rows:
             yield row
 
 
-class StandInStore(Partial):
+class StandInStore(PartialStandIn):
     async def get_value(self, key, default_value=None):
         if key == "INPUT" and self.name is None:
             with open(os.path.join(os.environ["APIFY_LOCAL_STORAGE_DIR"], "key_value_stores", "default", "INPUT.json"), "rb") as file:
@@ -621,7 +626,7 @@ class StandInStore(Partial):
         return f"{API}/key-value-stores/default/records/{key}"
 
 
-class StandInCrawlRequest(Partial):
+class StandInCrawlRequest(PartialStandIn):
     _package = "crawlee"
 
     @classmethod
@@ -632,7 +637,7 @@ class StandInCrawlRequest(Partial):
                    payload=payload, unique_key=unique_key or str(url), retry_count=0, crawl_depth=0)
 
 
-class StandInQueue(Partial):
+class StandInQueue(PartialStandIn):
     async def add_request(self, request, **_):
         if isinstance(request, str) and not re.match("https?://", request):
             Run.branched = "crawlee"  # Some versions raise here, and some skip the request.
@@ -667,7 +672,7 @@ def opener(kind, path):
     return open_storage
 
 
-class StandInCrawler(Partial):
+class StandInCrawler(PartialStandIn):
     """Asks for its pages. Its handlers need a parser or a browser, so the run stops where one would be called."""
 
     _package, has_error_handler = "crawlee", False
@@ -690,10 +695,10 @@ class StandInCrawler(Partial):
                     stop()
         if pages and self.has_error_handler:
             stop()
-        return Partial(requests_total=len(pages), requests_finished=0, requests_failed=len(pages))
+        return PartialStandIn(requests_total=len(pages), requests_finished=0, requests_failed=len(pages))
 
 
-class StandInProxy(Partial):
+class StandInProxy(PartialStandIn):
     async def new_url(self, *_, **__):
         return self.url
 
@@ -711,18 +716,18 @@ def when_active(method):
     return checked
 
 
-class StandInActor(Partial):
+class StandInActor(PartialStandIn):
     """Follows `_ActorType` of the SDK 4.0.2, as it behaves on the platform, and takes the arguments of earlier versions."""
 
     is_active, exit_code, status_message = False, 0, None
     log = logging.getLogger("apify")
-    configuration = config = Partial(
+    configuration = config = PartialStandIn(
         headless=True, is_at_home=True, token="stand-in", actor_id="local", actor_run_id="local", user_id="local", meta_origin="API",
         user_is_paying=True, memory_mbytes=4096, timeout_at=None, max_total_charge_usd=None, max_paid_dataset_items=None,
         default_dataset_id="default", default_key_value_store_id="default", web_server_port=4321, standby_port=4321)
-    __call__ = lambda self, *_, **__: self
+    __call__ = lambda self, *_, **options: vars(self).update(options) or self
     is_at_home = lambda self: True
-    get_env = lambda self: dict(vars(self.config))
+    get_env = lambda self: collections.defaultdict(lambda: StandIn("apify"), vars(self.config))
     on = off = lambda self, event, listener=None: listener
     new_client = lambda self, **_: StandInApifyClientAsync()
     apify_client = property(new_client)
@@ -758,15 +763,16 @@ class StandInActor(Partial):
         self.is_active = False
         sys.exit(self.exit_code)
 
-    async def exit(self, *, exit_code=0, status_message=None, exception=None, **_):
+    async def exit(self, *args, exit_code=0, status_message=None, exception=None, **options):
+        if args or options.keys() - {"event_listeners_timeout", "event_listeners_timeout_secs", "cleanup_timeout"}:
+            raise faithful(TypeError("Actor.exit() and Actor.fail() take a message only as status_message="))
         if not self.is_active and not Run.is_ended:
             raise faithful(RuntimeError("The _ActorType is not active. Use it within the async context."))
         note_exit(exit_code, exception)
         self.exit_code, self.status_message = exit_code, status_message
         await self.__aexit__(None, exception, None)
 
-    async def fail(self, *, exit_code=1, exception=None, status_message=None):
-        await self.exit(exit_code=exit_code, exception=exception, status_message=status_message)
+    fail = functools.partialmethod(exit, exit_code=1)
 
     async def main(self, function):
         async with self:
@@ -781,12 +787,12 @@ class StandInActor(Partial):
     async def charge(self, event_name, count=1):
         if event_name and count:
             emit("charge", event=event_name, count=count)
-        return Partial(event_charge_limit_reached=False, charged_count=count, chargeable_within_limit={})
+        return PartialStandIn(event_charge_limit_reached=False, charged_count=count, chargeable_within_limit={})
 
     def get_charging_manager(self):
         unlimited = float("inf")
-        pricing = Partial(pricing_model="PAY_PER_EVENT", is_pay_per_event=True, max_total_charge_usd=unlimited)
-        return Partial(charge=self.charge, get_pricing_info=lambda: pricing, get_max_total_charge_usd=lambda: unlimited,
+        pricing = PartialStandIn(pricing_model="PAY_PER_EVENT", is_pay_per_event=True, max_total_charge_usd=unlimited)
+        return PartialStandIn(charge=self.charge, get_pricing_info=lambda: pricing, get_max_total_charge_usd=lambda: unlimited,
                        is_event_charge_limit_reached=lambda _: False, calculate_max_event_charge_count_within_limit=lambda _: None)
 
     @when_active
@@ -811,7 +817,7 @@ class StandInActor(Partial):
         return StandInProxy(url=url, scheme="http", hostname="127.0.0.1", port=SETTINGS["gatewayPort"], username="auto", password="local")
 
 
-class StandInApifyClientAsync(Partial):
+class StandInApifyClientAsync(PartialStandIn):
     """Serves the run's own storages, as code that does without the SDK uses them."""
 
     _package = "apify_client"
@@ -821,7 +827,7 @@ class StandInApifyClientAsync(Partial):
 
     def dataset(self, dataset_id):
         push = lambda items: self.settle(storage(StandInDataset).push_data(items))
-        return Partial(push_items=push) if dataset_id == "default" else self.__getattr__("dataset")(dataset_id)
+        return PartialStandIn(push_items=push) if dataset_id == "default" else self.__getattr__("dataset")(dataset_id)
 
     def key_value_store(self, key_value_store_id):
         async def get_record(key):
@@ -829,7 +835,7 @@ class StandInApifyClientAsync(Partial):
 
         if key_value_store_id != "default":
             return self.__getattr__("key_value_store")(key_value_store_id)
-        return Partial(get_record=lambda key: self.settle(get_record(key)),
+        return PartialStandIn(get_record=lambda key: self.settle(get_record(key)),
                        set_record=lambda *args, **options: self.settle(storage(StandInStore).set_value(*args, **options)))
 
 
@@ -868,7 +874,7 @@ WRITTEN_OUT = {
     "apify_client": {"ApifyClient": StandInApifyClient, "ApifyClientAsync": StandInApifyClientAsync},
     "crawlee": STORAGES,
     "pydantic": {"BaseModel": StandInModel, "Field": StandInField},
-    "tqdm": {"tqdm": type("tqdm", (StandInBase,), {"__new__": lambda _, items=None, *a, **k: StandIn("rich") if items is None else items})},
+    "tqdm": {"tqdm": StandInProgress},
 }
 PATCHES = {"apify._actor": watch_sdk}
 if not SETTINGS["isLive"]:
@@ -883,8 +889,14 @@ def member(module, name):
         return importlib.import_module(f"{module}.{name}")
     if package == "typing_extensions" and hasattr(sys.modules.get("typing"), name):
         return getattr(sys.modules["typing"], name)
-    written = {} if "web" in path else WRITTEN_OUT.get(package, {})
-    return written[name] if name in written else getattr(StandIn(module), name)
+    if name == "__all__":  # The names that `import *` would bring are not known.
+        Run.gap = package
+        return []
+    if name in WRITTEN_OUT.get(package, ()) and "web" not in path:
+        return WRITTEN_OUT[package][name]
+    if not name.startswith("_") and not QUIET_PACKAGES.match(package):
+        Run.used = package
+    return getattr(StandIn(module), name)
 
 
 class StandInFinder:
@@ -895,7 +907,8 @@ class StandInFinder:
         while frame.f_back and "importlib" in frame.f_code.co_filename:
             frame = frame.f_back
         parent = sys.modules.get(name.rpartition(".")[0])
-        is_missing_package = not parent and is_own(frame.f_code.co_filename) and name not in getattr(sys, "stdlib_module_names", ())
+        is_no_package = name in TARGET["ownModules"] or name in getattr(sys, "stdlib_module_names", ())
+        is_missing_package = not (parent or is_no_package) and is_own(frame.f_code.co_filename)
         if is_missing_package or getattr(parent, "__loader__", None) is self:
             return importlib.machinery.ModuleSpec(name, self, is_package=True)
 
@@ -904,7 +917,7 @@ class StandInFinder:
 
     def exec_module(self, module):
         module.__getattr__ = functools.lru_cache(None)(functools.partial(member, module.__name__))
-        module.__all__, module.__version__ = [], "0"
+        module.__version__ = "0"
         if module.__name__ in ("apify", "apify_client") and "APIFY_IS_AT_HOME" not in os.environ and not is_installed("apify"):
             os.environ.update(APIFY_IS_AT_HOME="1", APIFY_TOKEN=os.environ.get("APIFY_TOKEN", "stand-in"))
             for name in ("DEFAULT_DATASET_ID", "DEFAULT_KEY_VALUE_STORE_ID"):
@@ -929,7 +942,7 @@ def audit(event, args):
     elif event in ("socket.connect", "socket.sendto", "socket.getaddrinfo") and not SETTINGS["isLive"]:
         address = args[:2] if event == "socket.getaddrinfo" else args[1]
         is_lookup_of_self = event == "socket.getaddrinfo" and address[0] in (None, "", "localhost", "127.0.0.1", "0.0.0.0", "::")
-        is_inside = address == SETTINGS["gatewayPath"] or address == ("127.0.0.1", SETTINGS["gatewayPort"])
+        is_inside = str(address).startswith(SETTINGS["workspace"]) or address in GATEWAY
         if not (is_lookup_of_self or is_inside or sys._getframe(1).f_code.co_name.endswith("socketpair")):
             start_request()
             emit("connect", address=":".join(map(str, address[:2])) if isinstance(address, tuple) else str(address))

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, relative } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { SourceFile } from '../../core/run.js';
 import { type StartCommand, textIn } from '../../sources/start-command.js';
@@ -22,16 +22,25 @@ export function pythonSources({ source, importPaths = [] }: StartCommand): Sourc
   return [...new Set(files)].sort().map((file) => ({ file: displayPath(file), text: textIn(file) ?? '' }));
 }
 
+/** An import that misses one of the author's modules fails on the platform too, so it must get no stand-in. */
+function ownModules({ folder, source = folder }: StartCommand, sources: SourceFile[]): string[] {
+  const declared = ['requirements.txt', 'pyproject.toml'].map((name) => textIn(join(folder, name)) ?? '').join('\n');
+  const packages = new Set(declared.toLowerCase().split(/[^a-z\d]+/));
+  const siblings = sources.filter(({ file }) => dirname(resolve(file)) === dirname(source));
+  return siblings.map(({ file }) => basename(file, '.py')).filter((name) => !packages.has(name));
+}
+
 /** The shell command that starts a Python Actor under the hook. Its paths are relative, so it works in a copy. */
 export function pythonLaunch(start: StartCommand): { command: string } {
   const { folder, module, entry = folder, importPaths = [], baseImage = '' } = start;
   const version = /python[\w-]*:(\d+)\.(\d+)/.exec(baseImage)?.slice(1).map(Number);
-  const usesPydantic = pythonSources(start).some(({ text }) => /^\s*(from|import) pydantic/m.test(text));
+  const sources = pythonSources(start);
   const target = {
     ...(module === undefined ? { file: relative(folder, entry) } : { module }),
     importPaths: importPaths.map((path) => relative(folder, path)),
     version: version ?? [],
-    imports: usesPydantic ? ['pydantic'] : [],
+    usesPydantic: sources.some(({ text }) => /^\s*(from|import) pydantic/m.test(text)),
+    ownModules: ownModules(start, sources),
   };
   const python = process.platform === 'win32' ? 'python' : 'python3';
   return { command: [python, hookFile(), JSON.stringify(target), ...start.args].map(shellWord).join(' ') };
