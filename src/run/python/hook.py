@@ -478,7 +478,7 @@ class StandInAiohttpSession(StandInAsyncClient):
 
 def shortcut(method):
     def send(self, url, *args, **options):
-        return self.request(method, url, *args if method == "get" else (None, *args), **options)
+        return self.request(method, url, **dict(zip(["params" if method == "get" else "data"], args)), **options)
 
     return send
 
