@@ -23,7 +23,7 @@ class Run:
     """How far the run has come, and what stand-ins have had to do with it."""
 
     has_input = has_request = is_ended = False
-    calls = 0
+    calls = decisions = 0
     texts = ()  # The input's text values.
     used = None  # The last package whose stand-in was called.
     used_on_input = None  # The same, since the input was read.
@@ -100,7 +100,7 @@ def cause_of(error):
         return Run.used
     # Since Python 3.14, an annotation may name what is not defined yet.
     is_annotation = isinstance(error, NameError) and TARGET["version"] >= [3, 14] and not Run.has_input
-    is_from_package = isinstance(error, ImportError) and not is_own(error.path or "<") or text.startswith("module '")
+    is_from_package = isinstance(error, ImportError) and error.name and not is_own(error.path or "<") or text.startswith("module '")
     if TARGET["version"] > list(sys.version_info[:2]) and (is_odd or is_annotation or is_from_package):
         Run.gap = "Python %d.%d" % tuple(TARGET["version"])
     elif is_from_package or isinstance(error, (FileNotFoundError, PermissionError)):
@@ -185,7 +185,10 @@ def needs(result, decides=True):
             note_request("CALL", self._name, self._text)
         if Run.calls or Run.has_request and decides:
             stop()
-        Run.used = self._package
+        Run.used, Run.decisions = self._package, Run.decisions + decides
+        if Run.decisions > 5000:  # A loop waits for a result that will never change.
+            emit("steered", package=self._package)
+            stop()
         if Run.has_input:
             Run.given_input = self._package
             if decides and any(text in self._text for text in Run.texts):
@@ -215,7 +218,8 @@ class StandIn:
         return vars(self).setdefault(name, child)
 
     def __call__(self, /, *args, **options):
-        if len(args) == 1 and not options and isinstance(args[0], (types.FunctionType, type, classmethod, property)):
+        is_class = self._name.rsplit(".", 1)[-1][:1].isupper()
+        if len(args) == 1 and not (options or is_class) and isinstance(args[0], (types.FunctionType, type, classmethod, property)):
             Run.used = self._package
             if Run.has_input and self._name.endswith(("apply", "map", "run")):
                 Run.given_input = self._package
@@ -227,14 +231,13 @@ class StandIn:
         if not QUIET_PACKAGES.match(self._package):
             Run.used = self._package
             if Run.has_input:
+                Run.used_on_input = self._package
+            if Run.has_input and not is_class:
                 self._note_call(result._text, args, options)
         return result
 
     def _note_call(self, text, args, options):
         verb = self._name.rsplit(".", 1)[-1]
-        Run.used_on_input = self._package
-        if verb[:1].isupper():
-            return
         if args or any(isinstance(value, (str, list, dict)) for value in options.values()):
             Run.given_input = self._package
         url = next((arg for arg in (*args[:2], options.get("url")) if isinstance(arg, str) and re.match("https?://", arg)), None)
@@ -672,6 +675,16 @@ def opener(kind, path):
     return open_storage
 
 
+async def open_request_list(*, request_list_sources_input=None, **_):
+    queue = storage(StandInQueue, object())
+    for source in request_list_sources_input or ():
+        if "requestsFromUrl" in source:
+            note_request("GET", source["requestsFromUrl"])
+            stop()
+        await queue.add_request(source["url"])
+    return queue
+
+
 class StandInCrawler(PartialStandIn):
     """Asks for its pages. Its handlers need a parser or a browser, so the run stops where one would be called."""
 
@@ -870,7 +883,7 @@ ACTOR = StandInActor()
 STORAGES = {"Request": StandInCrawlRequest, "Dataset": StandInDataset, "KeyValueStore": StandInStore, "RequestQueue": StandInQueue}
 WRITTEN_OUT = {
     **{name: http_package(name) for name in ("httpx", "requests", "aiohttp", "curl_cffi", "impit", "cloudscraper")},
-    "apify": {"Actor": ACTOR, "ProxyConfiguration": StandInProxy, **STORAGES},
+    "apify": {"Actor": ACTOR, "ProxyConfiguration": StandInProxy, "ApifyRequestList": PartialStandIn(open=open_request_list), **STORAGES},
     "apify_client": {"ApifyClient": StandInApifyClient, "ApifyClientAsync": StandInApifyClientAsync},
     "crawlee": STORAGES,
     "pydantic": {"BaseModel": StandInModel, "Field": StandInField},
