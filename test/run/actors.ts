@@ -35,6 +35,16 @@ export const bare = (name, files, definition = {}) => ({
   ...Object.fromEntries(Object.entries(files).map(([path, content]) => [`${name}/${path}`, content])),
 });
 
+/** An Actor without the SDK, which starts in a tenth of the time. Its one row is what `code` returns. */
+export const quick = (code, { name = 'web', files = {}, definition = {} } = {}) => {
+  const main = `import fs from 'node:fs';
+    const input = JSON.parse(fs.readFileSync('storage/key_value_stores/default/INPUT.json'));
+    const row = await (async () => { ${code} })();
+    fs.mkdirSync('storage/datasets/default', { recursive: true });
+    fs.writeFileSync('storage/datasets/default/1.json', JSON.stringify(row));`;
+  return bare(name, { 'main.mjs': main, ...files }, definition);
+};
+
 /** The runner of the one Actor in a folder, in this process. */
 export async function runnerIn(folder, options = {}) {
   const [target] = await loadTargets(folder);

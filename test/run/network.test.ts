@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { doubtInWords } from '../../src/doubts/index.js';
 import { foreignProgramIn } from '../../src/run/runner/launch.js';
-import { actor, bare, factsIn, project, QUERY, recordingOf, runnerIn, upstream } from './actors.js';
+import { actor, factsIn, project, QUERY, quick, recordingOf, runnerIn, upstream } from './actors.js';
 
 /** Defines `clients`: functions from a URL to its JSON, by name. */
 const CLIENTS = `
@@ -27,16 +27,6 @@ const CLIENTS = `
     crawleeByProxy: crawl({ proxyConfiguration }),
   };`;
 const NAMES = ['fetch', 'axios', 'got', 'gotByProxy', 'crawlee', 'crawleeByProxy'];
-
-/** An Actor without the SDK, which starts in a tenth of the time. Its one row is what `code` returns. */
-const quick = (code) =>
-  bare('web', {
-    'main.mjs': `import fs from 'node:fs';
-      const input = JSON.parse(fs.readFileSync('storage/key_value_stores/default/INPUT.json'));
-      const row = await (async () => { ${code} })();
-      fs.mkdirSync('storage/datasets/default', { recursive: true });
-      fs.writeFileSync('storage/datasets/default/1.json', JSON.stringify(row));`,
-  });
 
 async function record(folder, input = {}, options = {}) {
   const runner = await runnerIn(folder, { ...options, network: 'record' });

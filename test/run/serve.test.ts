@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { startLoopbackApi } from '../../src/run/loopback-api.js';
 import { firstcall } from '../support/cli.js';
 import { actorFiles, folderWith } from '../support/fixtures.js';
 import { actor, project, QUERY, upstream } from './actors.js';
@@ -73,4 +74,16 @@ test('the printed config names a variable and not its value', async () => {
 test('with nothing to serve, it says why and stops', async () => {
   const { code, stderr } = await firstcall(['serve', 'examples/city-weather']);
   expect([code, stderr]).toEqual([2, expect.stringMatching(/left out: it has no start script.*no Actor to serve/s)]);
+});
+
+test('the API behind the server starts a run only for its own token, and never for a web page', async () => {
+  const api = await startLoopbackApi([{ name: 'ada/search' }], { token: 'own' });
+  onTestFinished(api.close);
+  const start = async (headers) =>
+    (await fetch(`${api.url}/v2/acts/ada~search/runs`, { method: 'POST', headers })).status;
+  expect(await start({})).toBe(401);
+  expect(await start({ authorization: 'Bearer other' })).toBe(401);
+  expect(await start({ authorization: 'Bearer own', origin: 'https://page.example' })).toBe(401);
+  expect(api.runs.size).toBe(0);
+  expect(await start({ authorization: 'Bearer own' })).toBe(201);
 });

@@ -69,8 +69,9 @@ export function skipIdleWaits(): () => void {
     next[1].fireEarly();
   }
 
-  let ticker: NodeJS.Timeout | undefined;
+  let hasStarted = false;
   return () => {
-    ticker ??= real.setInterval(tick, TICK_MS).unref();
+    if (!hasStarted) real.setInterval(tick, TICK_MS).unref();
+    hasStarted = true;
   };
 }
