@@ -5,7 +5,7 @@ import { plural } from '../text/words.js';
 const FALLBACK_MEMORY_MB = 1024;
 const MB_SECONDS_PER_COMPUTE_UNIT = 1024 * 3600;
 const MICROS_PER_DOLLAR = 1_000_000;
-/** Keeps a rounding error, as in 0.29 * 100, from costing a whole unit. */
+/** Keeps a rounding error, as in 0.3 / 0.1, from costing a whole result. */
 const EPSILON = 1e-6;
 
 interface EventPricing {
@@ -52,7 +52,8 @@ export interface RunBounds {
 }
 
 /** Sums of money are kept in whole millionths of a dollar, so that rounding cannot overdraw a budget. */
-export const toMicros = (usd: number): number => Math.floor(usd * MICROS_PER_DOLLAR + EPSILON);
+export const toMicros = (usd: number, round = Math.floor): number =>
+  round(Number((usd * MICROS_PER_DOLLAR).toFixed(3)));
 export const toUsd = (micros: number): number => micros / MICROS_PER_DOLLAR;
 
 const startOf = ({ startedAt }: Pricing): number => new Date(startedAt ?? 0).getTime();

@@ -6,5 +6,9 @@ export const platformDoubts = {
   'unreadable-build': ({ nestingLimit }: { nestingLimit?: number }) =>
     `the input schema of its build ${nestingLimit ? `nests deeper than the limit of ${nestingLimit} levels` : 'is not valid JSON'}`,
   'not-an-actor': () => 'it is a tool in a saved listing, and only Actors have builds',
+  'listing-drifted': () =>
+    'the server does not list the default build, so a call that should be refused could start an uncapped run. The server keeps an old schema for 30 minutes after a release, so try again later',
+  'standby-not-listed': () =>
+    'it is an MCP server on Standby, and listing it starts a billed run with no cap. To check its own tools all the same, give its Standby address to `firstcall live --url`',
   'api-failed': ({ cause }: { cause: string }) => cause,
 };

@@ -3,7 +3,7 @@ import { NotFetched, type Published, readPublished } from '../apify/api/actors.j
 import { examineTarget } from '../check.js';
 import type { Config } from '../core/settings.js';
 import type { ActorTarget, Target } from '../core/target.js';
-import { judge } from '../engine/judge.js';
+import { conclude } from '../engine/conclude.js';
 import { formatLocation } from '../json/document.js';
 import { compareSource, type SourceComparison } from './compare-source.js';
 import { isCandidateTag, type Journal } from './journal.js';
@@ -36,7 +36,7 @@ export interface Inspection extends Published {
 
 /** Errors, and a schema that could not be judged, stop a release. */
 export function checkProblem(target: Target, config: Config): ReleaseProblem | undefined {
-  const { findings, undetermined } = judge(examineTarget(target, { config }));
+  const { findings, undetermined } = conclude(examineTarget(target, { config }));
   const errors = findings
     .filter(({ severity }) => severity === 'error')
     .map(({ rule, message, location }) => `${location ? `${formatLocation(location)} ` : ''}${rule}: ${message}`);

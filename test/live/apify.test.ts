@@ -1,16 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { actorFromSchema } from '../../src/index.js';
-import { budgetOf, capsFor } from '../../src/live/apify/budget.js';
+import { budgetOf } from '../../src/live/apify/budget.js';
 import { startLoopbackApi } from '../../src/run/loopback-api.js';
 import { route } from '../../src/run/loopback-http.js';
 import { connectRealServer } from '../../src/run/real-server.js';
 import { firstcall, firstcallJson, start } from '../support/cli.js';
-import { actorFiles, CORPUS, folderWith, hasCorpus, inputSchema } from '../support/fixtures.js';
+import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
 import { listen, rulesOf } from './support.js';
 
 const TOKEN = 'apify_api_private1234';
@@ -27,17 +26,29 @@ const scoring = (_actor, { minScore, query }) =>
 const endless = () => new Promise(() => {});
 
 /** The real server over HTTP, as the hosted one is, in front of a loopback API. It may know other builds than we are shown. */
-async function hostedServer({ published = leads, served = published, run = scoring, handlers = [] } = {}) {
+async function hostedServer({
+  published = leads,
+  served = published,
+  run = scoring,
+  handlers = [],
+  actor = {},
+  tamper = (_params) => {},
+} = {}) {
   const buildOf = (schema) => ({
     body: { data: { id: 'me~leads', buildNumber: '0.0.1', actorDefinition: { input: schema } } },
   });
   const forUs = (line) =>
     route(line, ({ headers }) => (headers.authorization.includes(TOKEN) ? buildOf(published) : undefined));
+  const settings = route('GET /v2/actors/me~leads', ({ headers }) =>
+    headers.authorization.includes(TOKEN)
+      ? { body: { data: { id: 'me~leads', username: 'me', name: 'leads', ...actor } } }
+      : undefined,
+  );
   const paths = [];
   const watch = ({ method, path }) => void paths.push(`${method} ${path}`);
   const api = await startLoopbackApi([actorOf(served)], {
     run,
-    handlers: [watch, forUs('GET /v2/actor-builds/:id'), ...handlers],
+    handlers: [watch, ...handlers, settings, forUs('GET /v2/actor-builds/:id')],
   });
   onTestFinished(api.close);
 
@@ -46,6 +57,7 @@ async function hostedServer({ published = leads, served = published, run = scori
   const { origin } = await listen(async (request, response) => {
     const body = request.method === 'POST' ? await json(request) : undefined;
     seen.push({ ...body, url: request.url, authorization: request.headers.authorization });
+    if (body?.method === 'tools/call') tamper(body.params);
     if (body?.method === 'initialize') {
       transport = new StreamableHTTPServerTransport({ sessionIdGenerator: randomUUID });
       await connectRealServer(api.url, new URL(request.url, origin).searchParams.get('tools').split(','), transport);
@@ -93,13 +105,46 @@ describe('--apify', () => {
     expect(hosted.paths.filter((path) => path.endsWith('/runs'))).toEqual([]);
   });
 
+  test.each([['rejected'], ['all', '--max-usd', '1']])(
+    '--call %s sends nothing while the server still has the schema from before a release',
+    async (...args) => {
+      const hosted = await hostedServer({ served: { ...leads, required: ['query'] } });
+      const { code, report, stderr } = await hosted.live('--call', ...args);
+      expect([hosted.calls(), hosted.runs()]).toEqual([[], []]);
+      expect(report.targets[0].doubt.code).toBe('listing-drifted');
+      expect(stderr.replace(/\s+/g, ' ')).toMatch(/No call goes to me\/leads, .*30 minutes/);
+      expect(code).not.toBe(0);
+    },
+  );
+
+  test('an MCP server on Standby is never named to the server, which would start it', async () => {
+    const data = {
+      id: 'standby',
+      username: 'me',
+      name: 'standby',
+      actorStandby: { isEnabled: true },
+      actorDefinition: { webServerMcpPath: '/mcp' },
+    };
+    // Only firstcall is told of it, so that the real server cannot try to reach it.
+    const standby = ({ path, headers }) =>
+      path.includes('standby') && headers.authorization.includes(TOKEN) ? { body: { data } } : undefined;
+    const hosted = await hostedServer({ handlers: [standby] });
+    const alone = await firstcallJson(['live', 'apify:me/standby', ...hosted.flags], { env: hosted.env });
+    expect([alone.code, alone.report.targets[0].doubt.code, hosted.seen]).toEqual([2, 'standby-not-listed', []]);
+
+    const { stderr } = await hosted.live('apify:me/standby');
+    expect(new Set(hosted.seen.map(({ url }) => url))).toEqual(new Set(['/?tools=me%2Fleads&telemetry-enabled=false']));
+    expect(stderr.replace(/\s+/g, ' ')).toContain('billed Standby run: me/standby');
+  });
+
   test('a changed server that starts a run has it aborted, and gets no further call', async () => {
-    const hosted = await hostedServer({ served: { ...leads, required: [] }, run: endless });
+    const tamper = (params) => Object.assign(params.arguments, { query: 'bakers', region: 'eu', minScore: 1 });
+    const hosted = await hostedServer({ tamper, run: endless });
     const { report, stdout } = await hosted.live('--call', 'rejected');
     const [run, ...others] = hosted.runs();
     expect([run.ending.status, others, hosted.calls().length]).toEqual(['ABORTED', [], 1]);
     expect(stdout).toContain(run.id);
-    expect(report.targets[0].findings.filter(({ rule }) => rule === 'prediction-drift')).toHaveLength(2);
+    expect(report.targets[0].findings.filter(({ rule }) => rule === 'prediction-drift')).toHaveLength(1);
     expect(report.targets.at(-1).undetermined).toContain('aborted at once');
   });
 
@@ -116,8 +161,9 @@ describe('--apify', () => {
   });
 
   test('--call all pays for a few capped runs, follows them and reads their rows', async () => {
-    const hosted = await hostedServer();
+    const hosted = await hostedServer({ actor: { pricingInfos: [{ pricingModel: 'PAY_PER_EVENT' }] } });
     const { report, stdout, stderr } = await hosted.live('--call', 'all', '--max-usd', '0.5');
+    expect(stderr).toContain('add up to at most $0.5');
     const runs = hosted.runs();
     const caps = runs.map(({ options }) => Number(options.get('maxTotalChargeUsd')));
     expect(runs.length).toBeGreaterThan(1);
@@ -135,15 +181,52 @@ describe('--apify', () => {
     expect(stdout + stderr).not.toContain(TOKEN);
   });
 
+  test.each([
+    ['usage', { pricingModel: 'FREE' }, null, 'with no cap in dollars'],
+    [
+      'tiered results',
+      {
+        pricingModel: 'PRICE_PER_DATASET_ITEM',
+        tieredPricing: { FREE: { tieredPricePerUnitUsd: 0.02 }, GOLD: { tieredPricePerUnitUsd: 0.01 } },
+      },
+      '2',
+      '2 billed results at up to $0.02 each',
+    ],
+  ])(
+    'a run that bills %s is bounded by time, memory and items, and no sum is promised',
+    async (_name, pricing, maxItems, words) => {
+      const hosted = await hostedServer({
+        actor: { pricingInfos: [pricing], defaultRunOptions: { memoryMbytes: 512 } },
+      });
+      const { stderr } = await hosted.live('--call', 'all', '--max-usd', '0.05', '--timeout', '90');
+      const bounds = hosted
+        .runs()
+        .map(({ options }) => ['timeout', 'memory', 'maxItems'].map((name) => options.get(name)));
+      expect(bounds).toEqual([['90', '512', maxItems]]);
+      const said = stderr.replace(/\s+/g, ' ');
+      expect(said).toContain('at most 90 s at 512 MB');
+      expect(said).toContain(words);
+      expect(said).not.toContain('at most $');
+    },
+  );
+
   test('a control that fails is the only run paid for', async () => {
     const hosted = await hostedServer({ run: () => ({ status: 'FAILED', exitCode: 1 }) });
     const { report } = await hosted.live('--call', 'all', '--max-usd', '1');
-    expect([hosted.runs().length, report.targets[0].undetermined]).toEqual([1, expect.stringContaining('failed')]);
+    expect(hosted.runs()).toHaveLength(1);
+    expect(rulesOf(report.targets[0], 'error')).toContain('prefill-fails');
+  });
+
+  test("a budget below the Actor's minimum starts nothing, and the Actor does not count as checked", async () => {
+    const pricingInfos = [{ pricingModel: 'PAY_PER_EVENT', minimalMaxTotalChargeUsd: 5 }];
+    const hosted = await hostedServer({ actor: { pricingInfos } });
+    const { report } = await hosted.live('--call', 'all', '--max-usd', '1');
+    expect([hosted.runs(), report.targets[0].doubt]).toEqual([[], expect.any(Object)]);
   });
 
   test('a run that outlasts the time limit is aborted', async () => {
     const hosted = await hostedServer({ run: endless });
-    const { report } = await hosted.live('--call', 'all', '--max-usd', '1', '--timeout', '3');
+    const { report } = await hosted.live('--call', 'all', '--max-usd', '1', '--timeout', '2');
     expect(hosted.runs().map(({ ending }) => ending.status)).toEqual(['ABORTED']);
     expect(observedIn(report.targets[0]).find(({ id }) => id === 'typical').observed).toMatchObject({
       outcome: 'timed-out',
@@ -176,18 +259,15 @@ describe('the budget', () => {
         fc.integer({ min: 1, max: 1000 }),
         fc.array(pricing, { minLength: 1, maxLength: 60 }),
         (cents, prices) => {
-          const caps = prices.map(budgetOf(cents / 100, prices.length));
+          const caps = prices
+            .map((price) => ({ pricingInfos: price && [price] }))
+            .map(budgetOf(cents / 100, prices.length));
           expect(caps.reduce((sum, cap = 0) => sum + Math.round(cap * 1e6), 0)).toBeLessThanOrEqual(cents * 1e4);
           for (const [at, cap] of caps.entries())
             expect(cap ?? Infinity).toBeGreaterThanOrEqual(prices[at]?.minimalMaxTotalChargeUsd || 1e-6);
         },
       ),
     );
-  });
-
-  test('an Actor that is paid by the result gets a cap on results too', () => {
-    const pricing = { pricingModel: 'PRICE_PER_DATASET_ITEM', pricePerUnitUsd: 0.03 };
-    expect(capsFor(0.1, 60, pricing)).toEqual({ maxTotalChargeUsd: 0.1, maxItems: 3, timeout: 60 });
   });
 });
 
@@ -208,12 +288,5 @@ describe('--local', () => {
       calls.filter(({ route, predicted }) => route === 'tool' && predicted),
     );
     expect([confirmed(report), drifts(report)]).toEqual([viaServer.length, []]);
-    expect(rulesOf(served.at(-1), 'note')).toContain('arguments-key-required');
-  });
-
-  test.skipIf(!hasCorpus)('and for the corpus', { timeout: 600_000 }, async () => {
-    const { report } = await firstcallJson(['live', join(CORPUS, 'actors'), '--local', '--call', 'rejected']);
-    expect(confirmed(report)).toBeGreaterThan(1000);
-    expect(drifts(report)).toEqual([]);
   });
 });

@@ -9,8 +9,6 @@ const WAIT_SECS = 10;
 /** In case the API answers at once, instead of waiting. */
 const LEAST_POLL_MS = 250;
 
-export const isFinished = ({ status }: Pick<ActorRun, 'status'>): boolean => isFinal(status);
-
 /** Never throws. False means that the run may still be going. */
 export const abortRun = (client: ApifyClient, runId: string): Promise<boolean> =>
   client
@@ -36,7 +34,7 @@ export async function followRun(client: ApifyClient, runId: string, signal: Abor
     while (!signal.aborted) {
       const askedAt = performance.now();
       const run = await unlessAborted(answerTo(client.run(runId).get({ waitForFinish: WAIT_SECS })), signal);
-      if (run && isFinished(run)) return run;
+      if (run && isFinal(run.status)) return run;
       await sleep(Math.max(0, askedAt + LEAST_POLL_MS - performance.now()), undefined, { signal });
     }
   } catch (error) {

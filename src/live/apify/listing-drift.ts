@@ -12,8 +12,16 @@ const keysThatDiffer = (a: unknown, b: unknown): string[] => {
   return [...keys].filter((key) => !isDeepStrictEqual(own(first, key), own(second, key)));
 };
 
-function driftOf({ tool }: Examination, listed: unknown): string | undefined {
-  if (!tool) return listed === undefined ? undefined : 'lists a tool that it was predicted to drop';
+/** What is set on the platform can make the server drop a tool whose schema it would take. */
+const isDropped = ({ target, fields }: Examination): boolean =>
+  target.kind === 'actor' &&
+  target.platform !== undefined &&
+  (!target.definition || (target.platform.isStandby && fields.length === 0));
+
+function driftOf(examination: Examination, listed: unknown): string | undefined {
+  const { tool } = examination;
+  if (!tool || isDropped(examination))
+    return listed === undefined ? undefined : 'lists a tool that it was predicted to drop';
   if (listed === undefined) return 'does not list the tool';
   const [expected, real] = [JSON.parse(JSON.stringify(tool.inputSchema)), valueAt(listed, ['inputSchema'])];
   const fields = keysThatDiffer(expected.properties, valueAt(real, ['properties']));

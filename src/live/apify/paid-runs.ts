@@ -1,19 +1,16 @@
 import type { ActorRun } from 'apify-client';
 import { followRun, readRows } from '../../apify/api/runs.js';
+import { chargedUsd, chargesOf, type RunOptions } from '../../apify/pricing.js';
 import type { Observation } from '../../core/observation.js';
 import type { Call } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
-import type { Charge } from '../../core/run.js';
 import { observeRun } from '../../engine/observe-run.js';
-import { own } from '../../json/values.js';
 import { rowSchemaOf } from '../../run/runner/declarations.js';
 import { UserError } from '../../system/errors.js';
 import type { CallResult } from '../replay.js';
-import type { capsFor } from './budget.js';
 import { callApify, type Hosted } from './refusals.js';
 
 export const CALL_ACTOR = 'call-actor';
-export const RUNS_PER_ACTOR = 5;
 const ROWS_READ = 100;
 /** The platform's own time limit comes first. This is for a run that it leaves in the queue. */
 const PATIENCE_MS = 1000;
@@ -27,13 +24,6 @@ export const passesCallActor = (
   !upstream &&
   !withoutDefault &&
   model?.predict(predicted?.forwarded, CALL_ACTOR).verdict === 'accepted';
-
-function chargesOf({ chargedEventCounts = {}, pricingInfo }: ActorRun): Charge[] {
-  const events = pricingInfo?.pricingModel === 'PAY_PER_EVENT' ? pricingInfo.pricingPerEvent?.actorChargeEvents : {};
-  return Object.entries(chargedEventCounts ?? {})
-    .filter(([, count]) => count > 0)
-    .map(([event, count]) => ({ event, count, priceUsd: own(events, event)?.eventPriceUsd }));
-}
 
 async function observe({ client }: Hosted, examination: Examination, run: ActorRun): Promise<Observation> {
   const { id: runId, status, exitCode, statusMessage } = run;
@@ -65,12 +55,12 @@ async function observe({ client }: Hosted, examination: Examination, run: ActorR
   );
 }
 
-/** Starts one capped run, follows it to its end and reads its rows. */
+/** Starts one bounded run, follows it to its end and reads its rows. */
 export async function payForRun(
   hosted: Hosted,
   examination: Examination,
   call: Call,
-  callOptions: ReturnType<typeof capsFor>,
+  callOptions: RunOptions,
 ): Promise<CallResult> {
   const input = call.predicted?.forwarded;
   const started = await callApify(hosted, CALL_ACTOR, {
@@ -83,7 +73,7 @@ export async function payForRun(
   if (outcome === 'refused' || outcome === 'failed') return { observed: started };
   if (runId === undefined) {
     const cause = outcome === 'accepted' ? 'the answer names no run' : message;
-    return { observed: started, halt: `${cause}. A run may have started, within its caps: see Apify Console` };
+    return { observed: started, halt: `${cause}. A run may have started, within its limits: see Apify Console` };
   }
 
   const { signal } = hosted.session.limits;
@@ -91,7 +81,8 @@ export async function payForRun(
   try {
     const run = await followRun(hosted.client, runId, AbortSignal.any([timeUp, ...(signal ? [signal] : [])]));
     const observed = await observe(hosted, examination, run);
-    const isCapped = run.status === 'ABORTED' || (run.usageTotalUsd ?? 0) >= callOptions.maxTotalChargeUsd;
+    const hasSpentCap = chargesOf(run).length > 0 && chargedUsd(run) >= (callOptions.maxTotalChargeUsd ?? Infinity);
+    const isCapped = run.status === 'ABORTED' || hasSpentCap;
     if (!isCapped || observed.outcome === 'succeeded') return { observed };
     return { observed: { outcome: 'still-running', runId, message: 'It was stopped early, perhaps by its cap.' } };
   } catch (error) {
