@@ -10,5 +10,7 @@ export const platformDoubts = {
     'the server does not list the default build, so a call that should be refused could start an uncapped run. The server keeps an old schema for 30 minutes after a release, so try again later',
   'standby-not-listed': () =>
     'it is an MCP server on Standby, and listing it starts a billed run with no cap. To check its own tools all the same, give its Standby address to `firstcall live --url`',
+  'no-paid-run': ({ minimumUsd }: { minimumUsd: number }) =>
+    `--max-usd and --max-calls leave it no run${minimumUsd > 0 ? `, and a run of it needs at least $${minimumUsd}` : ''}`,
   'api-failed': ({ cause }: { cause: string }) => cause,
 };

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Build } from 'apify-client';
 import type { ActorTarget } from '../core/target.js';
 import { isObject, jsonIn, own, valueAt, without } from '../json/values.js';
+import { isEnvFile } from '../run/preload/paths.js';
 import { publishedSchema } from '../sources/published.js';
 import { readBackup } from './backup.js';
 import {
@@ -17,7 +18,7 @@ import {
 import { committedHashes } from './git.js';
 import type { Inspection, ShipContext } from './inspect.js';
 import type { Attempt, Journal } from './journal.js';
-import { isEnvFile, isPrivateFile, type LocalSource, readLocalSource } from './local-source.js';
+import { isPrivateFile, type LocalSource, readLocalSource } from './local-source.js';
 import { RemoteActor, versionNumberOf } from './remote-actor.js';
 import { filesOf, isAsDeclared, type RemoteSource, remoteSourceFormat } from './remote-source.js';
 

@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { globSync } from 'tinyglobby';
 import { CONFIG_FILE } from '../config/load.js';
+import { isEnvFile } from '../run/preload/paths.js';
 import { causeOf } from '../system/errors.js';
 import { type FileHashes, hashOf } from './file-hashes.js';
 import { ignoredByGit } from './git.js';
@@ -11,8 +12,6 @@ import { ReleaseProblem } from './problem.js';
 /** What `apify push` always leaves out, and the folder that holds the journal. */
 const NOT_SOURCE = ['.git', 'node_modules', 'storage', 'apify_storage', 'crawlee_storage', '**/.firstcall'];
 const OUR_FILES = [CONFIG_FILE, 'firstcall.recording.json'];
-
-export const isEnvFile = (path: string): boolean => /^\.env|\.env$/i.test(basename(path));
 
 /** Whether a file may hold keys or other people's data, and so is never uploaded. */
 export const isPrivateFile = (path: string): boolean =>

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import type { Actor, ActorVersion } from 'apify-client';
 import type { ActorTarget } from '../core/target.js';
 import { isObject } from '../json/values.js';
+import { isWithin } from '../run/preload/paths.js';
 import { listOf, quote } from '../text/words.js';
 import type { SourceComparison } from './compare-source.js';
 import type { Journal } from './journal.js';
@@ -14,11 +15,6 @@ function isPlainJson(file: string): boolean {
   } catch {
     return false;
   }
-}
-
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
 /** Why `apify push` could not upload this folder as it should. */
@@ -37,10 +33,10 @@ export function folderRefusal(
   if (typeof version !== 'string' || !/^\d+\.\d+$/.test(version)) {
     return `the "version" in its actor.json is ${quote(version)}, and must be text with two numbers, such as "0.1".`;
   }
-  if (source && !isInside(folder, source.document.file)) {
+  if (source && !isWithin(source.document.file, folder)) {
     return 'its input schema is outside its folder, and `apify push` uploads only the folder.';
   }
-  if (!journal.isIgnored && isInside(realpathSync(folder), journal.file)) {
+  if (!journal.isIgnored && isWithin(journal.file, realpathSync(folder))) {
     return 'the journal is inside its folder, and would be uploaded. Choose another place with --journal.';
   }
   return undefined;

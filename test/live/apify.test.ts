@@ -221,7 +221,7 @@ describe('--apify', () => {
     const pricingInfos = [{ pricingModel: 'PAY_PER_EVENT', minimalMaxTotalChargeUsd: 5 }];
     const hosted = await hostedServer({ actor: { pricingInfos } });
     const { report } = await hosted.live('--call', 'all', '--max-usd', '1');
-    expect([hosted.runs(), report.targets[0].doubt]).toEqual([[], expect.any(Object)]);
+    expect([hosted.runs(), report.targets[0].doubt]).toEqual([[], { code: 'no-paid-run', data: { minimumUsd: 5 } }]);
   });
 
   test('a run that outlasts the time limit is aborted', async () => {

@@ -119,17 +119,17 @@ export async function planForHostedServer(
     const hosted = { session, client };
     // Runs are the scarcer evidence, so they get their share of the calls first.
     const runs = options.call === 'rejected' ? [] : await paidTurns(hosted, served, options, remarks);
-    const routes = served.map(({ examination, published }) =>
-      refusalRoute(hosted, examination, published.build.buildNumber),
+    const routes = served.map(({ examination, published }, at) =>
+      refusalRoute(hosted, runs[at]?.examination ?? examination, published.build.buildNumber),
     );
+    const withDoubts = examinations.map((one) => {
+      if (options.call && drifted.includes(one)) return { ...one, doubt: DRIFTED };
+      return routes.find(({ examination }) => examination.target === one.target)?.examination ?? one;
+    });
     const refusals = withinMaxCalls(await withExpectedCalls(routes), maxCalls - callCount(runs), remarks);
     return {
       about: `${origin}, MCP ${session.greeting.revision}`,
-      examinations: [
-        ...examinations.map((one) => (options.call && drifted.includes(one) ? { ...one, doubt: DRIFTED } : one)),
-        ...unlisted,
-        ...missing,
-      ],
+      examinations: [...withDoubts, ...unlisted, ...missing],
       // The refusals go out first, since a server that has changed shows itself there.
       turns: [...refusals, ...runs],
       maxCalls,

@@ -1,5 +1,5 @@
 import type { Published } from '../../apify/api/actors.js';
-import { type RunBounds, runBounds } from '../../apify/pricing.js';
+import { minimumUsd, type RunBounds, runBounds } from '../../apify/pricing.js';
 import type { Call } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
 import { plural } from '../../text/words.js';
@@ -42,6 +42,18 @@ function budgetRemarks(accounts: Account[], maxUsd: number): string[] {
   return hasCapped ? [...uncapped, `The caps of the ${which} add up to at most $${maxUsd}.`] : uncapped;
 }
 
+function turnFor(hosted: Hosted, { turn, runs, bounds, published }: Account, wantsRuns: boolean): Turn {
+  const { examination } = turn;
+  const limited = { ...turn, expected: turn.expected.slice(0, runs), maxCalls: runs };
+  if (bounds) {
+    const via = bounds.capHolds ? () => `a paid run, ${bounds.words}` : turn.via;
+    return { ...limited, via, send: (call) => payForRun(hosted, examination, call, bounds.options) };
+  }
+  // The refusals alone would make the Actor look checked.
+  const doubt = { code: 'no-paid-run', data: { minimumUsd: minimumUsd(published.actor) } } as const;
+  return wantsRuns ? { ...limited, examination: { ...examination, doubt } } : limited;
+}
+
 /** Reserves a share of the budget for each run before any is started. Runs that it does not cover are left out. */
 export async function paidTurns(
   hosted: Hosted,
@@ -59,7 +71,8 @@ export async function paidTurns(
     via: () => 'a paid run',
     send: async () => ({}),
   }));
-  const turns = withinMaxCalls(await withExpectedCalls(routes), maxCalls, remarks);
+  const unlimited = await withExpectedCalls(routes);
+  const turns = withinMaxCalls(unlimited, maxCalls, remarks);
   const wanted = callCount(turns);
   if (maxUsd === undefined) {
     if (wanted > 0) remarks.push('Paid runs need --call all and --max-usd.');
@@ -74,15 +87,7 @@ export async function paidTurns(
     account.runs++;
     account.bounds = runBounds(account.published.actor, { maxUsd: shareUsd, timeoutSecs });
   }
-  const paid = accounts.map(
-    ({ turn, runs, bounds }): Turn => ({
-      ...turn,
-      expected: turn.expected.slice(0, runs),
-      maxCalls: runs,
-      ...(bounds?.capHolds && { via: () => `a paid run, ${bounds.words}` }),
-      ...(bounds && { send: (call) => payForRun(hosted, turn.examination, call, bounds.options) }),
-    }),
-  );
+  const paid = accounts.map((account, at) => turnFor(hosted, account, unlimited[at]?.expected.length !== 0));
   const leftOut = wanted - callCount(paid);
   if (leftOut > 0) remarks.push(`--max-usd ${maxUsd} leaves out ${plural(leftOut, 'run')}.`);
   remarks.push(...budgetRemarks(accounts, maxUsd));
