@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { examineTarget } from '../check.js';
 import type { Config } from '../core/settings.js';
-import { judge } from '../engine/judge.js';
+import { conclude } from '../engine/conclude.js';
 import { draftPolicy } from '../guard/draft.js';
 import { createGuard, type Guard } from '../guard/index.js';
 import { UserError } from '../system/errors.js';
@@ -20,7 +20,7 @@ async function printDraft(flags: { target?: string; name?: string }, config: Con
   const target = await oneTargetFrom({ ...flags, target: flags.target }, config);
   const examination = examineTarget(target, { config });
   if (target.kind === 'tool') throw new UserError(`A guard runs Actors, and ${target.name} is none.`);
-  if (target.kind !== 'actor' || !examination.tool) throw noTool(judge(examination));
+  if (target.kind !== 'actor' || !examination.tool) throw noTool(conclude(examination));
   const place = target.folder === undefined ? target.path : displayPath(target.folder);
   const { policy, remarks } = draftPolicy(examination, place?.replace(/^(?!\.\.?\/|\/)/, './') ?? target.name);
   await print(`${safeJson(policy, 2)}\n`);

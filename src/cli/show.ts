@@ -1,10 +1,9 @@
 import { examineTarget } from '../check.js';
 import type { TargetReport } from '../core/report.js';
-import { judge } from '../engine/judge.js';
+import { conclude } from '../engine/conclude.js';
 import { formatLocation } from '../json/document.js';
 import { agentView } from '../report/agent-view.js';
 import { showTool } from '../report/show.js';
-import { withoutSecretDefaults } from '../secrets/report.js';
 import { UserError } from '../system/errors.js';
 import { safeJson } from '../text/escape.js';
 import { choiceOption, defineCommand } from './command.js';
@@ -25,7 +24,7 @@ export const command = defineCommand({
     ),
   async run(flags) {
     const config = await configFrom(flags);
-    const report = withoutSecretDefaults(judge(examineTarget(await oneTargetFrom(flags, config), { config })));
+    const report = conclude(examineTarget(await oneTargetFrom(flags, config), { config }));
     const { name, tool, tokens, hosts } = report;
     // A host may have something to say of a schema that is not valid.
     if (!tool && !hosts) throw noTool(report);

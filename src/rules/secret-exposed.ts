@@ -1,6 +1,6 @@
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import { namesOf, pathOf } from '../json/walk.js';
-import { findInSchema } from '../secrets/schema.js';
+import { findInInputSchema } from '../secrets/schema.js';
 import { looksReal } from '../secrets/values.js';
 import { listOf } from '../text/words.js';
 
@@ -8,27 +8,21 @@ type Exposure =
   | { kind: 'value'; field?: string; keyword: string; isCertain: boolean; isListed: boolean }
   | { kind: 'unmarked'; fields: string[] };
 
-/** One finding for each keyword that holds a real-looking credential. */
-function exposedValues({ target, tool }: Examination): Iterable<Fault<Exposure>> {
-  const schema = target.kind === 'actor' ? target.actor.schema : tool?.inputSchema;
-  const faults = new Map<string, Fault<Exposure>>();
-  for (const { value, certain, node, keyword } of findInSchema(schema)) {
-    const at = [...pathOf(node), keyword];
-    if (!looksReal(value) || faults.get(at.join())?.severity === 'error') continue;
+/** One finding for each field that holds a real-looking credential: the worst, since a baseline knows it by its field. */
+function exposedValues(examination: Examination): Iterable<Fault<Exposure>> {
+  const faults = new Map<string | undefined, Fault<Exposure>>();
+  for (const { value, certain, node, keyword } of findInInputSchema(examination)) {
     const names = namesOf(node);
-    const isListed = JSON.stringify(tool ?? '').includes(JSON.stringify(value).slice(1, -1));
-    faults.set(at.join(), {
+    if (!looksReal(value) || faults.get(names[0])?.severity === 'error') continue;
+    const isListed = JSON.stringify(examination.tool ?? '').includes(JSON.stringify(value).slice(1, -1));
+    faults.set(names[0], {
       severity: certain && isListed ? 'error' : 'warning',
       field: names[0],
-      at,
+      at: [...pathOf(node), keyword],
       data: { kind: 'value', field: names.join('.') || undefined, keyword, isCertain: certain, isListed },
     });
   }
-  // A finding is known by its field, so a field has only its worst.
-  const worstLast = [...faults.values()].sort(
-    (a, b) => Number(a.severity === 'error') - Number(b.severity === 'error'),
-  );
-  return new Map(worstLast.map((fault) => [fault.field, fault])).values();
+  return faults.values();
 }
 
 export const secretExposed = defineRule<Exposure>({

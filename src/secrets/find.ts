@@ -1,8 +1,8 @@
 import { unescape as unescapeQuery } from 'node:querystring';
-import { isObject, shallowJsonIn } from '../json/values.js';
+import { isObject, type JsonObject, shallowJsonIn } from '../json/values.js';
 import { spaced } from '../text/words.js';
 import { type Naming, namingOf } from './names.js';
-import { matchesIn, type Secret } from './shapes.js';
+import { matchesIn, mayHoldShape, type Secret } from './shapes.js';
 import { isOpaque, isPlaceholder, isSecretValue, looksRandom } from './values.js';
 
 /** Headers or environment variables. */
@@ -15,11 +15,17 @@ export const valuesOf = (secrets: readonly Secret[]): string[] => secrets.map(({
 /** The secrets that a text shows by their shape, or by the name beside them. */
 export const secretsInText = (text: string): string[] => valuesOf(matchesIn(text));
 
-/** In source code a machine-made literal counts too, whatever it is called. So does each line of a private key. */
+const LITERAL = /(?<=["'`])[\w+/=.-]{20,200}(?=["'`](?!:))/g;
+/** What stands before a literal that is an id or a hash. */
+const PUBLIC_NAME = /((?<![a-z])(id|ID)|Id|[Hh]ash|HASH|[Nn]ame|NAME)[sS]?\W{1,8}$/;
+
+/** In source code a machine-made literal counts too, unless it is called an id. So does each line of a private key. */
 export function secretsInSource(text: string): string[] {
-  const literals = text.match(/(?<=["'`])[\w+/=.-]{20,200}(?=["'`])/g) ?? [];
+  const literals = [...text.matchAll(LITERAL)].flatMap(({ 0: literal, index }) =>
+    looksRandom(literal) && !PUBLIC_NAME.test(text.slice(Math.max(0, index - 16), index)) ? literal : [],
+  );
   const found = secretsInText(text).flatMap((secret) => secret.split(/\s*\n\s*/));
-  return [...found.filter(isOpaque), ...literals.filter(looksRandom)];
+  return [...found.filter(isOpaque), ...literals];
 }
 
 /** The parts of a credential that may be echoed alone: a token without "Bearer", a login's halves, a cookie's values. */
@@ -35,8 +41,19 @@ function partsOf(credential: string): string[] {
 /** Parts of a cookie or a login that say what it is for, and rightly turn up elsewhere. */
 const DESCRIPTIVE = /\b(name|domain|path|url|uri|host|site|type|user|username|email|expires|date|provider|region)$/;
 
+/** False for most values, and found without making a single object, since it is asked of every value of every target. */
+export function mayHoldSecret(value: unknown): boolean {
+  if (typeof value === 'string') return mayHoldShape(value);
+  if (typeof value !== 'object' || value === null) return false;
+  if (Array.isArray(value)) return value.some(mayHoldSecret);
+  for (const key in value)
+    if (key === 'value' || namingOf(key) || mayHoldSecret((value as JsonObject)[key])) return true;
+  return false;
+}
+
 /** The secrets in any JSON value. `naming` is what the name of the value's own field says. */
 export function findInValue(value: unknown, naming?: Naming): Secret[] {
+  if (!naming && !mayHoldSecret(value)) return [];
   const certain = naming === 'certain';
   if (typeof value === 'number' || typeof value === 'bigint')
     return certain && String(value).length >= SHORTEST_NUMBER ? [{ value: String(value), certain }] : [];

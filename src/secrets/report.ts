@@ -2,21 +2,29 @@ import type { Call, Finding, TargetReport } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import type { Target } from '../core/target.js';
 import { isObject, mapValues } from '../json/values.js';
-import { ownTokens, secretsInSource, secretsInText, secretsInValue, secretsInVariables, valuesOf } from './find.js';
+import {
+  mayHoldSecret,
+  ownTokens,
+  secretsInSource,
+  secretsInText,
+  secretsInValue,
+  secretsInVariables,
+  valuesOf,
+} from './find.js';
 import { type Redact, redactor } from './redact.js';
-import { findInSchema, secretsInArguments, secretsInTool } from './schema.js';
+import { findInInputSchema, findInSchema, type SchemaSecret, secretsInArguments, secretsInTool } from './schema.js';
 import { isOpaque, looksRandom } from './values.js';
 
 export { withoutSecretDefaults } from './defaults.js';
 
 /** The secrets in a target's own files: its schema, its description, and the variables in its actor.json. */
-export function secretsOfTarget(target: Target): string[] {
+export function secretsOfTarget(target: Target, inInput?: SchemaSecret[]): string[] {
   if (target.kind === 'unreadable') return [];
-  if (target.kind === 'tool') return secretsInTool(target.tool);
+  if (target.kind === 'tool') return secretsInTool(target.tool, inInput);
   const { actor, definition, comparison } = target;
   const variables = isObject(definition?.environmentVariables) ? definition.environmentVariables : {};
   return [
-    ...valuesOf(findInSchema(actor.schema)),
+    ...valuesOf(inInput ?? findInSchema(actor.schema)),
     ...secretsInText(actor.description),
     // A value that starts with @ is the name of a secret that only Apify has.
     ...secretsInVariables(mapValues(variables, (value) => String(value).replace(/^@.*/s, ''))),
@@ -24,14 +32,16 @@ export function secretsOfTarget(target: Target): string[] {
   ];
 }
 
-/** Most values in calls are made up by our probes, so only those that look like a real key count. */
+/** Our own probes make up most values in calls, so a mere word is not taken for a secret there. */
 function secretsInCalls({ calls, fields }: Examination): string[] {
   const seen = new Set<unknown>();
   const found: string[] = [];
+  const secretNames = fields.flatMap(({ listedName, secret }) => (secret ? listedName : []));
   for (const { arguments: args } of calls.values()) {
     for (const key in args) {
       const value = args[key];
-      if (seen.has(value) || (typeof value === 'string' ? value.length < 8 : typeof value !== 'object')) continue;
+      if (typeof value !== 'string' && typeof value !== 'object') continue;
+      if (!secretNames.includes(key) && (seen.has(value) || !mayHoldSecret(value))) continue;
       seen.add(value);
       found.push(...secretsInArguments({ [key]: value }, fields).filter(isOpaque));
     }
@@ -45,7 +55,7 @@ export function secretsOf(examination: Examination, more: readonly string[] = []
   const configured = [settings.samples, ...(settings.calls ?? []).map((call) => call.arguments)];
   return [
     ...new Set([
-      ...secretsOfTarget(target),
+      ...secretsOfTarget(target, findInInputSchema(examination)),
       ...configured.flatMap((args) => (args ? secretsInArguments(args, fields) : [])),
       ...secretsInCalls(examination),
       ...more,

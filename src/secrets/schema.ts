@@ -1,10 +1,12 @@
 import { decodeDots } from '../apify/names.js';
 import type { Field } from '../core/report.js';
+import type { Examination } from '../core/rule.js';
+import type { Target } from '../core/target.js';
 import type { Schema, Tool } from '../json/schema.js';
 import { isObject, type JsonObject, own } from '../json/values.js';
 import { holdsSchemas, type Node, namesOf, nodesOf, propertiesOf } from '../json/walk.js';
 import { nearMiss } from '../text/near-miss.js';
-import { findInValue, secretsInUrl, valuesOf } from './find.js';
+import { findInValue, mayHoldSecret, secretsInUrl, valuesOf } from './find.js';
 import { fieldNaming, type Naming, namingOf } from './names.js';
 import type { Secret } from './shapes.js';
 import { looksRandom } from './values.js';
@@ -14,6 +16,8 @@ const VALUE_KEYWORDS = new Set(['default', 'prefill', 'example', 'examples', 'co
 /** The secrets in a value for a field. The field's sub-properties may be secrets of their own. */
 function findInField(name: string, schema: Schema, value: unknown): Secret[] {
   const naming = fieldNaming(name, schema);
+  if (!naming && !schema.properties && !schema.items?.properties && !/hook/i.test(name) && !mayHoldSecret(value))
+    return [];
   const found = findInValue(value, naming);
   if (typeof value === 'string') {
     const isBareKey = naming === 'possible' && /key$/i.test(name) && looksRandom(value);
@@ -41,19 +45,30 @@ export function findInSchema(root: unknown): SchemaSecret[] {
   for (const node of nodesOf(root)) {
     for (const keyword in node.schema) {
       const value = node.schema[keyword];
-      if (typeof value === 'boolean' || holdsSchemas(keyword)) continue;
-      const secrets = VALUE_KEYWORDS.has(keyword)
-        ? findInField(namesOf(node).at(-1) ?? '', node.schema, value)
-        : findInValue(value);
+      const isValue = VALUE_KEYWORDS.has(keyword);
+      if (typeof value === 'boolean' || (!isValue && (holdsSchemas(keyword) || !mayHoldSecret(value)))) continue;
+      const secrets = isValue ? findInField(namesOf(node).at(-1) ?? '', node.schema, value) : findInValue(value);
       for (const secret of secrets) found.push({ ...secret, node, keyword });
     }
   }
   return found;
 }
 
+const inputSchemaOf = (target: Target) =>
+  target.kind === 'actor' ? target.actor.schema : target.kind === 'tool' ? target.tool.inputSchema : undefined;
+
+const searched = new WeakMap<object, SchemaSecret[]>();
+
+/** Those in a target's input schema. It is searched once for an examination and its copies, which share their fields. */
+export function findInInputSchema({ target, fields }: Examination): SchemaSecret[] {
+  const found = searched.get(fields) ?? findInSchema(inputSchemaOf(target));
+  searched.set(fields, found);
+  return found;
+}
+
 /** The secrets in one entry of a server's listing. */
-export const secretsInTool = (tool: Tool): string[] =>
-  valuesOf([...findInSchema(tool.inputSchema), ...findInSchema(tool.outputSchema), ...findInValue(tool.description)]);
+export const secretsInTool = (tool: Tool, inInput = findInSchema(tool.inputSchema)): string[] =>
+  valuesOf([...inInput, ...findInSchema(tool.outputSchema), ...findInValue(tool.description)]);
 
 function namingOfUnknown(key: string, fields: readonly Field[]): Naming | undefined {
   const meant = nearMiss(

@@ -41,8 +41,9 @@ interface Shape {
   judge(value: string, name: string): 'certain' | 'likely' | undefined;
 }
 
+/** A word of a credential's name with a value after it, or the start of a flag or of a form's field. */
 const NAME_HINT =
-  /key|token|secret|pass|pwd|auth|cookie|sess|sig|sid|cred|jwt|bearer|srf|app.?id|pat\b|li_at|mnemonic/i;
+  /(?:key|token|secret|pass|pwd|auth|cookie|sess|sig|sid|cred|jwt|bearer|srf|app.?id|pat|li.at|mnemonic|phrase)[\w.-]{0,24}[\\"'\]\s]{0,11}[:=>|?]|--\w|name="/i;
 const unlessPlaceholder = (value: string) => (isPlaceholder(value) ? undefined : 'certain');
 
 function byName(value: string, naming: Naming | undefined) {
@@ -58,7 +59,7 @@ function inData(value: string, name: string) {
 }
 
 const SHAPES: Shape[] = [
-  { hint: /[\w.-]{20}/, pattern: ISSUED_KEY, judge: unlessPlaceholder },
+  { hint: /[_.-][\w-]{10}|AKIA|ASIA|AIza/, pattern: ISSUED_KEY, judge: unlessPlaceholder },
   {
     hint: /PRIVATE KEY/,
     pattern: /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[nr])*(?<value>[\w+/=\s\\]{20,}[\w+/=])/dg,
@@ -86,7 +87,7 @@ const SHAPES: Shape[] = [
       /\d/.test(value) && (value.length >= 20 || /^\d+\//.test(value)) ? unlessPlaceholder(value) : undefined,
   },
   {
-    hint: /Bearer|Basic|Token/i,
+    hint: /(?:[Bb]earer|Basic|Token)[ %][\w+/=.~-]{8}/,
     pattern: /\b(?<name>Bearer|bearer|Basic|Token)(?: |%20)(?<value>[\w+/=.~-]{7,}[\w+/=])/dg,
     judge: (value, name) =>
       looksRandom(value) || (/^bearer/i.test(name) ? isOpaque(value) : value.endsWith('='))
@@ -124,13 +125,15 @@ const SHAPES: Shape[] = [
 ];
 
 const SHORTEST_TEXT = 8;
-/** Every shape has one of these. */
-const ANY_SHAPE = /[:=<]|[\w.-]{20}|\|\||\?\?|--|earer|Basic|Token/;
+const ANY_HINT = new RegExp([...new Set(SHAPES.map(({ hint }) => hint.source))].join('|'), 'i');
+
+/** False for most texts, at a fraction of the cost of searching them. */
+export const mayHoldShape = (text: string): boolean => text.length >= SHORTEST_TEXT && ANY_HINT.test(text);
 
 /** The secrets that a text shows by their shape, or by the name beside them. They may overlap. */
 export function matchesIn(text: string): Match[] {
   const matches: Match[] = [];
-  if (text.length < SHORTEST_TEXT || !ANY_SHAPE.test(text)) return matches;
+  if (!mayHoldShape(text)) return matches;
   const hasName = NAME_HINT.test(text);
   for (const { hint, pattern, judge } of SHAPES) {
     if (!(hint === NAME_HINT ? hasName : hint.test(text))) continue;

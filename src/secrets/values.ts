@@ -5,7 +5,7 @@ export const REDACTED = '[secret]';
 
 /** A template, a variable's name, or one character repeated. */
 const TEMPLATE =
-  /^(<[^<>]*>|\[[\w .-]*\]|\{[\w .-]*\}|%\w+%|%[sd]|\$[A-Z_]+|(.)\2*)$|\$\{[^{}]*\}|\{\{[^{}]*\}\}|\[secret\]/;
+  /^(<[^<>]*>|\[[\w .-]*\]|\{[\w .-]*\}|%\w+%|%[sd]|\$[A-Z_]+|(.)\2*)$|^\$\{|\$\{[^{}]*\}|\{\{[^{}]*\}\}|\[secret\]/;
 /** What stands for the part of a key that is left out, as in "sk-..." and "ghp_xxxx". */
 const FILLER = /\.{3,}|…|x{4,}|\*{3,}|•{3,}/gi;
 const CREDENTIAL_WORD = '(api ?key|key|token|secret|pass|password|cookies?|credentials?|user|username|id|url|value)';
@@ -14,7 +14,7 @@ const INSTRUCTION = new RegExp(
 );
 /** Made only of the words that describe a credential, such as "api-key" or "example password". */
 const GENERIC = new RegExp(
-  `^((${CREDENTIAL_WORD}|${`my a an the api access auth bearer basic pwd session name string text example sample demo dummy test none
+  `^((${CREDENTIAL_WORD}|${`my a an the x api access auth authorization set bearer basic pwd session name string text example sample demo dummy test none
     null undefined true false include omit same origin optional required change me todo redacted`.replace(
     /\s+/g,
     '|',

@@ -141,8 +141,12 @@ test("an input gives a cookie's value and a marked sub-property, and no coin", (
   expect([...new Set(found)]).toEqual([KEY, 'abc']);
 });
 
-test('source code gives a machine-made literal under any name', () => {
-  expect(secretsInSource(`const K = '${KEY}';\nimport x from 'puppeteer-extra-plugin-stealth';`)).toEqual([KEY]);
+test('source code gives a machine-made literal under any name but that of an id', () => {
+  expect(
+    secretsInSource(
+      `const K = '${KEY}';\nconst id = input.placeId || '${randomText('id')}';\nimport x from 'puppeteer-extra-plugin-stealth';`,
+    ),
+  ).toEqual([KEY]);
 });
 
 test('recorded traffic loses the echo of a credential, and still fits the request that it was', () => {
