@@ -61,7 +61,7 @@ export const command = defineCommand({
       return 0;
     }
     if (flags.target !== undefined) throw new UserError('A guard serves one policy, which may hold many tools.');
-    const local = { network: flags.network, env: variablesFrom(flags.env ?? []) };
+    const local = { network: flags.network, env: variablesFrom(flags.env ?? []), onNotice: log };
     const guard = await createGuard(flags.policy, { config, local });
     const endings = [once(interruption(), 'abort'), ...(flags.port === undefined ? [once(process.stdin, 'end')] : [])];
     const server = await (flags.port === undefined ? serveOnStdio(guard) : serveOnPort(guard, flags.port, flags.bind));

@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import { modelOf } from '../apify/model.js';
 import type { ActorTarget } from '../core/target.js';
 import { doubtInWords } from '../doubts/index.js';
-import { openRunner, type RunnerOptions } from '../run/runner/index.js';
+import { doubtForCaller, openRunner, type RunnerOptions } from '../run/runner/index.js';
 import { secretsInSource } from '../secrets/find.js';
 import { GuardError } from './errors.js';
 import type { ActorRunner } from './run.js';
@@ -14,7 +14,7 @@ export type LocalOptions = Omit<RunnerOptions, 'timeoutSecs' | 'exact'>;
 const queued = pLimit(Math.max(4, availableParallelism() * 2));
 
 export async function localRunner(target: ActorTarget, options: RunnerOptions): Promise<ActorRunner> {
-  const runner = await openRunner(target, { ...options });
+  const runner = await openRunner(target, { ...options, exact: true });
   const { platform } = modelOf(target.actor);
   return {
     secrets: [...(runner.secrets ?? []), ...runner.sources.flatMap(({ text }) => secretsInSource(text))],
@@ -23,7 +23,7 @@ export async function localRunner(target: ActorTarget, options: RunnerOptions): 
         if (signal.aborted) return { status: 'ABORTED' };
         const facts = await runner.run(platform.fill(input), { signal });
         // An Actor that was cut off may still succeed, with a part of the answer or none.
-        const doubt = facts.doubt;
+        const doubt = doubtForCaller(facts);
         if (doubt && !signal.aborted)
           throw new GuardError('run', `The local run did not go as it would on Apify: ${doubtInWords(doubt)}.`);
         return { status: facts.status, statusMessage: facts.statusMessage, records: facts.rows };

@@ -20,9 +20,6 @@ function leaves(value: unknown): string[] {
   return typeof value === 'string' || typeof value === 'number' ? [String(value)] : [];
 }
 
-export const urlPasswordsIn = (value: unknown): string[] =>
-  leaves(value).flatMap((text) => matchesIn(text).map((match) => match.value));
-
 /** The ways in which a program may write a secret when it repeats it. */
 function spellingsOf(secret: string): string[] {
   const bytes = Buffer.from(secret);

@@ -15,8 +15,6 @@ import { type Redact, redactor } from './redact.js';
 import { findInInputSchema, findInSchema, type SchemaSecret, secretsInArguments, secretsInTool } from './schema.js';
 import { isOpaque, looksRandom } from './values.js';
 
-export { withoutSecretDefaults } from './defaults.js';
-
 /** The secrets in a target's own files: its schema, its description, and the variables in its actor.json. */
 export function secretsOfTarget(target: Target, inInput?: SchemaSecret[]): string[] {
   if (target.kind === 'unreadable') return [];
