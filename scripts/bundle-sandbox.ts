@@ -1,9 +1,19 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { instrument } from '../src/dry-run/host/instrument.js';
 import { LIBRARIES } from '../src/dry-run/libraries.js';
 import { HOOKS, SCRIPTS, UNSUPPORTED } from '../src/dry-run/protocol.js';
+
+/** Half of zod is its messages in other languages, and every byte is parsed when an Actor imports it. */
+const englishOnly: Plugin = {
+  name: 'english-only',
+  setup(bundler) {
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+  },
+};
 
 /** Writes QuickJS and the scripts that run inside it, and gives the files that went into them. */
 export async function bundleSandbox(outdir: string): Promise<string[]> {
@@ -23,6 +33,8 @@ export async function bundleSandbox(outdir: string): Promise<string[]> {
       ...options,
       stdin: { contents: `${HOOKS}.addLibrary('${name}', require('${module}'));`, resolveDir: '.' },
       outfile: `${outdir}/${name}.js`,
+      minifyIdentifiers: true,
+      plugins: [englishOnly],
     }),
   );
   const standIns = build({

@@ -33,6 +33,7 @@ function codeOf({ folder, definition, actor }: ActorTarget): ActorCode {
   const fields = schema?.properties ?? {};
   return {
     id: ++lastId,
+    name: actor.name,
     folder,
     start: { ...start, source },
     declaredVariables: definition?.environmentVariables,

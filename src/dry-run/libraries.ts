@@ -3,11 +3,13 @@
  * this name from this module, and takes the place of the imports that `covers` matches.
  */
 export const LIBRARIES = {
-  'zod-3': { module: 'zod/v3', covers: /^zod\/v3$/ },
-  'zod-4': { module: 'zod', covers: /^zod(\/v4)?$/ },
+  'zod-3': { module: './node_modules/zod/v3/index.js', covers: /^zod\/v3$/ },
+  'zod-4': { module: './node_modules/zod/index.js', covers: /^zod(\/v4)?$/ },
   lodash: { module: 'lodash', covers: /^lodash(-es)?$/ },
   moment: { module: 'moment', covers: /^moment$/ },
   dayjs: { module: 'dayjs', covers: /^dayjs$/ },
+  // Its stand-in serves for the empty pages, which is nearly all of them, and asks for this one for any other.
+  'cheerio-parser': { module: 'cheerio/lib/slim', covers: /^$/ },
 };
 
 export function libraryFor(specifier: string, majors: Record<string, number>): string | undefined {

@@ -67,6 +67,8 @@ export interface Trace {
   unsetVariables: string[];
   guesses: Guess[];
   isServer: boolean;
+  /** A library that the run needed and did not have. */
+  wantedLibrary?: string;
 }
 
 /** Syntax that QuickJS lacks, or that would ask it for a module, and so is compiled away. */

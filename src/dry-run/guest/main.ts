@@ -4,7 +4,8 @@ import { fireNextTimer } from './clock.js';
 import { throwHooks } from './errors.js';
 import { installGlobals } from './globals.js';
 import { globals, type Options, parse, stringify } from './host.js';
-import { addLibrary, importMeta, load, requireFrom, standInNames } from './modules.js';
+import { libraries } from './libraries.js';
+import { importMeta, load, moduleOf, requireFrom, standInNames } from './modules.js';
 import { isAwaitingAnswer } from './network.js';
 import { process, reportUncaught } from './node/process.js';
 import { isActorRunning } from './packages/apify.js';
@@ -51,8 +52,9 @@ const hooks = {
   ...throwHooks,
   watch: (promise: unknown) => Promise.resolve(promise),
   load,
-  addLibrary,
+  addLibrary: (name: string, exported: Options) => void libraries.set(name, exported),
   importMeta,
+  moduleOf,
   requireFrom,
   start(main: () => Promise<void>) {
     isMainPending = true;

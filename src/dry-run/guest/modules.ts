@@ -1,4 +1,5 @@
 import { callHost, namedError, type Options, parse } from './host.js';
+import { libraries } from './libraries.js';
 import { readText } from './node/fs.js';
 import { path } from './node/path.js';
 import { STAND_INS } from './stand-ins.js';
@@ -11,12 +12,11 @@ export const standInNames = (): string[] => Object.keys(STAND_INS);
 const createRequire = (file: unknown) => requireFrom(path.dirname(String(file).replace('file://', '')));
 loaded.set('module', withGaps('module', { createRequire }));
 
-export const addLibrary = (name: string, library: unknown): void => void loaded.set(name, library);
-
 const builtIns = new Set(callHost('builtInModules'));
 
 /** A stand-in, one of the libraries that come with firstcall, or else an unknown. */
 export function load(specifier: string): unknown {
+  if (libraries.has(specifier)) return libraries.get(specifier);
   const name = specifier.replace(/^node:/, '');
   const create = Object.hasOwn(STAND_INS, name) ? STAND_INS[name] : undefined;
   const key = create ?? name;
@@ -35,6 +35,9 @@ export function requireFrom(folder: string): (specifier: string) => unknown {
   }
   return Object.assign(require, { cache: {}, resolve: (specifier: string) => specifier });
 }
+
+/** TypeScript that is written as modules and compiled to CommonJS may use `module`. */
+export const moduleOf = (filename: string): Options => ({ id: '.', filename, exports: {}, paths: [], parent: null });
 
 export const importMeta = (filename: string, main: boolean): Options => ({
   url: `file://${filename}`,

@@ -3,6 +3,7 @@ import { sleep, timerFunctions } from './clock.js';
 import { each, globals } from './host.js';
 import { assert } from './node/assert.js';
 import { Buffer } from './node/buffer.js';
+import { childProcess } from './node/child-process.js';
 import { crypto } from './node/crypto.js';
 import { events } from './node/events.js';
 import { fs, fsPromises } from './node/fs.js';
@@ -12,6 +13,7 @@ import { path } from './node/path.js';
 import { process } from './node/process.js';
 import { querystring, url } from './node/url.js';
 import { util } from './node/util.js';
+import { vm } from './node/vm.js';
 import { apify } from './packages/apify.js';
 import { apifyClient } from './packages/apify-client.js';
 import { requestAsBrowser } from './packages/apify-legacy.js';
@@ -34,6 +36,7 @@ const CRAWLEE = 'core basic http cheerio jsdom linkedom browser browser-pool pla
 export const STAND_INS: Record<string, () => object> = {
   ...each('assert assert/strict', assert),
   buffer: () => ({ Buffer }),
+  child_process: childProcess,
   crypto,
   events,
   fs,
@@ -49,6 +52,7 @@ export const STAND_INS: Record<string, () => object> = {
   'timers/promises': () => ({ setTimeout: sleep, setImmediate: (value: unknown) => sleep(0, value) }),
   url,
   util,
+  vm,
 
   apify,
   'apify-client': apifyClient,

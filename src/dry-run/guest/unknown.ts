@@ -7,9 +7,21 @@ import { openGuesses, trace } from './trace.js';
 const NEVER_THERE = new Set(['then', '__esModule', 'toJSON', 'asymmetricMatch']);
 const SERVING = new Set(['listen', 'serve', 'createServer']);
 
-const unknowns = new WeakSet<object>();
+/** Each unknown, with the guesses that went into it. */
+const unknowns = new WeakMap<object, Guess[]>();
 
 export const isUnknown = (value: unknown): boolean => isFunction(value) && unknowns.has(value);
+
+export function markAsUnknown<T extends object>(value: T): T {
+  unknowns.set(value, []);
+  return value;
+}
+
+/** The guesses of the unknowns among some arguments, which now only help to make another unknown. */
+function guessesIn(value: unknown, depth = 3): Guess[] {
+  if (isFunction(value)) return unknowns.get(value) ?? [];
+  return isObject(value) && depth > 0 ? Object.values(value).flatMap((inner) => guessesIn(inner, depth - 1)) : [];
+}
 
 export function noteGuess(name: string, kind: Guess['kind']): Guess {
   const guess = { name, kind, isAfterRequest: trace.requests.length > 0 };
@@ -39,7 +51,8 @@ function retract(made: Guess[], kind?: Guess['kind']): void {
 function awaited(origin: Origin): Promise<unknown> {
   const { name, path, calls, guesses, isLocal } = origin;
   const args = calls.flat();
-  if (isLocal || args.some((arg) => isWholeInput(arg) || (isFunction(arg) && !isUnknown(arg)))) {
+  const runsCode = args.some((arg) => isFunction(arg) && !isUnknown(arg)) && !holdsInput(args);
+  if (isLocal || runsCode || args.some(isWholeInput)) {
     noteGuess(name, isLocal && !holdsInput(args) ? 'value' : 'input');
     return Promise.resolve(unknownAt({ ...origin, isResult: false, guesses: [] }));
   }
@@ -79,11 +92,12 @@ function unknownAt(origin: Origin): object {
     });
   }
 
-  function called(args: unknown[]): void {
+  function called(args: unknown[]): Guess[] {
     retract(guesses, 'value');
     noteGuess(name, 'call');
     trace.isServer ||= SERVING.has(path.at(-1) ?? '');
     trace.readsAll ||= args.some(isWholeInput);
+    return [...new Set([...guesses, ...quietly(() => guessesIn(args))])];
   }
 
   // biome-ignore lint/complexity/useArrowFunction: an arrow function cannot follow `new`.
@@ -93,18 +107,18 @@ function unknownAt(origin: Origin): object {
     // The bundler copies a module's own keys and inherits from its prototype.
     getPrototypeOf: () => (path.length === 0 && calls.length === 0 ? inherited : Function.prototype),
     apply(_, __, args) {
-      called(args);
+      const earlier = called(args);
       const given = quietly(() => holdsInput(args)) ? [noteGuess(name, 'input')] : [];
-      return unknownAt({ ...origin, calls: [...calls, args], isResult: true, guesses: [...guesses, ...given] });
+      return unknownAt({ ...origin, calls: [...calls, args], isResult: true, guesses: [...earlier, ...given] });
     },
     construct(_, args, newTarget) {
-      called(args);
+      const earlier = called(args);
       if (newTarget !== unknown) return Object.create(newTarget.prototype);
-      return unknownAt({ ...origin, calls: [...calls, args], isResult: false });
+      return unknownAt({ ...origin, calls: [...calls, args], isResult: false, guesses: earlier });
     },
   });
   const inherited = new Proxy({}, { get: (_, key) => Reflect.get(unknown, key) });
-  unknowns.add(unknown);
+  unknowns.set(unknown, guesses);
   return unknown;
 }
 
@@ -121,7 +135,8 @@ export function withGaps<T extends object>(name: string, standIn: T): T {
     get(root, key, receiver) {
       if (typeof key === 'symbol' || key in root || NEVER_THERE.has(key)) return Reflect.get(root, key, receiver);
       if (key === 'default') return standIn;
-      noteGuess(`${name}.${key}`, 'value');
+      // Modules take members that they may never use as they load.
+      if (trace.hasReadInput || trace.requests.length > 0) noteGuess(`${name}.${key}`, 'value');
       return unknown(`${name}.${key}`);
     },
   });

@@ -1,7 +1,7 @@
 import type { RunFacts, Thrown } from '../../core/run.js';
 import type { Doubt } from '../../doubts/index.js';
 import type { Guess, RawError, Trace } from '../protocol.js';
-import { UNPARSABLE } from './bundle.js';
+import { UNPARSABLE } from './loader.js';
 import { limitIn } from './machine.js';
 import type { Frame } from './places.js';
 
@@ -29,8 +29,8 @@ const innermost = (frames: Frame[]) => frames.find((frame) => frame.location)?.l
 function thrownOf({ name, message, stack, isFromEngine }: RawError, { framesIn, unparsable }: Interpreter): Thrown {
   const ofParser = message.startsWith(UNPARSABLE) ? unparsable[Number(message.slice(UNPARSABLE.length))] : undefined;
   const frames = framesIn(stack);
-  const callee = message === 'not a function' && /[\w$.?]{1,80}$/.exec(frames[0]?.before?.slice(-80) ?? '')?.[0];
-  const words = callee ? `${callee.replace(/^[.?]+/, '')} is not a function` : inNodeWords(message);
+  const callee = message === 'not a function' && frames[0]?.callee;
+  const words = callee ? `${callee.replace(/^import_\w+\.(default\.)?/, '')} is not a function` : inNodeWords(message);
   return (
     ofParser ?? {
       name,

@@ -7,11 +7,13 @@ import type { Bundle } from './bundle.js';
 
 const FRAME = /[ (]([\w.-]{1,20}):(\d+):(\d+)\)?$/gm;
 
+const CALLEE = /[\w$][\w$.?]*$/;
+
 export interface Frame {
   /** Set where the frame is in the author's own source. */
   location?: Location;
-  /** The code on its line that comes before it. */
-  before?: string;
+  /** What is called there, such as `urls.map`. */
+  callee?: string;
 }
 
 /** Gives the frames of a stack from the sandbox, without the engine's own. */
@@ -32,7 +34,7 @@ export function framesFinder(bundle: Bundle, root: string): (stack: string) => F
     if (!file || found.line === null || !bundle.sources.has(file)) return {};
     return {
       location: { file: displayPath(file), line: found.line, column: found.column + 1 },
-      before: code.slice(start, offset),
+      callee: code[offset] === '(' ? CALLEE.exec(code.slice(Math.max(start, offset - 80), offset))?.[0] : undefined,
     };
   }
 

@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, extname, join, posix, relative, sep } from 'node:path';
 import { isObject, type JsonObject, jsonIn } from '../../json/values.js';
 import { namingOf } from '../../secrets/names.js';
@@ -9,6 +10,7 @@ const DATA_FILE =
   /\.(json[5cl]?|ndjson|ya?ml|[ct]sv|txt|md|html?|xml|svg|css|sql|graphql|gql|hbs|ejs|eta|mustache|njk)$/i;
 /** Hidden files hold settings and keys, and local storage holds the author's own inputs. */
 const PRIVATE_PART = /^(\.(?!actor$|pnpm$).*|(apify_)?storage)$/;
+const MOST_LEVELS = 5;
 const MOST_BYTES = 4 * 2 ** 20;
 
 export function* upFrom(folder: string, root?: string): Generator<string> {
@@ -21,17 +23,26 @@ export function* upFrom(folder: string, root?: string): Generator<string> {
 const isInside = (root: string, path: string) =>
   path === root || path.startsWith(root.endsWith(sep) ? root : root + sep);
 
+/** A checkout's root. In a copy that has no .git, it is the outermost folder nearby that looks like a project's. */
+function rootOf(folder: string): string {
+  const above = [...upFrom(folder)].filter((at) => at === folder || (at !== homedir() && dirname(at) !== at));
+  const having =
+    (...names: string[]) =>
+    (at: string) =>
+      names.some((name) => existsSync(join(at, name)));
+  const isProject = having('.gitignore', '.github', 'pnpm-workspace.yaml', 'package-lock.json', 'yarn.lock');
+  const nearby = above.slice(0, MOST_LEVELS).filter((at) => at !== tmpdir());
+  return above.find(having('.git')) ?? nearby.findLast(isProject) ?? nearby.find(having('package.json')) ?? folder;
+}
+
 /** The only files that the sandbox and its bundler may read: source and data inside one repository. */
 export class Repository {
   readonly root: string;
   /** Every file that was read. */
   readonly files = new Set<string>();
 
-  /** Outside git, a Docker context counts only if it is a package, since the Actor's own files name it. */
-  constructor(actorFolder: string, context: string) {
-    const above = [...upFrom(realpathSync(actorFolder))];
-    const isRoot = (folder: string) => isInside(folder, context) && existsSync(join(folder, 'package.json'));
-    this.root = above.find((folder) => existsSync(join(folder, '.git'))) ?? above.find(isRoot) ?? (above[0] as string);
+  constructor(actorFolder: string) {
+    this.root = rootOf(realpathSync(actorFolder));
   }
 
   /** The real path, if it exists and may be seen. */

@@ -5,6 +5,7 @@ import type { Doubt } from '../../doubts/index.js';
 import type { JsonObject } from '../../json/values.js';
 import type { StartCommand } from '../../sources/start-command.js';
 import { Undetermined } from '../../system/errors.js';
+import { LIBRARIES } from '../libraries.js';
 import type { Call, Setting, Trace } from '../protocol.js';
 import { type Bundle, bundleActor } from './bundle.js';
 import { factsOf, type Interpreter } from './facts.js';
@@ -21,6 +22,8 @@ const MOST_ROUNDS = 8;
 
 export interface ActorCode {
   id: number;
+  /** `user/actor` */
+  name: string;
   folder: string;
   start: StartCommand & { source: string };
   declaredVariables: unknown;
@@ -35,10 +38,15 @@ interface Attempt {
   trace: Trace;
 }
 
-const isEarlyEnd = ({ requests, rowCount, exitCode }: Trace) =>
-  requests.length === 0 && (exitCode !== 0 || rowCount === 0);
 const lastWords = ({ error, statusMessage, log }: Trace) =>
   error?.message ?? statusMessage ?? log.trimEnd().split('\n').slice(-2).join('\n');
+
+/** The run got nowhere, or it ended by asking for a variable. */
+function isEarlyEnd(trace: Trace): boolean {
+  const { requests, rowCount, exitCode, error, unsetVariables } = trace;
+  if (requests.length === 0 && (exitCode !== 0 || rowCount === 0)) return true;
+  return (exitCode !== 0 || error !== undefined) && unsetVariables.some((name) => lastWords(trace).includes(name));
+}
 
 /** Two runs with the same mark got equally far. */
 const markOf = (trace: Trace) =>
@@ -58,8 +66,18 @@ export class Session {
     if (repository.read(entry) === undefined)
       throw new Undetermined({ code: 'entry-missing', data: { command: start.command } });
     const majors = majorsFor(repository, [dirname(entry), realpathSync(code.folder)]);
-    const bundle = await bundleActor({ repository, entries: [entry], majors, standIns: await standInNames() });
-    const variables = { ...declaredIn(start.env), ...declaredIn(code.declaredVariables), ...platformVariables(now) };
+    const bundle = await bundleActor({
+      repository,
+      entry,
+      isRunAsWritten: start.entry === start.source && /^node [^ ]+$/.test(start.command),
+      majors,
+      standIns: await standInNames(),
+    });
+    const variables = {
+      ...declaredIn(start.env),
+      ...declaredIn(code.declaredVariables),
+      ...platformVariables(now, code.name),
+    };
     const argv = [repository.virtualPath(entry), ...start.args];
     return new Session(code, repository, bundle, {
       now,
@@ -83,10 +101,12 @@ export class Session {
   async #attempt(call: Call, names: string[]): Promise<Attempt> {
     const { code, bundle, repository } = this;
     const setting = { ...this.setting, variables: { ...this.setting.variables, ...standInsFor(names) } };
-    return {
-      names,
-      trace: await traceOf({ key: `${code.id}:${names.toSorted()}`, bundle, setting, repository }, call),
-    };
+    const key = `${code.id}:${bundle.libraries}:${names.toSorted()}`;
+    const trace = await traceOf({ key, bundle, setting, repository }, call);
+    const { wantedLibrary = '' } = trace;
+    if (!Object.hasOwn(LIBRARIES, wantedLibrary) || bundle.libraries.includes(wantedLibrary)) return { names, trace };
+    bundle.libraries.push(wantedLibrary);
+    return this.#attempt(call, names);
   }
 
   /** Sets the unset variables that a run read before it ended early, and keeps only those that take it further. */

@@ -11,13 +11,12 @@ import { type ActorCode, Session } from './session.js';
 
 const sessions = new Map<number, Session>();
 
-const repositoryOf = ({ folder, start }: ActorCode) => new Repository(folder, start.context);
 const ownFiles = ({ files }: Repository) => [...files].filter((file) => !file.includes(`${sep}node_modules${sep}`));
 
 export async function openActor(
   code: ActorCode,
 ): Promise<{ files: string[] } & ({ sources: SourceFile[] } | { doubt: Doubt })> {
-  const repository = repositoryOf(code);
+  const repository = new Repository(code.folder);
   try {
     const session = await Session.open(code, repository);
     sessions.set(code.id, session);
@@ -31,7 +30,7 @@ export async function openActor(
 
 export async function runActor({ code, call }: { code: ActorCode; call: Call }): Promise<RunFacts> {
   // Another Actor may have cost the worker in which this one was opened.
-  const session = sessions.get(code.id) ?? (await Session.open(code, repositoryOf(code)));
+  const session = sessions.get(code.id) ?? (await Session.open(code, new Repository(code.folder)));
   sessions.set(code.id, session);
   return session.run(call);
 }

@@ -9,7 +9,7 @@ const HOUR = 60 * 60 * 1000;
 const MARK = 'firstcall-stand-in';
 
 /** What every run on the platform is given. Older SDKs read the same under the prefix APIFY_. */
-export function platformVariables(now: number): Variables {
+export function platformVariables(now: number, fullName: string): Variables {
   const ofRun = {
     DEFAULT_DATASET_ID: 'default',
     DEFAULT_KEY_VALUE_STORE_ID: 'default',
@@ -31,6 +31,7 @@ export function platformVariables(now: number): Variables {
       'https://run.apify.actor',
     ]),
     ...Object.entries({
+      ACTOR_FULL_NAME: fullName,
       APIFY_IS_AT_HOME: '1',
       APIFY_META_ORIGIN: 'API',
       APIFY_HEADLESS: '1',

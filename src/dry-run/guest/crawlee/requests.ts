@@ -132,6 +132,10 @@ export class RequestList extends RequestQueue {
     return this;
   }
 
+  async *[Symbol.asyncIterator]() {
+    yield* this.pending.splice(0);
+  }
+
   length = this.getTotalCount;
   persistState = asyncNothing;
 }

@@ -2,10 +2,14 @@ import { uptime } from '../clock.js';
 import { type Fn, nothing } from '../host.js';
 import { write } from '../log.js';
 import { addOnce, crash, prepareExit, setting, trace } from '../trace.js';
-import { withGaps } from '../unknown.js';
+import { noteGuess, withGaps } from '../unknown.js';
 import { EventEmitter } from './events.js';
 
+/** The platform sets these, and their real values are not known. */
+const MADE_UP = /^(APIFY_)?(ACTOR_(FULL_NAME|ID|BUILD_NUMBER)|USER_ID)$/;
+
 function notedIfUnset(name: string | symbol): string | symbol {
+  if (typeof name === 'string' && MADE_UP.test(name)) noteGuess(`the real ${name}`, 'value');
   if (typeof name === 'string' && /^[A-Za-z]\w*$/.test(name) && !(name in setting.variables)) {
     if (name !== 'toJSON' && name !== 'then') addOnce(trace.unsetVariables, name);
   }

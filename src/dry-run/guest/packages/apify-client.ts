@@ -1,6 +1,7 @@
 import { getValue, openDataset, pushData, setValue } from '../crawlee/storages.js';
-import { type Options, optionsIn } from '../host.js';
+import { asyncNothing, type Options, optionsIn } from '../host.js';
 import { callService } from '../network.js';
+import { setting } from '../trace.js';
 import { unknown } from '../unknown.js';
 
 const OTHER_RUN = {
@@ -49,12 +50,20 @@ function keyValueStore(id: unknown) {
   return resource('key-value store', id, id === 'default' ? own : {});
 }
 
+/** What an Actor asks about its own run is no work for its caller. */
+function run(id: unknown) {
+  const own = { ...OTHER_RUN, id, status: 'RUNNING', defaultDatasetId: 'default', defaultKeyValueStoreId: 'default' };
+  const get = async () => ({ ...own, options: { memoryMbytes: 4096 }, meta: { origin: 'API' } });
+  return resource('run', id, id === setting.variables.ACTOR_RUN_ID ? { get, update: get, charge: asyncNothing } : {});
+}
+
 export const ApifyClient = function ApifyClient() {
   const known: Options = {
     actor: runnable('actor'),
     task: runnable('task'),
     dataset,
     keyValueStore,
+    run,
     token: 'stand-in',
     baseUrl: 'https://api.apify.com/v2',
   };

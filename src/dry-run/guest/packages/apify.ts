@@ -157,7 +157,7 @@ const actorMembers = () => ({
   eventManager: events,
   config: configuration,
   apifyClient: new ApifyClient(),
-  newClient: () => new ApifyClient(),
+  newClient: ApifyClient,
 });
 
 export function apify() {

@@ -1,5 +1,6 @@
-import { each, type Options } from '../host.js';
-import { unknown, withGaps } from '../unknown.js';
+import { each, type Fn, type Options } from '../host.js';
+import { library } from '../libraries.js';
+import { isUnknown, withGaps } from '../unknown.js';
 
 const CHAINED =
   'find filter not has first last eq slice parent parents parentsUntil closest children contents siblings next nextAll nextUntil prev prevAll prevUntil ' +
@@ -34,7 +35,15 @@ export const emptyDocument = (): object =>
 const isEmpty = (html: unknown) =>
   /^(|\{\}|\[\]|\[object Object\]|<!doctype html>.*<body><\/body><\/html>)$/.test(String(html));
 
-/** Any page but a made-up one needs the real parser. */
-export const cheerio = () => ({
-  load: (html: unknown) => (isEmpty(html) ? emptyDocument() : (unknown('cheerio') as (html: unknown) => unknown)(html)),
-});
+/** Any page but a made-up one needs the real parser. It adds no html and body elements, as cheerio's usual one does. */
+function load(html: unknown, options?: Options, isDocument = true): unknown {
+  if (html === undefined || html === null) throw new Error('cheerio.load() expects a string');
+  if (isEmpty(html) || isUnknown(html)) return emptyDocument();
+  const needsBody = isDocument && !options?.xml && !options?.xmlMode && !/<body/i.test(String(html));
+  return (library('cheerio-parser').load as Fn)(
+    needsBody ? `<html><head></head><body>${html}</body></html>` : String(html),
+    options,
+  );
+}
+
+export const cheerio = () => ({ load });

@@ -1,5 +1,7 @@
 import { asyncNothing, each, nothing, type Options } from '../host.js';
+import { unknown } from '../unknown.js';
 import { FormData, fetch, Headers, Request, Response } from '../web/fetch.js';
+import { sendWithGot } from './got.js';
 
 const classes = { fetch, Headers, Request, Response, FormData };
 
@@ -30,7 +32,10 @@ export const impit = () => ({
   Impit: class {
     fetch = fetch;
   },
-  ImpitHttpClient: class {},
+  ImpitHttpClient: class {
+    sendRequest = sendWithGot;
+    stream = unknown('ImpitHttpClient.stream');
+  },
   Browser: { Chrome: 'chrome', Firefox: 'firefox' },
 });
 

@@ -1,0 +1,59 @@
+import { extname, relative } from 'node:path';
+import type { Loader as Syntax } from 'esbuild';
+import type { Thrown } from '../../core/run.js';
+import { HOOKS } from '../protocol.js';
+import { CODE_FILE, type Repository } from './repository.js';
+import { isInstalled } from './resolver.js';
+
+export const UNPARSABLE = 'firstcall: unparsable file ';
+
+export const supplied = (name: string) => ({ contents: `module.exports = ${HOOKS}.load(${JSON.stringify(name)});` });
+
+export function syntaxOf(file: string): Syntax {
+  if (CODE_FILE.test(file)) return extname(file).replace(/^\.[cm]?/, '') as Syntax;
+  return file.endsWith('.json') ? 'json' : 'text';
+}
+
+/** Gives the bundler each file's text. What it rewrites keeps its length, so that columns stay true. */
+export class Loader {
+  /** The text of the author's own code, by absolute path. */
+  readonly sources = new Map<string, string>();
+  /** The files that Node would refuse. Each throws its index here when it is loaded. */
+  readonly unparsable = new Map<string, Thrown>();
+  /** The definitions of each file's `import.meta`, `__dirname` and `__filename`. */
+  readonly definitions: string[] = [];
+
+  constructor(
+    readonly repository: Repository,
+    readonly entry: string,
+  ) {}
+
+  #withOwnPlace(file: string, text: string): string {
+    if (!/import\.meta|__(dir|file)name/.test(text)) return text;
+    const id = String(this.definitions.length).padStart(4, '0');
+    const meta = `${HOOKS}.importMeta(${JSON.stringify(this.repository.virtualPath(file))}, ${file === this.entry})`;
+    this.definitions.push(
+      `var __meta_${id} = ${meta}, __dir${id} = __meta_${id}.dirname, __file${id} = __meta_${id}.filename;`,
+    );
+    return text.replace(/\bimport\.meta\b/g, `__meta_${id}`).replace(/(?<![\w$.])(__(?:dir|file))name\b/g, `$1${id}`);
+  }
+
+  load(file: string): { contents: string; loader?: Syntax } {
+    const { repository } = this;
+    const text = repository.read(file);
+    if (text === undefined) return supplied(`./${relative(repository.root, file)}`);
+    if (!CODE_FILE.test(file)) return { contents: text, loader: syntaxOf(file) };
+    if (!isInstalled(relative(repository.root, file))) this.sources.set(file, text);
+    const broken = [...this.unparsable.keys()].indexOf(file);
+    if (broken >= 0) return { contents: `module.exports = {}; throw new SyntaxError('${UNPARSABLE}${broken}');` };
+    const contents = this.#withOwnPlace(file, text)
+      .replace(/\brequire\.main ===? module\b|\bmodule ===? require\.main\b/g, (test) =>
+        String(file === this.entry).padEnd(test.length),
+      )
+      // With no `require` of its own, the file's requires are followed like any other's.
+      .replace(/\b(const|let|var) require( = (\w+\.)?createRequire\()/g, '$1 requir_$2')
+      // A source map would be read from wherever the comment says, and places are wanted in this text.
+      .replace(/([#@] source)MappingURL=/g, '$1MappingUrl=');
+    return { contents, loader: syntaxOf(file) };
+  }
+}
