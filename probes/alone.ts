@@ -1,7 +1,7 @@
 import { getsFar } from '../src/core/calls.js';
 import type { Probe } from '../src/core/probe.js';
 import { isBlank } from '../src/json/values.js';
-import { minimal } from './minimal.js';
+import { base } from './base.js';
 
 /** Shows which subjects work by themselves and, where the minimal call fails, which field it lacks. */
 export const alone: Probe = {
@@ -11,9 +11,9 @@ export const alone: Probe = {
   round: 2,
   depths: ['dry-run', 'run', 'live'],
   invited: true,
-  *calls({ fields, base, vary, sample, made, actor }) {
-    const isLacking = !made(minimal).some(getsFar);
-    const absent = fields.filter(({ listedName }) => !Object.hasOwn(base.arguments ?? {}, listedName));
+  *calls({ fields, base: least, vary, sample, made, actor }) {
+    const isLacking = !made(base).some(getsFar);
+    const absent = fields.filter(({ listedName }) => !Object.hasOwn(least.arguments ?? {}, listedName));
     // The platform fills in an Actor's defaults, so the code cannot be lacking those.
     const suspects = absent.filter(
       ({ kind, declared }) => isLacking && kind !== 'subject' && !(actor && !isBlank(declared.default)),

@@ -2,7 +2,7 @@ import { getsFar } from '../src/core/calls.js';
 import type { Probe } from '../src/core/probe.js';
 import { isBlank } from '../src/json/values.js';
 import { alone } from './alone.js';
-import { minimal } from './minimal.js';
+import { base } from './base.js';
 import { varied } from './variations.js';
 
 /** A longer list is of countries or the like, which the code treats alike. A run costs more than a server's call. */
@@ -16,7 +16,7 @@ export const choice: Probe = {
   depths: ['dry-run', 'run', 'live'],
   invited: true,
   *calls({ control, fields, made, actor }) {
-    const lean = [...made(minimal), ...made(alone)].find(getsFar) ?? control;
+    const lean = [...made(base), ...made(alone)].find(getsFar) ?? control;
     if (!lean) return;
     for (const field of fields) {
       const values = (field.listed.enum ?? field.listed.items?.enum ?? []).filter((value) => !isBlank(value));

@@ -1,6 +1,6 @@
 import { getsFar } from '../src/core/calls.js';
 import type { Probe } from '../src/core/probe.js';
-import { minimal } from './minimal.js';
+import { base } from './base.js';
 import { possibleSubjects, varied } from './variations.js';
 
 /** Unlike `omitted`, it starts from a call that works, so one field that the code needs does not hide the others. */
@@ -14,7 +14,7 @@ export const leftOut: Probe = {
     const { control, fields, made } = context;
     if (!control) return;
     const subjects = possibleSubjects(context);
-    const isLacking = !made(minimal).some(getsFar);
+    const isLacking = !made(base).some(getsFar);
     for (const field of fields) {
       const mayBeNeeded =
         isLacking && field.declared.default === undefined && Object.hasOwn(control.arguments ?? {}, field.listedName);

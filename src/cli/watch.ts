@@ -8,6 +8,7 @@ import { dryRunFiles } from '../dry-run/index.js';
 import { conclude } from '../engine/conclude.js';
 import type { Found } from '../sources/discover.js';
 import { readFound } from '../sources/load.js';
+import { markMisspellings } from '../sources/misspellings.js';
 import { type Change, realPath, stampOf, watchTargets } from '../sources/watch.js';
 import { UserError } from '../system/errors.js';
 import { plural } from '../text/words.js';
@@ -46,7 +47,9 @@ async function reportsFor(
 ): Promise<Reports> {
   const reports: Reports = new Map();
   const counted = progress('Checking');
-  for (const [key, entry] of snapshot) {
+  const entries = markMisspellings([...snapshot.values()], config);
+  for (const [at, key] of [...snapshot.keys()].entries()) {
+    const entry = entries[at] as Found;
     const known = earlier.get(key);
     const checked = known && !isStale(known, saved) ? known : await checkOne(entry, config, code);
     // A save that changes nothing, such as that of our own report, must not set off another answer.

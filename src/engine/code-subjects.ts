@@ -1,5 +1,5 @@
 import { alone } from '../../probes/alone.js';
-import { minimal } from '../../probes/minimal.js';
+import { base } from '../../probes/base.js';
 import { failed, findCall, getsFar } from '../core/calls.js';
 import type { Field } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
@@ -18,7 +18,7 @@ export function informedByCode(examination: Examination): Field[] {
   let lacksSubject = !fields.some(({ kind }) => kind === 'subject');
   function reasonFor(field: Field): string | undefined {
     if (!field.unsure) return undefined;
-    if (failed(findCall(examination, minimal)) && getsFar(findCall(examination, alone, field.name)))
+    if (failed(findCall(examination, base)) && getsFar(findCall(examination, alone, field.name)))
       return 'the code needs nothing else';
     const parts = partsOfField(examination, field);
     const named = parts.find(({ name }) => kindOfParameter(name) === 'subject');

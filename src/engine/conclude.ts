@@ -1,3 +1,4 @@
+import { isObserved, works } from '../core/calls.js';
 import type { Observation } from '../core/observation.js';
 import type { Call, Finding, TargetReport } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
@@ -66,7 +67,7 @@ function verdictsOn(examination: Examination, unchecked: Doubt | undefined): Par
 function unwordedReport(examination: Examination): TargetReport {
   const { target, config, execution } = examination;
   const found = applyRules(examination);
-  const isFailureProven = found.some(({ finding, isError }) => isError && finding.depth !== undefined);
+  const isFailureProven = found.some(({ call, isError }) => isError && isObserved(call) && !works(call));
   const unchecked = execution && whyUnchecked(examination, execution, isFailureProven);
   // Calls that the dry run made without reaching a verdict must not look like a check of the code.
   if (unchecked && execution?.depth === 'dry-run' && !execution.doubt) {

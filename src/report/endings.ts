@@ -1,7 +1,7 @@
 import { prefill } from '../../probes/prefill.js';
 import { isFrom } from '../core/calls.js';
 import type { Outcome } from '../core/observation.js';
-import type { Call, Severity, TargetReport } from '../core/report.js';
+import type { Call, Finding, Severity, TargetReport } from '../core/report.js';
 
 /** How a call ended, in a word or two, and whether that is good. */
 export interface Ending {
@@ -41,23 +41,17 @@ const lacksRequired = ({ route, arguments: args }: Call, { tool }: TargetReport)
   Array.isArray(tool?.inputSchema.required) &&
   tool.inputSchema.required.some((name) => args?.[name] === undefined);
 
-const contexts = new WeakMap<TargetReport, Map<Call, Context>>();
-
 function contextOf(call: Call, target: TargetReport): Context {
-  if (!contexts.has(target)) {
-    const byKey = new Map<string, Context>();
-    const byCall = new Map<Call, Context>();
-    for (const one of target.calls) {
-      const key = keyOf(one);
-      const context = byKey.get(key) ?? { isInvited: false, cited: [] };
-      context.isInvited ||= Boolean(one.invited) && !lacksRequired(one, target);
-      for (const { call: id, severity } of target.findings) if (id === one.id) context.cited.push(severity);
-      byKey.set(key, context);
-      byCall.set(one, context);
-    }
-    contexts.set(target, byCall);
-  }
-  return contexts.get(target)?.get(call) ?? { isInvited: false, cited: [] };
+  const size = Object.keys(call.arguments ?? {}).length;
+  const key = keyOf(call);
+  const isSame = (other: Call) =>
+    other === call || (Object.keys(other.arguments ?? {}).length === size && keyOf(other) === key);
+  const citing = ({ call: id }: Finding) =>
+    id !== undefined && target.calls.some((other) => other.id === id && isSame(other));
+  return {
+    isInvited: !lacksRequired(call, target) && target.calls.some((other) => other.invited && isSame(other)),
+    cited: target.findings.filter(citing).map(({ severity }) => severity),
+  };
 }
 
 /** What was observed, else what was predicted. A refusal is bad only where a finding cites it or the call was invited. */
@@ -67,15 +61,15 @@ export function endingOf(call: Call, target: TargetReport): Ending {
     return { label: doubt?.code === 'needs-input' ? 'needs input' : doubt ? 'unknown' : 'not sent', tone: 'neutral' };
   if (observed && doubt) return { label: 'unknown', tone: 'neutral' };
 
-  const { isInvited, cited } = contextOf(call, target);
   const outcome = observed?.outcome ?? (predicted?.verdict === 'accepted' ? 'accepted' : 'refused');
   const label = OUTCOME_LABELS[outcome];
   if (['accepted', 'requested', 'succeeded'].includes(outcome)) {
     if (target.isUnbuildable) return { label: 'no build', tone: 'neutral' };
-    return outcome !== 'accepted' && cited.includes('error')
+    return outcome !== 'accepted' && contextOf(call, target).cited.includes('error')
       ? { label: 'misleads', tone: 'bad' }
       : { label, tone: 'good' };
   }
+  const { isInvited, cited } = contextOf(call, target);
   const isCited = cited.includes('error') || cited.includes('warning');
   if (outcome === 'refused' && !isCited && lacksRequired(call, target))
     return { label: 'needs input', tone: 'neutral' };

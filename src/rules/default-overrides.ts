@@ -1,7 +1,7 @@
 import { noDefault } from '../../probes/no-default.js';
 import { findCall, getsFar, isFrom, isObserved, type ObservedCall } from '../core/calls.js';
 import { defineRule } from '../core/rule.js';
-import { mentions, traceOf } from '../core/traces.js';
+import { holdsWords, mentions, traceOf } from '../core/traces.js';
 import { quote } from '../text/words.js';
 import { causeKey, distinctBy, observedCalls } from './observed/answers.js';
 
@@ -24,8 +24,13 @@ export const defaultOverrides = defineRule({
         courseOf(removed) !== courseOf(neither) ||
         (!observed.reads?.includes(subject) && removed.observed.reads?.includes(subject));
       if (!isAlternative) return [];
-      // A run that did not get to its end might have turned to the subject afterwards.
-      const severity = observed.exitCode === 0 ? undefined : ('warning' as const);
+      // A run that did not get to its end might have turned to the subject afterwards, above all after a list.
+      const places = new Set(
+        traceOf(observed).flatMap(({ place, text }) => (holdsWords(text, String(value)) ? place : [])),
+      );
+      const isSure = observed.exitCode === 0 || traceOf(removed.observed).some(({ place }) => places.has(place));
+      if (observed.exitCode !== 0 && Array.isArray(value)) return [];
+      const severity = isSure ? undefined : ('warning' as const);
       const data = { field, value, subject, arguments: call.arguments };
       return [{ severity, field, at: ['properties', field, 'default'], call, data }];
     });

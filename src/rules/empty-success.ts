@@ -6,7 +6,7 @@ import { urlList } from '../../probes/url-list.js';
 import { isFrom, type ObservedCall } from '../core/calls.js';
 import { defineRule, type Examination } from '../core/rule.js';
 import { listOf, quote } from '../text/words.js';
-import { answerOf, distinctBy, goodRunOf, observedCalls } from './observed/answers.js';
+import { answerOf, distinctBy, goodRunOf, isDryRun, observedCalls } from './observed/answers.js';
 
 function isUnexplained(examination: Examination, call: ObservedCall): boolean {
   const { model, fields, madeUpIn } = examination;
@@ -16,8 +16,9 @@ function isUnexplained(examination: Examination, call: ObservedCall): boolean {
     return false;
   if (call.upstream && !isFrom(call, upstreamEmpty)) return false;
   if (answerOf(examination, call) !== 'nothing') return false;
-  // An agent sees an Actor's rows only by asking again, while another tool's empty list answers a search by itself.
-  if (model) return true;
+  // In the dry run, `blank-subject` says enough about a blank.
+  if (model) return !(isFrom(call, blank) && isDryRun(examination));
+  // Another tool's empty list is a fair answer to a blank that it requires be filled, and to a made-up value.
   const asksForNothing =
     isFrom(call, blank) && fields.some(({ name, listedRequired }) => name === call.field && listedRequired);
   const good = goodRunOf(examination);

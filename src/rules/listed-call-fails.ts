@@ -1,11 +1,12 @@
 import { alone } from '../../probes/alone.js';
+import { base } from '../../probes/base.js';
 import { choice } from '../../probes/choice.js';
 import { leftOut } from '../../probes/left-out.js';
-import { minimal } from '../../probes/minimal.js';
 import { prefill } from '../../probes/prefill.js';
 import { together } from '../../probes/together.js';
 import { urlList } from '../../probes/url-list.js';
 import { findCall, getsFar, isFrom, isObserved, type ObservedCall } from '../core/calls.js';
+import type { Probe } from '../core/probe.js';
 import type { Field } from '../core/report.js';
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import { holdsWords, leavesOf } from '../core/traces.js';
@@ -46,7 +47,8 @@ function lackedByMinimal(examination: Examination, call: ObservedCall): Cause {
   const named = namedIn(call, absent);
   const group = absent.filter((field) => {
     const tried = findCall(examination, alone, field.name);
-    if (!isObserved(tried)) return false;
+    // Where the code could not be followed with the field, the error's own words are all there is to go by.
+    if (!isObserved(tried)) return tried?.observed !== undefined && named.includes(field);
     // A made-up value may be turned down later on. The field still got the call past this error.
     const getsPast = causeKey(tried.observed) !== causeKey(call.observed) && examination.madeUpIn(tried).length > 0;
     const suffices = getsFar(tried) && (field.kind === 'subject' || !field.declared.enum);
@@ -87,8 +89,8 @@ function failingChoice(examination: Examination, call: ObservedCall): Cause | un
 
 /** Nothing where a description warns of the failure, or where it is that of the form's own values, which have their rule. */
 function causeOf(examination: Examination, call: ObservedCall): Cause | undefined {
-  const shares = (probe: typeof minimal) => findCall(examination, probe)?.observed === call.observed;
-  if (shares(minimal)) {
+  const shares = (probe: Probe) => findCall(examination, probe)?.observed === call.observed;
+  if (shares(base)) {
     const cause = lackedByMinimal(examination, call);
     const lacksNothing = cause.group.length === 0 && blameIn(errorWords(call.observed)) !== 'missing';
     return lacksNothing && shares(prefill) ? undefined : cause;
@@ -106,6 +108,8 @@ function causeOf(examination: Examination, call: ObservedCall): Cause | undefine
   );
   return { kind: 'other', group, field: group[0]?.name ?? call.field, severity: isStated ? 'note' : undefined };
 }
+
+const sizeOf = ({ arguments: args = {} }: ObservedCall) => Object.keys(args).length;
 
 const NO_MORE = 'or have the code do without';
 
@@ -143,11 +147,13 @@ export const listedCallFails = defineRule<ListedCallFailure>({
   severity: 'error',
   summary: 'A call that the listing allows is refused, or crashes, for a missing or wrong argument.',
   *find(examination) {
-    const made = observedCalls(examination);
+    // Of the calls that reach the code alike, the one with the fewest arguments shows the fault best.
+    const made = observedCalls(examination).sort((a, b) => sizeOf(a) - sizeOf(b));
     const failing = distinctBy(
       made.filter((call) => failsForInput(examination, call)),
       ({ observed }) => observed,
     );
+    const isLeast = ({ observed }: ObservedCall) => observed === findCall(examination, base)?.observed;
     const causes = [
       ...failing.map((call) => ({ call, cause: causeOf(examination, call) })),
       ...made
@@ -157,6 +163,7 @@ export const listedCallFails = defineRule<ListedCallFailure>({
           cause: { kind: 'url-list', group: [], field: call.field, severity: 'warning' } as Cause,
         })),
     ].filter(({ cause }) => cause);
+    causes.sort((a, b) => Number(isLeast(b.call)) - Number(isLeast(a.call)));
     for (const { call, cause } of distinctBy(causes, ({ call }) => causeKey(call.observed))) {
       const { kind, group, severity, field = group[0]?.name } = cause as Cause;
       const { outcome, isOnlyInLog, location } = call.observed;

@@ -3,7 +3,7 @@ import { findCall, isObserved } from '../core/calls.js';
 import type { Field } from '../core/report.js';
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import { quote, spaced } from '../text/words.js';
-import { controlOf } from './observed/answers.js';
+import { controlOf, saysWhy } from './observed/answers.js';
 import { errorWords, gaveUp, isBeforeAnyRequest, saying } from './observed/failures.js';
 import { blamesSurroundings } from './observed/refusal-words.js';
 import { isOutage } from './observed/words.js';
@@ -34,8 +34,11 @@ function seenToFail(examination: Examination): Fault<Data> | undefined {
   if (!isObserved(call) || alwaysCrashes(examination)) return undefined;
   const { observed } = call;
   const { outcome, location, records, hiddenFailure } = observed;
-  if (outcome === 'empty' && !observed.isUpstreamMadeUp && hiddenFailure === undefined)
-    return { location, call, data: { kind: 'no-row', records } };
+  if (outcome === 'empty' && !observed.isUpstreamMadeUp && hiddenFailure === undefined) {
+    // A run that gives its reason may lack only a variable or a mode that it has on the platform.
+    const severity = saysWhy(examination, call) ? 'warning' : undefined;
+    return { severity, location, call, data: { kind: 'no-row', records } };
+  }
   const words = errorWords(observed);
   const names = examination.fields.map(({ name }) => name);
   const isProven = outcome === 'crashed' || (isBeforeAnyRequest(observed) && controlOf(examination) !== undefined);

@@ -1,5 +1,5 @@
+import { base } from '../../probes/base.js';
 import { hostCalls } from '../../probes/host-calls.js';
-import { minimal } from '../../probes/minimal.js';
 import { prefill } from '../../probes/prefill.js';
 import { urlList } from '../../probes/url-list.js';
 import { findCall, isFrom, type ObservedCall } from '../core/calls.js';
@@ -10,7 +10,7 @@ import { errorWords, failsForInput, gaveUp, saying } from './observed/failures.j
 
 /** Whether the code crashes whatever it is sent, as code that cannot be parsed does. */
 export const alwaysCrashes = (examination: Examination): boolean =>
-  !controlOf(examination) && findCall(examination, minimal)?.observed?.outcome === 'crashed';
+  !controlOf(examination) && findCall(examination, base)?.observed?.outcome === 'crashed';
 
 export const toolCrashes = defineRule({
   severity: 'error',

@@ -2,11 +2,11 @@ import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import type { Examination } from '../core/rule.js';
-import type { CodeRunner } from '../core/run.js';
 import { codeSender, codeTarget } from '../engine/code-sender.js';
 import type { Executor, Sender } from '../engine/executor.js';
 import { Undetermined } from '../system/errors.js';
 import { rowSchemaOf } from './runner/declarations.js';
+import { refuseUnsafe } from './runner/environment.js';
 import { openRunner, type RunnerOptions } from './runner/index.js';
 
 export const DEFAULT_MAX_RUNS = 24;
@@ -24,6 +24,7 @@ export interface RunExecutorOptions extends RunnerOptions {
 
 /** Runs Actors as processes on this machine, all through one queue. */
 export function runExecutor(options: RunExecutorOptions): Executor {
+  refuseUnsafe(options.env ?? {});
   const { concurrency = availableParallelism(), maxRuns = DEFAULT_MAX_RUNS, network = 'off', onNotice } = options;
   const limit = pLimit(concurrency);
   const stopping = new AbortController();
@@ -43,7 +44,7 @@ export function runExecutor(options: RunExecutorOptions): Executor {
     if (examination.target.kind === 'tool') throw new Undetermined({ code: 'not-an-actor' });
     const target = codeTarget(examination);
     const rowSchema = rowSchemaOf(target);
-    const runner: CodeRunner = await openRunner(target, options);
+    const runner = await openRunner(target, options);
     const hasNetwork = network !== 'off';
     return codeSender(examination, runner, {
       depth: 'run',

@@ -33,9 +33,13 @@ function valuesInPlace(examination: Examination, field: Field, { observed }: Obs
   const visited = other?.observed?.requests?.map(({ url }) => url) ?? [];
   if (filled.length > 0 && addresses.some((address) => visited.includes(new URL(address).href)))
     return (observed.requests ?? []).map(({ url }) => url.replace(/\/$/, '')).filter((url) => !visited.includes(url));
-  return traceOf(observed).flatMap(({ place, text }) =>
-    filled.filter((part) => part.place === place).map((part) => differingWords(text, part.text)),
-  );
+  // A value that is there beside the field's own too does not stand in for it.
+  const always = new Set((other?.observed ? traceOf(other.observed) : []).map(({ place, text }) => place + text));
+  return traceOf(observed)
+    .filter(({ place, text }) => !always.has(place + text))
+    .flatMap(({ place, text }) =>
+      filled.filter((part) => part.place === place).map((part) => differingWords(text, part.text)),
+    );
 }
 
 export interface Fallback {
@@ -54,7 +58,7 @@ export function fallbackIn(examination: Examination, field: Field, call: Observe
       return [];
     const prefill = leavesOf(field.declared.prefill).find((text) => holdsWords(value, text));
     const places = [...placesOf(examination, prefill ?? value)];
-    const beside = places.find(({ nearby }) => namesField(nearby, field.name));
+    const beside = places.find(({ nearby }) => namesField(nearby, field.name) && holdsWords(nearby, prefill ?? value));
     const { location } = beside ?? places[0] ?? {};
     return location || prefill ? [{ value: prefill ?? value, location, isSure: Boolean(beside ?? prefill) }] : [];
   });

@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { loadTargets, runActors } from '../../src/index.js';
+import { project } from '../run/actors.js';
+import { actorWith, CASES } from './actors.js';
+import { expectResult } from './expectations.js';
+
+// Each case takes a dozen runs of the real SDK, so by default only those that a process can change are run.
+const names = Object.keys(CASES).filter(
+  (name) => process.env.FIRSTCALL_ALL_CASES || CASES[name].run || ['one-of', 'fallback', 'syntax-error'].includes(name),
+);
+
+test.each(names)('%s', async (name) => {
+  const { faults, run = faults, first } = CASES[name];
+  const { targets } = await runActors(await loadTargets(project(actorWith(name, CASES[name]))));
+  expectResult(targets[0], run, first);
+  expect(targets[0].depth).toBe('run');
+});
