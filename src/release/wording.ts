@@ -29,6 +29,8 @@ function stepText(step: Plan['steps'][number], width: number): string {
   const lines = [
     places.length > 0 ? `The schema differs in ${listOf(places, 8)}.` : 'The schema is the published one.',
     `${versionOf(actor, version) ? 'Replaces the source of' : 'Creates'} version ${version}, then moves "${tag}" off build ${build.buildNumber}.`,
+    source.isLive === 'likely' &&
+      `The files are those on Apify, but nothing shows that build ${build.buildNumber} was made from them.`,
     fileList('Adds', source.changes.added),
     fileList('Changes', source.changes.changed),
     fileList('Removes', source.changes.removed),
