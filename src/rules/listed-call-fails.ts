@@ -20,7 +20,16 @@ import {
   statesExclusion,
   statesOneIsNeeded,
 } from './observed/descriptions.js';
-import { absentFields, errorWords, failsForInput, fullerCalls, gaveUp, saying } from './observed/failures.js';
+import {
+  absentFields,
+  errorWords,
+  failAdvice,
+  failsForInput,
+  fullerCalls,
+  gaveUp,
+  isPython,
+  saying,
+} from './observed/failures.js';
 import { blameIn } from './observed/refusal-words.js';
 import { namesField } from './observed/words.js';
 
@@ -34,6 +43,7 @@ export interface ListedCallFailure {
   words: string;
   outcome: string;
   isOnlyInLog?: boolean;
+  isPython?: boolean;
 }
 
 type Cause = { kind: Kind; group: Field[] } & Pick<Fault<never>, 'severity' | 'field'>;
@@ -49,8 +59,8 @@ function lackedByMinimal(examination: Examination, call: ObservedCall): Cause {
     const tried = findCall(examination, alone, field.name);
     // Where the code could not be followed with the field, the error's own words are all there is to go by.
     if (!isObserved(tried)) return tried?.observed !== undefined && named.includes(field);
-    // A made-up value may be turned down later on. The field still got the call past this error.
-    const getsPast = causeKey(tried.observed) !== causeKey(call.observed) && examination.madeUpIn(tried).length > 0;
+    // The call may still fail later on, as for a made-up value. The field got it past this error all the same.
+    const getsPast = causeKey(tried.observed) !== causeKey(call.observed);
     const suffices = getsFar(tried) && (field.kind === 'subject' || !field.declared.enum);
     return (getsPast && named.includes(field)) || suffices;
   });
@@ -168,7 +178,15 @@ export const listedCallFails = defineRule<ListedCallFailure>({
       const { kind, group, severity, field = group[0]?.name } = cause as Cause;
       const { outcome, isOnlyInLog, location } = call.observed;
       const fields = group.map(({ name }) => name);
-      const data = { kind, fields, arguments: call.arguments, words: errorWords(call.observed), outcome, isOnlyInLog };
+      const data = {
+        kind,
+        fields,
+        arguments: call.arguments,
+        words: errorWords(call.observed),
+        outcome,
+        isOnlyInLog,
+        isPython: isPython(call),
+      };
       yield { severity, field, location, call, data };
     }
   },
@@ -182,9 +200,7 @@ export const listedCallFails = defineRule<ListedCallFailure>({
     const unseen = data.isOnlyInLog ? ' The agent sees only FAILED.' : '';
     return {
       message: `${opening} ${ending ?? 'fails'}${saying(data.words)}.${sentence}${unseen}`,
-      advice: data.isOnlyInLog
-        ? `${advice} End with \`Actor.fail(message)\`, since the agent is not shown the log.`
-        : advice,
+      advice: data.isOnlyInLog ? `${advice} ${failAdvice(data.isPython)}` : advice,
     };
   },
 });

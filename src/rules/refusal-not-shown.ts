@@ -1,18 +1,20 @@
-import { failed } from '../core/calls.js';
+import { urlList } from '../../probes/url-list.js';
+import { failed, isFrom } from '../core/calls.js';
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import { controlOf, isDryRun, observedCalls } from './observed/answers.js';
-import { errorWords, failsForInput, gaveUp, saying } from './observed/failures.js';
+import { errorWords, failAdvice, failsForInput, gaveUp, isPython, saying } from './observed/failures.js';
 
 const INVALID_PARAMS = -32602;
 const FIRST_REVISION = '2025-11-25';
 
 /** `words` are those of an Actor's log. Without them, a server answered with a protocol error. */
-type Data = { words?: string };
+type Data = { words?: string; isPython?: boolean };
 
 function inLogOnly(examination: Examination): Fault<Data> | undefined {
   const unseen = observedCalls(examination).filter((call) => failed(call) && gaveUp(call) && call.observed.isOnlyInLog);
   // `listed-call-fails` says the same of the calls that it reports.
-  if (!controlOf(examination) || unseen.some((call) => failsForInput(examination, call))) return undefined;
+  if (!controlOf(examination) || unseen.some((call) => isFrom(call, urlList) || failsForInput(examination, call)))
+    return undefined;
   const call = unseen.find(({ observed }) => observed.outcome !== 'crashed' && observed.message);
   if (!call) return undefined;
   const { location } = call.observed;
@@ -20,7 +22,7 @@ function inLogOnly(examination: Examination): Fault<Data> | undefined {
     severity: isDryRun(examination) ? 'note' : undefined,
     location,
     call,
-    data: { words: errorWords(call.observed) },
+    data: { words: errorWords(call.observed), isPython: isPython(call) },
   };
 }
 
@@ -37,7 +39,7 @@ export const refusalNotShown = defineRule<Data>({
   severity: 'warning',
   summary: 'A call is turned down, and the model is not shown why.',
   find: (examination) => [(examination.model ? inLogOnly : asProtocolError)(examination) ?? []].flat(),
-  word: ({ words }) =>
+  word: ({ words, isPython: inPython }) =>
     words === undefined
       ? {
           message: `Bad arguments are refused with the JSON-RPC error ${INVALID_PARAMS}, which the model may never see.`,
@@ -45,6 +47,6 @@ export const refusalNotShown = defineRule<Data>({
         }
       : {
           message: `The agent sees only FAILED, since the reason is only in the log${saying(words)}.`,
-          advice: 'End with `Actor.fail(message)`. The agent is shown the status message, and not the log.',
+          advice: failAdvice(inPython),
         },
 });

@@ -69,3 +69,9 @@ export function failsForInput(examination: Examination, call: ObservedCall): boo
   const failsOtherwise = made.some((other) => gaveUp(other) && causeKey(other.observed) !== causeKey(observed));
   return isBeforeAnyRequest(observed) && failsOtherwise && !blamesSurroundings(words, names);
 }
+
+export const isPython = ({ observed }: ObservedCall): true | undefined =>
+  observed.location?.file.endsWith('.py') || undefined;
+
+export const failAdvice = (inPython = false): string =>
+  `End with \`Actor.fail(${inPython ? 'status_message=' : ''}message)\`, since the agent is not shown the log.`;
