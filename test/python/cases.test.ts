@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { run } from '../../src/index.js';
+import { loadTargets, runActors } from '../../src/index.js';
 import { FIRST_LINE, pythonActor } from './actors.js';
 
 const top = "import httpx\nsearch = lambda q: httpx.get('https://shop.test/', params={'q': q}).json()";
 const SAVE = "await Actor.push_data({'found': found})";
 
 async function judged(code, options) {
-  const report = await run([pythonActor(code, { top, ...options })]);
+  const report = await runActors(await loadTargets(pythonActor(code, { top, ...options })));
   return report.targets[0];
 }
 
