@@ -132,7 +132,7 @@ describe('a stand-in for any other package', () => {
   it('takes decorators, base classes, exception classes, annotations and models', async () => {
     const top = `
 import dataclasses, typing, httpx, tenacity
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 from tqdm import tqdm
 from thing import Base, Kind
 from thing.exceptions import Refused
@@ -140,6 +140,10 @@ from thing.exceptions import Refused
 class Input(BaseModel):
     search_text: str = Field(alias='query')
     limit: int = Field(3, ge=1)
+
+    @field_validator('search_text')
+    @classmethod
+    def shout(cls, text): return text.upper()
 
 @dataclasses.dataclass
 class Own(Base[Kind], flag=True):
@@ -156,7 +160,7 @@ def search(options):
             for limit in limits:
                 httpx.get('${URL}', params={'q': options.search_text, 'n': limit})`;
     const facts = await factsOf('Own(); search(Input(**given))', { top });
-    expect(facts).toMatchObject({ requests: [{ url: `${URL}?q=tea&n=3` }], doubt: undefined });
+    expect(facts).toMatchObject({ requests: [{ url: `${URL}?q=TEA&n=3` }], doubt: undefined });
   });
 
   it.each([

@@ -26,7 +26,6 @@ class Run:
     calls = decisions = 0
     texts = ()  # The input's text values.
     used = None  # The last package whose stand-in was called.
-    used_on_input = None  # The same, since the input was read.
     given_input = None  # A package that was handed values to work on, and may have changed or refused them.
     branched = None  # A package whose made-up result on the input decided which way the code went.
     gap = None  # Something else that the platform has and this machine may lack.
@@ -85,8 +84,10 @@ def is_deliberate(error):
 
 def cause_of(error):
     """The package whose stand-in may be behind an error. It also notes a gap between this machine and the image."""
+    if "is_faithful" in vars(error):
+        return None
     earlier = error.__context__ and cause_of(error.__context__)
-    if earlier or is_deliberate(error) or getattr(error, "is_faithful", None) is True or isinstance(error, SystemExit):
+    if earlier or is_deliberate(error) or isinstance(error, SystemExit):
         return earlier
     text, files = str(error), [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
     innermost = next((file for file in reversed(files) if file == __file__ or is_own(file)), None)
@@ -96,7 +97,7 @@ def cause_of(error):
         is_odd = re.search(r"""\b[rR]?[fFtT][rR]?["']|^\s*(type|match|except)\b|(def|class) \w+\[""", error.text or "f'")
     elif innermost == __file__ and not isinstance(error, (KeyError, json.JSONDecodeError)) or "StandIn" in text:
         return Run.used or "apify"
-    elif Run.used_on_input or Run.used and (is_odd or not Run.has_input or is_misuse and Run.has_request):
+    elif Run.used and (is_odd or not Run.has_input or is_misuse and Run.has_request):
         return Run.used
     # Since Python 3.14, an annotation may name what is not defined yet.
     is_annotation = isinstance(error, NameError) and TARGET["version"] >= [3, 14] and not Run.has_input
@@ -230,8 +231,6 @@ class StandIn:
         result = StandIn(self._name, f"{self._text}({', '.join(given)})", self._is_answer or bool(CLIENT.search(self._text)))
         if not QUIET_PACKAGES.match(self._package):
             Run.used = self._package
-            if Run.has_input:
-                Run.used_on_input = self._package
             if Run.has_input and not is_class:
                 self._note_call(result._text, args, options)
         return result
@@ -312,7 +311,7 @@ class PartialStandIn:
     def __getattr__(self, name):
         if name.startswith("_"):
             raise AttributeError(f"StandIn has no {name}")
-        Run.used = Run.used_on_input = self._package
+        Run.used = self._package
         return StandIn(f"{self._package}.{name}")
 
     __class_getitem__ = classmethod(lambda cls, _: cls)
@@ -324,31 +323,58 @@ class PartialStandIn:
 
 
 class StandInField(PartialStandIn):
-    def __init__(self, default=..., **options):
-        self.options = {"default": default, **options}
+    def __init__(self, default=..., **rules):
+        self.rules = {"default": default, **rules}
+
+
+def validator(*names, mode="after", **_):
+    def mark(function):
+        getattr(function, "__func__", function).validates = (names, mode)
+        return function
+
+    return mark
 
 
 class StandInModel(StandInBase):
-    """Fills a pydantic model's fields. It checks nothing, so where the real one might refuse, the run says so."""
+    """Fills a pydantic model and runs its validators. It converts no value, so a refusal proves nothing."""
 
-    _origin = "pydantic"
+    _origin, _validators, model_fields = "pydantic", {}, {}
+
+    def __init_subclass__(cls, **_):
+        own = vars(cls)
+        names = [name for name in (cls.__annotations__ if sys.version_info >= (3, 10) else own.get("__annotations__", ())) if name[0] != "_"]
+        fields = {name: own[name] if type(own.get(name)) is StandInField else StandInField(own.get(name, ...)) for name in names}
+        functions = {name: getattr(value, "__func__", value) for name, value in own.items()}
+        cls.model_fields = {**cls.model_fields, **fields}
+        cls._validators = {**cls._validators, **{k: f for k, f in functions.items() if inspect.isfunction(f) and hasattr(f, "validates")}}
 
     def __init__(self, **given):
+        Run.used = "pydantic"
+        Run.given_input = Run.used if Run.has_input else None
+        checks = [(check, *check.validates) for check in self._validators.values()]
+        for check in [check for check, names, mode in checks if not names and mode == "before"]:
+            given = check(type(self), given)
         spelled = lambda name: str(name).replace("_", "").lower()
         values = {spelled(key): value for key, value in given.items()}
-        for owner in reversed(type(self).__mro__):
-            for name in inspect.get_annotations(owner) if sys.version_info >= (3, 10) else vars(owner).get("__annotations__", ()):
-                field = vars(owner).get(name, ...)
-                rules = field.options if isinstance(field, StandInField) else {"default": field}
-                default = rules["default_factory"]() if "default_factory" in rules else rules["default"]
-                vars(self)[name] = values.get(spelled(rules.get("alias", name)), values.get(spelled(name), default))
-        Run.used = "pydantic"
-        if Run.has_input:
-            Run.given_input = "pydantic"
-            Run.branched = "pydantic" if any(value is ... for value in vars(self).values()) else Run.branched
+        for name, field in self.model_fields.items():
+            rules = field.rules
+            value = values.get(spelled(rules.get("alias", name)), values.get(spelled(name), ...))
+            if value is ...:
+                value = rules["default_factory"]() if "default_factory" in rules else rules["default"]
+            else:
+                for check in [check for check, names, _ in checks if name in names]:
+                    value = check(*(type(self), value, PartialStandIn(data=vars(self), field_name=name))[: check.__code__.co_argcount])
+            size = len(value) if isinstance(value, (str, list)) else value
+            low, high = rules.get("ge", rules.get("min_length", size)), rules.get("le", rules.get("max_length", size))
+            if Run.has_input and (value is ... or isinstance(size, (int, float)) and not low <= size <= high):
+                Run.branched = "pydantic"
+            vars(self)[name] = value
+        for check in [check for check, names, mode in checks if not names and mode == "after"]:
+            check(self)
 
     model_validate = parse_obj = classmethod(lambda cls, given, **_: cls(**given))
-    model_dump = dict = lambda self, **_: {**vars(self)}
+    model_dump = dict = lambda self, exclude=(), **_: {key: value for key, value in vars(self).items() if key not in exclude}
+    model_dump_json = lambda self, **_: json.dumps(vars(self), default=describe)
 
 
 class StandInProgress(PartialStandIn):
@@ -886,7 +912,7 @@ WRITTEN_OUT = {
     "apify": {"Actor": ACTOR, "ProxyConfiguration": StandInProxy, "ApifyRequestList": PartialStandIn(open=open_request_list), **STORAGES},
     "apify_client": {"ApifyClient": StandInApifyClient, "ApifyClientAsync": StandInApifyClientAsync},
     "crawlee": STORAGES,
-    "pydantic": {"BaseModel": StandInModel, "Field": StandInField},
+    "pydantic": {"BaseModel": StandInModel, "Field": StandInField, "field_validator": validator, "model_validator": validator},
     "tqdm": {"tqdm": StandInProgress},
 }
 PATCHES = {"apify._actor": watch_sdk}
