@@ -10,7 +10,7 @@ import { isAwaitingAnswer } from './network.js';
 import { process, reportUncaught } from './node/process.js';
 import { isActorRunning } from './packages/apify.js';
 import { takeUnhandledRejections } from './promises.js';
-import { begin, end, needsCall, setting } from './trace.js';
+import { begin, end, needsCall, openGuesses, setting, trace } from './trace.js';
 
 const MOST_TIMERS = 1500;
 
@@ -40,6 +40,9 @@ const commands = {
   standInNames,
   setUp(given: Setting) {
     Object.assign(setting, { ...given, variables: Object.assign(setting.variables, given.variables) });
+    // What the libraries tried as they loaded says nothing of the Actor.
+    openGuesses.clear();
+    trace.unsetVariables = [];
     process.argv.push(...given.argv);
   },
   begin: (call: Call) => begin(call),

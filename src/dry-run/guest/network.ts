@@ -3,6 +3,7 @@ import { type MadeUpAnswer, madeUpAnswer } from '../../core/upstream.js';
 import { sleep } from './clock.js';
 import { isObject, namedError, optionsIn, parse } from './host.js';
 import { textOf } from './input.js';
+import { ownRunAnswer } from './own-run.js';
 import { end, trace, whenCalled } from './trace.js';
 
 const MOST_REQUESTS = 60;
@@ -29,6 +30,8 @@ export function record(method: unknown, url: unknown, body?: unknown): void {
 
 /** Records a request and gives the made-up answer. With no upstream it never settles; one that is down rejects. */
 export async function send(method: unknown, url: unknown, body?: unknown, accept = ''): Promise<MadeUpAnswer> {
+  const ofPlatform = ownRunAnswer(String(method), String(url), bodyText(body));
+  if (ofPlatform) return ofPlatform;
   record(method, url, body);
   unanswered++;
   const { upstream } = await whenCalled();

@@ -2,6 +2,8 @@ import type { Call, Ending, Guess, Setting, Trace } from '../protocol.js';
 import { describeError, errorInFlight } from './errors.js';
 import { callHost, stringify } from './host.js';
 
+export const MOST_ROWS = 500;
+
 export const setting: Setting = { now: 0, cwd: '/', argv: [], variables: {}, majors: {} };
 
 export const trace: Trace = {
@@ -26,6 +28,10 @@ export const openGuesses = new Set<Guess>();
 
 export function addOnce(list: string[], item: string): void {
   if (!list.includes(item)) list.push(item);
+}
+
+export function addRow(row: unknown): void {
+  if (++trace.rowCount <= MOST_ROWS) trace.rows.push(row);
 }
 
 /** The host keeps the first trace that it gets and interrupts the code, so nothing after this counts. */

@@ -47,13 +47,14 @@ function retract(made: Guess[], kind?: Guess['kind']): void {
   for (const guess of made) if (!kind || guess.kind === kind) openGuesses.delete(guess);
 }
 
-/** Awaiting a call of a package that is not there most likely waits for a service, unless it was given code to run. */
+/** Awaiting a missing package waits for a service, if a client was made first or the call holds part of the input. */
 function awaited(origin: Origin): Promise<unknown> {
   const { name, path, calls, guesses, isLocal } = origin;
   const args = calls.flat();
   const runsCode = args.some((arg) => isFunction(arg) && !isUnknown(arg)) && !holdsInput(args);
-  if (isLocal || runsCode || args.some(isWholeInput)) {
-    noteGuess(name, isLocal && !holdsInput(args) ? 'value' : 'input');
+  const isClient = !isLocal && (calls.length > 1 || holdsInput(args));
+  if (!isClient || runsCode || args.some(isWholeInput)) {
+    noteGuess(name, holdsInput(args) || (runsCode && !isLocal) ? 'input' : 'value');
     return Promise.resolve(unknownAt({ ...origin, isResult: false, guesses: [] }));
   }
   retract(guesses);

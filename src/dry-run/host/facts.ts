@@ -69,10 +69,13 @@ function doubtBeforeRequest(trace: Trace, interpreter: Interpreter): Doubt | und
     (!hasRequest && error && doubtOfError(error, interpreter)) ||
     doubtOfGuesses(early, !hasRequest && (exitCode !== 0 || !hasWork || !!error), error);
   if (ofStandIn) return ofStandIn;
-  if (interpreter.hasFields && !trace.hasReadInput && exitCode === 0) return { code: 'input-never-read' };
-  return !hasWork && trace.records.length === 0 && (ending === 'cap' || trace.isWaiting)
-    ? { code: 'never-ends' }
-    : undefined;
+  // Code that is plainly at work on something else ignores its input. Any other may get it by a way that is not seen.
+  const isPlainlyAtWork =
+    early.every(({ kind }) => kind === 'call') &&
+    (trace.rowCount > 0 || trace.requests.some(({ method }) => method !== 'CALL'));
+  const isUnread = interpreter.hasFields && !trace.hasReadInput && !isPlainlyAtWork;
+  if (isUnread && (exitCode === 0 || hasRequest)) return { code: 'input-never-read' };
+  return !hasWork && (ending === 'cap' || trace.isWaiting) ? { code: 'never-ends' } : undefined;
 }
 
 /** Whether the ending, after the first request, may be a stand-in's doing. */
@@ -105,7 +108,8 @@ export function factsOf(trace: Trace, interpreter: Interpreter): RunFacts {
     requests: trace.requests,
     isUpstreamMadeUp: trace.requests.length > 0,
     reads: trace.reads,
-    readsAll: trace.readsAll,
+    // A run that was cut short before it asked for its input might have read any of it.
+    readsAll: trace.readsAll || (!trace.hasReadInput && outcome.status !== 'SUCCEEDED'),
     doubt: doubtBeforeRequest(trace, interpreter),
   };
 }

@@ -22,8 +22,9 @@ const MEMORY_BYTES = 96 * 2 ** 20;
 const C_STACK_BYTES = 5 * 2 ** 20;
 const JS_STACK_BYTES = 2 * 2 ** 20;
 /** QuickJS asks whether to go on after every 10,000 calls and jumps. */
-const MOST_STEPS = 2000;
-/** A call of the host costs a step for each so many characters. */
+const MOST_STEPS = 600;
+/** A call of the host costs steps too: some for being slow, and one for each so many characters. */
+const STEPS_OF_CALL = { intl: 0.2, formatDate: 0.2, readEntry: 0.2, globalsOfNode: 1 };
 const CHARACTERS_PER_STEP = 20_000;
 const MOST_MESSAGE_LENGTH = 8 * 2 ** 20;
 const JOBS_AT_ONCE = 500;
@@ -116,6 +117,7 @@ export class Machine {
     let answer: string;
     try {
       const [name, args] = JSON.parse(message);
+      this.#steps += own(STEPS_OF_CALL, name) ?? 0.03;
       answer = JSON.stringify({
         value: Reflect.apply(own(functions as Record<string, unknown>, name) as () => void, undefined, args),
       });
@@ -123,7 +125,7 @@ export class Machine {
       const { name, message, code } = error as NodeJS.ErrnoException;
       answer = JSON.stringify({ error: { name, message, code } });
     }
-    this.#steps += 0.05 + (message.length + answer.length) / CHARACTERS_PER_STEP;
+    this.#steps += (message.length + answer.length) / CHARACTERS_PER_STEP;
     return answer;
   }
 

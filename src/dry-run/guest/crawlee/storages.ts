@@ -1,11 +1,12 @@
 import { asyncNothing, type Fn, isObject, nothing, type Options, optionsIn, parse, stringify } from '../host.js';
 import { holdsInput, readInput } from '../input.js';
 import { callService } from '../network.js';
-import { addOnce, trace } from '../trace.js';
+import { addOnce, addRow, MOST_ROWS, trace } from '../trace.js';
 import { isUnknown, noteGuess, withGaps } from '../unknown.js';
 import { argumentError, expectType } from './arguments.js';
 
-const MOST_ROWS = 500;
+/** The id of another Actor's run, and of its storages. */
+export const OTHER_RUN_ID = 'other-run';
 const DEFAULT = 'default';
 const KEY = /^[a-zA-Z0-9!\-_.'()]{1,256}$/;
 
@@ -22,7 +23,8 @@ export function opener<Storage>(create: (name: string) => Storage): (name?: unkn
 /** A storage that the input names is an upstream. Any other may hold what earlier runs left there. */
 async function readStored(kind: string, name: string, key?: unknown): Promise<void> {
   if (name === DEFAULT) return;
-  if (holdsInput(name)) await callService(`apify:${kind}/${name}`, key);
+
+  if (name === OTHER_RUN_ID || holdsInput(name)) await callService(`apify:${kind}/${name}`, key);
   else noteGuess(`the ${kind} "${name}"`, 'value');
 }
 
@@ -43,8 +45,8 @@ const datasetNamed = opener((name) => {
           throw new Error('Data item is not an object. You can push only objects into a dataset.');
         }
         const saved = parse(stringify(row));
-        if (items.length < MOST_ROWS) items.push(saved);
-        if (name === DEFAULT) trace.rowCount++;
+        if (name === DEFAULT) addRow(saved);
+        else if (items.length < MOST_ROWS) items.push(saved);
       }
     },
     async getData({ offset = 0, limit = MOST_ROWS } = {}) {

@@ -10,5 +10,11 @@ export const vm = () => ({
   runInNewContext,
   runInContext: runInNewContext,
   runInThisContext: (script: string) => runInNewContext(script, globals),
+  Script: class {
+    constructor(readonly script: string) {}
+    runInNewContext = (context?: Options) => runInNewContext(this.script, context);
+    runInContext = this.runInNewContext;
+    runInThisContext = () => this.runInNewContext(globals);
+  },
   createContext: (context: Options = {}) => context,
 });

@@ -1,14 +1,14 @@
-import { getValue, openDataset, pushData, setValue } from '../crawlee/storages.js';
+import { getValue, OTHER_RUN_ID, openDataset, pushData, setValue } from '../crawlee/storages.js';
 import { asyncNothing, type Options, optionsIn } from '../host.js';
 import { callService } from '../network.js';
 import { setting } from '../trace.js';
 import { unknown } from '../unknown.js';
 
 const OTHER_RUN = {
-  id: 'other-run',
+  id: OTHER_RUN_ID,
   status: 'SUCCEEDED',
-  defaultDatasetId: 'other-run',
-  defaultKeyValueStoreId: 'other-run',
+  defaultDatasetId: OTHER_RUN_ID,
+  defaultKeyValueStoreId: OTHER_RUN_ID,
   stats: {},
 };
 

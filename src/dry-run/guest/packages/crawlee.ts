@@ -82,6 +82,9 @@ export const crawlee = () => ({
   RequestQueueV2: RequestQueue,
   SessionPool: { open: openSessionPool },
   Sitemap: withGaps('Sitemap', { load: loadSitemap, tryCommonNames: loadSitemap }),
+  async *discoverValidSitemaps(urls: string[]) {
+    yield* (await loadSitemap(urls.map((url) => new URL('/sitemap.xml', url)))).urls;
+  },
   NonRetryableError: errorWith({ isFinal: true }),
   CriticalError: errorWith({ isCritical: true }),
   ...each('RetryRequestError SessionError', errorWith({})),
