@@ -1,7 +1,9 @@
 import type { Probe } from '../src/core/probe.js';
 import { alone } from './alone.js';
+import { base } from './base.js';
 import { blank } from './blank.js';
 import { blankFilter } from './blank-filter.js';
+import { bound } from './bound.js';
 import { choice } from './choice.js';
 import { configured } from './configured.js';
 import { empty } from './empty.js';
@@ -15,6 +17,7 @@ import { noArguments } from './no-arguments.js';
 import { noDefault } from './no-default.js';
 import { nulls } from './nulls.js';
 import { omitted } from './omitted.js';
+import { optional } from './optional.js';
 import { otherValue } from './other-value.js';
 import { pastLimit } from './past-limit.js';
 import { prefill } from './prefill.js';
@@ -44,12 +47,15 @@ export const builtInProbes: readonly Probe[] = [
   hostCalls,
   configured,
   typical,
+  base,
   alone,
   filled,
   together,
   leftOut,
   otherValue,
   choice,
+  optional,
+  bound,
   lowLimit,
   strictest,
   blankFilter,

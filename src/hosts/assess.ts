@@ -28,8 +28,8 @@ export interface Assessment {
 }
 
 /** Undefined when no host would be sent a tool, or the target is past a limit. */
-export function listingOf({ target, tool, fields, undetermined }: Examination): Listing | undefined {
-  const sent = tool ?? (target.kind === 'tool' && !undetermined ? target.tool : undefined);
+export function listingOf({ target, tool, fields, doubt }: Examination): Listing | undefined {
+  const sent = tool ?? (target.kind === 'tool' && !doubt ? target.tool : undefined);
   if (!sent) return undefined;
   const isActor = target.kind === 'actor';
   const server = target.kind === 'tool' ? target.server : undefined;

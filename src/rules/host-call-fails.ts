@@ -113,7 +113,7 @@ export const hostCallFails = defineRule<{ habit: string; effect: Effect; advice:
     for (const { host, view } of assessHosts(examination)) {
       for (const habit of view.tool ? (host.habits ?? []) : []) {
         const call = findCall(examination, hostCalls, view.host, habit.name);
-        if (!call || call.undetermined) continue;
+        if (!call || call.doubt) continue;
         const ending =
           refusal(examination, call) ??
           observedFailure(examination, call) ??

@@ -1,5 +1,6 @@
 import type { Rule, WordedRule } from '../core/rule.js';
 import { argumentsKeyRequired } from './arguments-key-required.js';
+import { assertionFails } from './assertion-fails.js';
 import { blankSubject } from './blank-subject.js';
 import { chargedForNothing } from './charged-for-nothing.js';
 import { configMismatch } from './config-mismatch.js';
@@ -7,6 +8,8 @@ import { defaultContradictsText } from './default-contradicts-text.js';
 import { defaultOverrides } from './default-overrides.js';
 import { dottedField } from './dotted-field.js';
 import { emptySuccess } from './empty-success.js';
+import { firstCallFails } from './first-call-fails.js';
+import { garbledResult } from './garbled-result.js';
 import { hiddenConstraint } from './hidden-constraint.js';
 import { hostCallFails } from './host-call-fails.js';
 import { hostHides } from './host-hides.js';
@@ -16,6 +19,7 @@ import { invalidSchema } from './invalid-schema.js';
 import { listedCallFails } from './listed-call-fails.js';
 import { listingOverstates } from './listing-overstates.js';
 import { lostText } from './lost-text.js';
+import { malformedResult } from './malformed-result.js';
 import { noSubject } from './no-subject.js';
 import { notStrictJson } from './not-strict-json.js';
 import { outputMismatch } from './output-mismatch.js';
@@ -24,6 +28,7 @@ import { ownValueRejected } from './own-value-rejected.js';
 import { predictionDrift } from './prediction-drift.js';
 import { prefillFails } from './prefill-fails.js';
 import { prefillWithoutDefault } from './prefill-without-default.js';
+import { protocolNoise } from './protocol-noise.js';
 import { publishedDiffers } from './published-differs.js';
 import { refusalNotShown } from './refusal-not-shown.js';
 import { requiredWithDefault } from './required-with-default.js';
@@ -36,6 +41,7 @@ import { swallowedFailure } from './swallowed-failure.js';
 import { tokenBudget } from './token-budget.js';
 import { toolCrashes } from './tool-crashes.js';
 import { toolNotListed } from './tool-not-listed.js';
+import { unclearListing } from './unclear-listing.js';
 import { unexpectedVerdict } from './unexpected-verdict.js';
 import { unpricedEvent } from './unpriced-event.js';
 import { validInputRejected } from './valid-input-rejected.js';
@@ -57,6 +63,7 @@ export const rules = {
   'silent-subject': silentSubject,
   'blank-subject': blankSubject,
   'prefill-without-default': prefillWithoutDefault,
+  'unclear-listing': unclearListing,
   'lost-text': lostText,
   'secret-exposed': secretExposed,
   'value-rewritten': valueRewritten,
@@ -73,6 +80,11 @@ export const rules = {
   'swallowed-failure': swallowedFailure,
   'charged-for-nothing': chargedForNothing,
   'output-mismatch': outputMismatch,
+  'malformed-result': malformedResult,
+  'garbled-result': garbledResult,
+  'protocol-noise': protocolNoise,
+  'first-call-fails': firstCallFails,
+  'assertion-fails': assertionFails,
   'arguments-key-required': argumentsKeyRequired,
   'listing-overstates': listingOverstates,
   'refusal-not-shown': refusalNotShown,
