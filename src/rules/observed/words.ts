@@ -35,7 +35,7 @@ export const isRemarkKey = (key: string): boolean =>
   /\b(notices?|notes?|message|warnings?|errors?|reason|hint|info)$/.test(spaced(key));
 
 const RUNTIME_WORDS =
-  /cannot (read|set) propert|cannot (destructure|convert undefined|access '\w+' before)|is not (iterable|a function|a constructor)|(^|: )\w+ is not defined$|Received undefined|NoneType|nil pointer|NullPointer|NullReference/im;
+  /cannot (read|set) propert|cannot (destructure|convert undefined|access '\w+' before)|is not (iterable|a function|a constructor)|(^|: )\w+ is not defined$|\. Received undefined|NoneType|nil pointer|NullPointer|NullReference/im;
 const BUG_CLASS = /\b(Type|Reference|Syntax|Key|Index|Attribute|Name|UnboundLocal|ZeroDivision|Indentation)Error\b/;
 /** Runtimes use the same classes to turn down a bad address or bad JSON, and for a failed connection. */
 const BAD_DATA = /\b(URL|JSON|fetch failed|regular expression)\b/;
