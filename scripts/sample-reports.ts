@@ -6,12 +6,10 @@ import { chromiumPath, launchChromium } from './chromium.js';
 
 // First, so that the page's script and styles are current.
 await import('./bundle-page.js');
-const { check, loadTargets, renderReport } = await import('../src/index.js');
+const { SAMPLES, sampleText } = await import('./samples.js');
 
-const report = await check(await loadTargets(['examples']), { config: { hosts: ['all'] } });
 mkdirSync('reports', { recursive: true });
-writeFileSync('reports/report.html', await renderReport(report, 'html'));
-writeFileSync('reports/findings.csv', await renderReport(report, 'csv'));
+for (const file of Object.keys(SAMPLES) as (keyof typeof SAMPLES)[]) writeFileSync(file, await sampleText(file));
 
 if (chromiumPath) {
   const browser = await launchChromium();

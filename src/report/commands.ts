@@ -4,6 +4,7 @@ import { delimiter, join, sep } from 'node:path';
 import { hostCalls } from '../../probes/host-calls.js';
 import { builtInProbes } from '../../probes/index.js';
 import type { Call, TargetReport } from '../core/report.js';
+import { REDACTED } from '../secrets/redact.js';
 import { packageFile } from '../system/package.js';
 import { displayPath } from '../system/paths.js';
 import { safeJson, shellWord } from '../text/escape.js';
@@ -54,12 +55,19 @@ const isPlannedOffline = ({ probe }: Call) =>
     ({ name, depths }) => name === probe && name !== hostCalls.name && (depths?.includes('schema') ?? true),
   );
 
-/** The command that traces an Actor's call offline. */
+/** Whether a call is more than the arguments that a report shows of it. */
+const needsItsId = ({ arguments: args, upstream, withoutDefault }: Call) =>
+  !args || upstream !== undefined || withoutDefault !== undefined || JSON.stringify(args).includes(REDACTED);
+
+/** The command that traces an Actor's call offline, or sends a tool's call to its server again. */
 export function replayCommand(target: TargetReport, call: Call, options: FormatOptions): string | undefined {
-  if (target.kind !== 'actor') return undefined;
   const { id, route, arguments: args } = call;
+  if (target.kind !== 'actor') {
+    const { tool, replay } = target;
+    return tool && replay && commandLine(options, ['call', tool.name, args ? safeJson(args) : '--no-arguments', ...replay]);
+  }
   const which =
-    isPlannedOffline(call) || !args
+    isPlannedOffline(call) || needsItsId(call)
       ? ['--id', id]
       : ['--args', safeJson(args), ...(route === 'tool' ? [] : ['--route', route])];
   return commandLine(options, ['call', targetWord(target), ...which, ...(options.invocation?.flags ?? [])]);

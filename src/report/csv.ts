@@ -28,7 +28,6 @@ const OPTIONS: Options = {
   cast: {
     string: (text) => clip(printable(text.replaceAll('\r\n', '\n')), LONGEST_CELL),
     boolean: String,
-    number: (value) => ({ value: String(value), escape_formulas: false }),
   },
 };
 

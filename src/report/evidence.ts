@@ -1,6 +1,6 @@
 import type { Observation } from '../core/observation.js';
 import type { Call, Finding, TargetReport } from '../core/report.js';
-import type { AttemptedRequest, Charge } from '../core/run.js';
+import type { AttemptedRequest, Charge, Upstream } from '../core/run.js';
 import { clip, plural, quote } from '../text/words.js';
 import { VERDICT_LABELS } from './wording.js';
 
@@ -21,7 +21,7 @@ export const requestInWords = ({ method, url, body }: AttemptedRequest): string 
 export function excerptLines({ excerpt, location }: Finding): { number: number; text: string; isMarked: boolean }[] {
   return (excerpt?.lines ?? []).map((text, at) => {
     const number = (excerpt?.firstLine ?? 1) + at;
-    return { number, text, isMarked: number === location?.line };
+    return { number, text, isMarked: number === (excerpt?.markedLine ?? location?.line) };
   });
 }
 
@@ -35,15 +35,31 @@ export const chargesInWords = (charges: readonly Charge[]): string =>
 
 /** How a call really ended, beside how it was predicted to. */
 export function observedInBrief({ predicted, observed }: ObservedCall): string {
-  const { code, exitCode, rowCount, runId } = observed;
+  const { code, httpStatus, exitCode, rowCount, runId } = observed;
   const facts = [
     outcomeInWords(observed),
     code !== undefined && `error code ${code}`,
+    httpStatus !== undefined && `HTTP ${httpStatus}`,
     exitCode !== undefined && `exit code ${exitCode}`,
     rowCount !== undefined && plural(rowCount, 'row'),
     runId && `run ${runId}`,
   ];
   return facts.filter(Boolean).join(', ') + (predicted ? ` (predicted: ${VERDICT_LABELS[predicted.verdict]})` : '');
+}
+
+const UPSTREAMS: Record<Upstream, string> = {
+  'empty-object': 'an empty answer',
+  'empty-list': 'an empty list',
+  down: 'a refused connection',
+  'rate-limited': 'the status 429',
+  'server-error': 'the status 500',
+};
+
+/** What firstcall made up for a call, so that nobody takes it for a real answer. */
+export function madeUpInWords({ upstream, withoutDefault, observed }: Call): string | undefined {
+  if (withoutDefault !== undefined) return `"${withoutDefault}" was not given its default`;
+  if (upstream) return `every request got ${UPSTREAMS[upstream]}`;
+  return observed?.isUpstreamMadeUp ? 'the answers to its requests' : undefined;
 }
 
 /** What was sent and what came of it, a short line for each fact. Nothing for a call that was only predicted. */
@@ -56,9 +72,10 @@ export function evidenceLines(call: Call | undefined, longestData = LONGEST_FACT
     [`call ${id}`, args ? quote(args, LONGEST_FACT) : 'no arguments'],
     ['input', JSON.stringify(predicted?.input) !== JSON.stringify(args) && json(predicted?.input)],
     ['request', requests?.[0] && clip(requestInWords(requests[0]), longestData)],
+    ['made up', madeUpInWords(call)],
     ['outcome', observedInBrief({ ...call, observed })],
     ['status', statusMessage],
-    ['said', message !== statusMessage && message],
+    [observed.isOnlyInLog ? 'only in the log' : 'said', message !== statusMessage && message],
     ['first row', json(rows?.[0])],
     ['last row', json(lastRow)],
     ['charged', charges && chargesInWords(charges)],

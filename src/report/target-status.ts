@@ -1,7 +1,6 @@
 import { empty } from '../../probes/empty.js';
 import { minimal } from '../../probes/minimal.js';
 import { prefill } from '../../probes/prefill.js';
-import type { Problem } from '../core/problems.js';
 import type { Finding, Severity, TargetReport } from '../core/report.js';
 import { reasonUnchecked } from './coverage.js';
 import { type Ending, endingOf } from './endings.js';
@@ -35,6 +34,7 @@ export const headlineCalls = (hasActors: boolean): [id: string, heading: string]
 
 /** An error of these rules stops an agent, whichever call it cites. */
 const BLOCKING_RULES = new Set([
+  'invalid-schema',
   'tool-not-listed',
   'host-rejects',
   'tool-crashes',
@@ -43,13 +43,7 @@ const BLOCKING_RULES = new Set([
   'breaking-change',
 ]);
 
-/** Where a tool is listed all the same, a problem of these kinds lies in the schema of one of its storages. */
-const STORAGE_PROBLEMS: Problem['code'][] = ['storage-schema', 'missing-file', 'unreadable-file', 'utf-16'];
-
-export const invalidatesInput = ({ rule, data }: Finding): boolean =>
-  rule === 'invalid-schema' && !STORAGE_PROBLEMS.some((code) => code === (data as Problem | undefined)?.code);
-
-const isBlocking = (finding: Finding) => BLOCKING_RULES.has(finding.rule) || invalidatesInput(finding);
+const isBlocking = ({ rule }: Finding) => BLOCKING_RULES.has(rule);
 
 /**
  * A target fails an agent's first call when one of its errors keeps the tool from the agent, or cites a call that an

@@ -28,7 +28,7 @@ test.each([
   ['noted --fail-on warning', 0],
   ['noted --fail-on note', 1],
   ['failing --fail-on never', 0],
-  ['clean unknown', 0],
+  ['clean unknown', 2],
   ['clean gone --fail-on undetermined', 1],
   ['unknown', 2],
   ['empty', 2],
@@ -41,15 +41,16 @@ test.each([
   expect(result.stderr).not.toMatch(/unexpected error|\n\s+at /);
 });
 
-test('the view is a row for each Actor, the findings worst first, then the totals', async () => {
-  const { stdout } = await firstcall(['warned', 'failing', 'gone'], { cwd: folderWith(FILES) });
+test('the view is the answer, the failing Actors, the findings worst first, the totals and the next command', async () => {
+  const { stdout } = await firstcall(['warned', 'failing', 'noted', 'gone'], { cwd: folderWith(FILES) });
   const landmarks = [
-    /^Target +Daily test +Agent \{\}/,
-    /user\/failing +passes +refused +refused +1 +1\n/,
-    /error required-with-default \(1\)\n {2}failing\/\.actor\/input_schema\.json:6:5\n/,
-    /warning silent-subject \(2\)/,
+    /^1 of 4 Actors fails an agent's first call\.\n1 could not be judged, 1 has only warnings, 1 is clean\./,
+    /Actor +Daily test +Main cause\nuser\/failing +starts +required-with-default: limit\n\n/,
+    /error required-with-default \(1 in 1 Actor\)\n {2}failing\/\.actor\/input_schema\.json:\d+:\d+\n/,
+    /warning silent-subject \(2 in 2 Actors\)/,
     /Could not tell\n {2}gone: there is no such file or folder/,
-    /3 targets, \d+ calls: 1 error, 2 warnings, 4 notes\./,
+    /4 Actors, \d+ calls: 1 error, 2 warnings, \d+ notes\./,
+    /cli\.js check failing\n$/,
   ].map((landmark) => stdout.search(landmark));
   expect(landmarks).not.toContain(-1);
   expect(landmarks).toEqual(landmarks.toSorted((a, b) => a - b));
@@ -57,17 +58,23 @@ test('the view is a row for each Actor, the findings worst first, then the total
   expect(stripVTControlCharacters(stdout)).toBe(stdout);
 });
 
-test('--verbose lists the notes', async () => {
-  expect((await firstcall(['noted', '--verbose'], { cwd: folderWith(FILES) })).stdout).toContain(
-    'note value-rewritten',
+test('--rule lists one rule, and is refused where it would do nothing', async () => {
+  const cwd = folderWith(FILES);
+  const [listed, unknown, json] = await Promise.all(
+    [['silent-subject'], ['silent-subjekt'], ['silent-subject', '--format', 'json']].map((words) =>
+      firstcall(['warned', 'failing', '--rule', ...words], { cwd }),
+    ),
   );
+  expect([listed.code, listed.stdout.match(/^(error|warning|note) [\w-]+/gm)]).toEqual([1, ['warning silent-subject']]);
+  expect([unknown.code, unknown.stderr]).toEqual([2, expect.stringContaining('Did you mean "silent-subject"?')]);
+  expect([json.code, json.stdout]).toEqual([2, '']);
 });
 
 test('200 Actors with wide names fit 80 columns, and each piece of advice is given once', async () => {
   const { stdout } = await firstcall([], { cwd: manyActors() });
   const lines = stdout.split('\n');
-  expect(new Set(lines.slice(0, 201).map((line) => stringWidth(line)))).toEqual(new Set([80]));
-  expect(lines.filter((line) => stringWidth(line) > 80 && !/\.json:\d+:\d+$/.test(line))).toEqual([]);
+  expect(lines.length).toBeLessThanOrEqual(151);
+  expect(lines.filter((line) => stringWidth(line) > 80 && !/\.json:\d+:\d+$|cli\.js/.test(line))).toEqual([]);
   expect(stdout.match(/Fix:/g)).toHaveLength(2);
 });
 
@@ -89,7 +96,8 @@ test.skipIf(!hasTerminal)('a terminal gets its own width, and colour unless NO_C
   );
   expect(painted).not.toBe(plain);
   expect(stripVTControlCharacters(painted)).toBe(plain);
-  expect(plain.indexOf('\n')).toBe(100);
+  const widest = Math.max(...plain.split('\n').map((line) => (line.includes('cli.js') ? 0 : stringWidth(line))));
+  expect([widest > 80, widest <= 100]).toEqual([true, true]);
 });
 
 test('a closed pipe is no error, and the exit code still tells', async () => {

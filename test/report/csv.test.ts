@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { actorFromSchema, check } from '../../src/index.js';
-import { CLI, firstcallJson } from '../support/cli.js';
+import { firstcall, firstcallJson } from '../support/cli.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
 import { csvRecords, csvRows, examplesReport, render, reportFullOf } from './support.js';
 
@@ -34,17 +34,23 @@ test('no cell is longer than Excel can hold', async () => {
 });
 
 test.skipIf(process.platform === 'win32')(
-  'a replay command, run in a shell, gives the verdict of its call',
+  'a replay command, run in a shell as it is, gives the verdict of its call',
   async () => {
     const fields = { "it's $HOME": { default: '`id` "x"' }, days: { type: 'integer', default: 3, maximum: 7 } };
-    const cwd = folderWith(actorFiles('my actor', inputSchema(fields, { required: ["it's $HOME"] }), { name: 'mine' }));
-    const { report: found } = await firstcallJson(['check', '--host', 'openai-strict'], { cwd });
-    const rows = csvRecords(await render(found, 'csv')).filter(({ replay }) => replay);
-    expect(rows.map(({ rule }) => rule)).toEqual(expect.arrayContaining(['required-with-default', 'host-call-fails']));
+    const config = { targets: { mine: { calls: [{ name: 'own', arguments: { days: 99 }, expect: 'accepted' }] } } };
+    const cwd = folderWith({
+      ...actorFiles('my actor', inputSchema(fields, { required: ["it's $HOME"] }), { name: 'mine' }),
+      'my config.json': JSON.stringify(config),
+    });
+    const flags = ['--host', 'openai-strict', '--config', 'my config.json'];
+    const { report: found } = await firstcallJson(['check', ...flags], { cwd });
+    const { stdout } = await firstcall(['check', '--format', 'csv', ...flags], { cwd });
+    const rows = csvRecords(stdout).filter(({ replay }) => replay);
+    expect(rows.map(({ rule }) => rule)).toEqual(
+      expect.arrayContaining(['required-with-default', 'host-call-fails', 'unexpected-verdict']),
+    );
     for (const { replay, call } of rows) {
-      const script = `firstcall() { "$NODE" "$CLI" "$@" --format json || true; }; ${replay}`;
-      const env = { ...process.env, NODE: process.execPath, CLI };
-      const replayed = JSON.parse(execFileSync('sh', ['-c', script], { cwd, env, encoding: 'utf8' }));
+      const replayed = JSON.parse(execFileSync('sh', ['-c', `${replay} --format json || true`], { cwd, encoding: 'utf8' }));
       const { arguments: args, predicted } = found.targets[0].calls.find(({ id }) => id === call);
       expect(replayed, replay).toMatchObject({ arguments: args, verdict: predicted.verdict });
     }

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { portfolio } from '../../bench/portfolio.js';
 import { check } from '../../src/index.js';
 import { unpack } from '../../src/report/html/client/unpack.js';
+import { targetBody } from '../../src/report/html/target/index.js';
 import { csvRecords, examplesReport, FORMAT_NAMES, observedReport, render } from './support.js';
 
 test.each(['table', 'json', 'html', 'calls.csv', 'sarif', 'junit', 'markdown'])(
@@ -30,7 +31,7 @@ test.each([
   const [{ calls, findings }] = report.targets;
   calls.find(({ id }) => id === 'minimal').observed = { outcome: 'succeeded' };
   Object.assign(findings[0], { severity, call: 'minimal' });
-  expect(await render(report, 'table')).toMatch(new RegExp(`needs input ${label} `));
+  expect(await render(report, 'table')).toMatch(new RegExp(`needs input +${label} `));
 });
 
 describe('agent hosts', async () => {
@@ -70,6 +71,41 @@ test.each(['table', 'json', 'html', 'csv', 'sarif', 'junit', 'markdown'])(
   },
 );
 
+describe('how far the check went', async () => {
+  const report = await examplesReport();
+  const [checked, unchecked, shortened] = report.targets;
+  Object.assign(checked, { code: { checked: true }, depth: 'dry-run' });
+  Object.assign(unchecked, { code: { checked: false, reason: 'it is written in Cobol' } });
+  Object.assign(shortened, { callsLeftOut: 4321 });
+  report.modelledServer = '9.8.7';
+
+  test.each(['table', 'json', 'html', 'csv', 'fields.csv', 'sarif', 'junit', 'markdown', 'github'])(
+    '%s says whose code was not checked and why, that a plan was shortened, and which server was modelled',
+    async (name) => {
+      const text = await render(report, name);
+      for (const fact of ['it is written in Cobol', '4321', '9.8.7']) expect(text).toContain(fact);
+    },
+  );
+});
+
+test.each(['table', 'html', 'sarif', 'markdown', 'github'])('%s leads with the same answer', async (name) => {
+  expect(await render(await examplesReport(), name)).toContain("2 of 4 Actors fail an agent's first call");
+});
+
+test.each(['table', 'html', 'markdown'])('%s has no daily test for tools that are no Actors', async (name) => {
+  const tool = (name) => ({ kind: 'tool', name, tool: { name, inputSchema: { type: 'array' } }, problems: [] });
+  const text = await render(await check([tool('a'), tool('b')]), name);
+  expect(text).toContain("2 of 2 tools fail an agent's first call");
+  expect(text).not.toContain('Daily test');
+});
+
+test.each(['table', 'sarif', 'markdown', 'html'])('%s gives the note that every Actor gets once', async (name) => {
+  const report = await examplesReport();
+  expect(report.summary.byRule['value-rewritten']).toBeGreaterThan(1);
+  const text = await render(report, name);
+  expect([text.match(/no schema can change it/g).length, text.includes('A null for')]).toEqual([1, false]);
+});
+
 test.each(FORMAT_NAMES)('%s is the same from run to run', async (name) => {
   expect(await render(await examplesReport(), name)).toBe(await render(await examplesReport(), name));
 });
@@ -84,8 +120,9 @@ describe('1,000 Actors with every host', () => {
   test('make a page of under 10 MB that leaves none out', async () => {
     const html = await render(await large(), 'html');
     expect(Buffer.byteLength(html)).toBeLessThan(10e6);
-    const packs = await Promise.all(Array.from(html.matchAll(/id="pack-\d+">([^<]*)/g), ([, pack]) => unpack(pack)));
-    expect([html, ...packs.flat()].join('').match(/<section data-part="views">/g)).toHaveLength(1000);
+    const packed = await Promise.all(Array.from(html.matchAll(/data-packed="([\w+/=]+)"/g), ([, text]) => unpack(text)));
+    const bodies = packed.map((data) => targetBody(data, '/a').text);
+    expect([html.slice(html.indexOf('<body>')), ...bodies].join('').match(/<section data-part="views">/g)).toHaveLength(1000);
   });
 
   test('make Markdown that fits a comment on GitHub, and says what it leaves out', async () => {

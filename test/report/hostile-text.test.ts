@@ -26,7 +26,7 @@ async function expectOnlyText(text) {
     ).toEqual([]);
   }
   expect(JSON.parse(output.json).targets[0].fields[0].declared.title).toBe(text);
-  expect(JSON.parse(output.sarif).runs[0].results.length).toBe(report.targets.flatMap((t) => t.findings).length);
+  expect(JSON.parse(output.sarif).runs[0].results.length).toBe(report.targets.flatMap((t) => t.findings).filter(({ rule }) => rule !== 'value-rewritten').length);
   expect(['testsuites', 'testsuite', 'testcase', 'failure', 'skipped', 'system-out']).toEqual(
     expect.arrayContaining(descendants(xmlTree(output.junit))),
   );
@@ -34,6 +34,7 @@ async function expectOnlyText(text) {
   expect(output.html.match(/<script/g)).toHaveLength(1);
   const live = withoutCodeSpans(output.markdown).replace(/\\./g, '');
   expect(live).not.toMatch(/[<>[\]`@]|:\/\/|^# /m);
+  for (const line of output.github.trimEnd().split('\n')) expect(line).toMatch(/^::(error|warning|notice) (\w+=[^:,]*,?)+::/);
   return output;
 }
 
@@ -65,6 +66,6 @@ describe('text stays text in every format', () => {
   test('a bar in a name adds no column to a Markdown table', async () => {
     const markdown = await render(await reportFullOf('a|b\\|c'), 'markdown');
     const table = markdown.split('\n\n').find((block) => block.startsWith('| Target'));
-    expect(new Set(table.split('\n').map((line) => line.split(/(?<!\\)\|/).length))).toEqual(new Set([9]));
+    expect(new Set(table.split('\n').map((line) => line.split(/(?<!\\)\|/).length))).toEqual(new Set([11]));
   });
 });

@@ -1,7 +1,7 @@
 import { type Call, SEVERITIES, type Severity, type TargetReport } from '../../core/report.js';
 import { reasonCodeUnchecked, reasonUnchecked } from '../coverage.js';
 import { isPredicted } from '../endings.js';
-import { type Digest, digestOf, invalidatesInput, isGeneralNote } from '../target-status.js';
+import { type Digest, digestOf, isGeneralNote } from '../target-status.js';
 import { type HostVerdict, hostVerdict } from '../wording.js';
 import type { Tone } from './parts.js';
 
@@ -10,8 +10,8 @@ export interface GridRow extends Digest {
   /** The filters that it passes, besides that of its status. */
   marks: ('unreadable' | 'code-unchecked' | 'shortened' | 'new' | 'fixed')[];
   isInDoubt: boolean;
-  /** Its input schema is invalid, so no agent will meet it as it stands, and none of its cells is green. */
-  isInvalid: boolean;
+  /** No agent will meet it as it stands, so none of its cells is green. */
+  isUnbuildable?: true;
   /** The worst severity of each rule that it breaks. */
   rules: Map<string, Severity>;
   generalNote?: string;
@@ -24,7 +24,7 @@ export interface GridRow extends Digest {
   affectedHosts: string[];
 }
 
-const ANSWERED = new Set(['succeeded', 'requested', 'accepted', 'empty', 'refused', 'failed']);
+const ANSWERED = new Set(['succeeded', 'requested', 'accepted', 'empty', 'refused', 'failed', 'crashed']);
 
 const isAnswered = (call: Call) => (call.observed ? ANSWERED.has(call.observed.outcome) : isPredicted(call));
 
@@ -61,7 +61,7 @@ export function gridRow(target: TargetReport): GridRow {
     ...digestOf(target),
     marks: marks.filter((mark) => mark !== false),
     isInDoubt: reasonUnchecked(target) !== undefined,
-    isInvalid: findings.some(invalidatesInput),
+    isUnbuildable: target.isUnbuildable,
     rules: new Map(findings.toReversed().map(({ rule, severity }) => [rule, severity])),
     generalNote: target.findings.find(isGeneralNote)?.rule,
     fresh,

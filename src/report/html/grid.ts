@@ -60,10 +60,10 @@ function probeNotes(probes: string[], headlines: Map<string, string>): Markup {
   const notes = probes.map(
     (probe) => probeSummary(probe) && markup`<dt>${headlines.get(probe) ?? probe}</dt><dd>${probeSummary(probe)}</dd>`,
   );
-  return markup`<details class="legend signs"><summary>What each probe sends</summary><dl>${notes}</dl></details>`;
+  return markup`<details class="legend signs"><summary>What each probe sends. One that showed no finding has no column.</summary><dl>${notes}</dl></details>`;
 }
 
-const toneIn = ({ isInvalid }: LinkedRow, tone: Tone): Tone => (isInvalid && tone === 'clean' ? 'plain' : tone);
+const toneIn = ({ isUnbuildable }: LinkedRow, tone: Tone): Tone => (isUnbuildable && tone === 'clean' ? 'plain' : tone);
 
 const TONE_WORDS: Partial<Record<Tone, string>> = { clean: 'no finding', undetermined: 'not known' };
 
@@ -96,7 +96,9 @@ function nameCell(row: LinkedRow, hint: string | undefined): Markup {
 export function grid(rows: LinkedRow[]): Markup {
   const withActors = hasActors(rows);
   const headlines = new Map(headlineCalls(withActors));
-  const others = [...new Set(rows.flatMap((row) => [...row.probes.keys()]))].filter((probe) => !headlines.has(probe));
+  const probes = [...new Set(rows.flatMap((row) => [...row.probes.keys()]))].filter((probe) => !headlines.has(probe));
+  const isCited = (tone: Tone | undefined) => SEVERITIES.some((severity) => severity === tone);
+  const others = probes.filter((probe) => rows.some((row) => isCited(row.probes.get(probe))));
   const hosts = [...new Set(rows.flatMap((row) => [...row.hosts.keys()]))];
   const hasTokens = rows.some(({ tokens }) => tokens !== undefined);
   const sorted = rows.toSorted(worstFirst);
@@ -141,6 +143,6 @@ export function grid(rows: LinkedRow[]): Markup {
       ${hosts.map((host) => heading(`host:${host}`, markup`${host}<small>${affected(host)} affected</small>`, 'host'))}
     </tr></thead><tbody>${sorted.map(line)}</tbody></table>
     <p id="nothing" hidden>Nothing matches. <a href="#">Clear the filters</a></p></div>
-    <button id="more" hidden>Show more</button>${LEGEND}${probeNotes([...headlines.keys(), ...others], headlines)}
+    <button id="more" hidden>Show more</button>${LEGEND}${probeNotes([...headlines.keys(), ...probes], headlines)}
     ${hasTokens && markup`<p class="legend">Token counts (~) are estimates.</p>`}</section>`;
 }

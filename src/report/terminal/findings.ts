@@ -35,7 +35,8 @@ function entryText(screen: Screen, entry: Listed, { evidence }: Detail): string 
   const message = wrap(`${entry.target.name}: ${entry.message}`, place ? '    ' : '  ');
   if (!evidence) return place + message;
   const facts = entry.evidence.map((line) => dim(wrap(line, '      ')));
-  return place + message + excerptText(screen, entry) + facts.join('');
+  const replay = entry.replay ? `      ${dim('replay:')} ${printableLine(entry.replay)}\n` : '';
+  return place + message + excerptText(screen, entry) + facts.join('') + replay;
 }
 
 /** One from each target before a second from any, so that a few examples show more than the worst target. */
@@ -88,7 +89,7 @@ export function notesText({ targets, wrap, dim }: Screen): string {
   const general = targets.flatMap(({ generalNote }) => generalNote ?? []);
   const sentences = [
     counts.length > 0 && `Notes, which --verbose lists: ${counts.join(', ')}.`,
-    general[0] !== undefined && `${general[0]}: ${generalNoteInWords(general[0], general.length)}`,
+    general[0] !== undefined && `note ${general[0]}: ${generalNoteInWords(general[0], general.length)}`,
   ];
   return sentences.map((sentence) => (sentence ? dim(wrap(sentence)) : '')).join('');
 }

@@ -1,9 +1,11 @@
 import { printableLine } from '../../text/escape.js';
 import { commandLine, targetWord } from '../commands.js';
-import type { Screen } from './screen.js';
+import type { Labelled, Screen } from './screen.js';
 
 /** `firstcall fix` mends these without a decision from the author. */
 const REPAIRED_RULES = new Set(['required-with-default', 'hidden-constraint']);
+
+const folderWord = (target: Labelled) => targetWord(target).replace(/(^|\/)\.actor\/[^/]*$/, '') || targetWord(target);
 
 function nextStep({ targets, options }: Screen): [purpose: string, words: string[]] | undefined {
   const { command = 'check', flags = [] } = options.invocation ?? {};
@@ -12,14 +14,14 @@ function nextStep({ targets, options }: Screen): [purpose: string, words: string
   if (!worst || rule === undefined) {
     const unrun = targets.find(({ codeUnchecked, hasSource }) => codeUnchecked && hasSource);
     return unrun && command === 'check'
-      ? ['run code that was not checked', ['run', targetWord(unrun), ...flags]]
+      ? ['run code that was not checked', ['run', folderWord(unrun), ...flags]]
       : undefined;
   }
   const isLocalActor = worst.kind !== 'tool' && worst.path !== undefined;
   if (isLocalActor && targets.length > 1 && (command === 'check' || command === 'run'))
-    return ['see the worst one in full', [command, targetWord(worst), ...flags, ...hostFlags(worst.hosts)]];
+    return ['see the worst one in full', [command, folderWord(worst), ...flags, ...hostFlags(worst.hosts)]];
   if (isLocalActor && REPAIRED_RULES.has(rule))
-    return ['see the repair as a diff', ['fix', targetWord(worst), ...flags]];
+    return ['see the repair as a diff', ['fix', folderWord(worst), ...flags]];
   return ['read about the first rule', ['explain', rule]];
 }
 

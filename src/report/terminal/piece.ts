@@ -1,5 +1,6 @@
 import type { Finding, TargetReport } from '../../core/report.js';
 import { formatLocation } from '../../json/document.js';
+import { replayCommand } from '../commands.js';
 import { type Reason, reasonCodeUnchecked, reasonUnchecked, unclearCalls } from '../coverage.js';
 import { citedCall, evidenceLines, excerptLines, observedCalls, observedInBrief } from '../evidence.js';
 import type { FormatOptions } from '../format.js';
@@ -14,6 +15,8 @@ export interface Entry extends Pick<Finding, 'severity' | 'rule' | 'message' | '
   place?: string;
   excerpt: ReturnType<typeof excerptLines>;
   evidence: string[];
+  /** For a live tool, whose calls cannot be planned again offline. */
+  replay?: string;
 }
 
 /** All that the terminal keeps of a target until the end, when it knows which are the worst. */
@@ -34,15 +37,20 @@ export interface Piece extends Digest {
 
 export function pieceOf(target: TargetReport, options: FormatOptions): Piece {
   const { width = 80, verbose } = options;
-  const entry = (finding: Finding): Entry => ({
-    severity: finding.severity,
-    rule: finding.rule,
-    message: finding.message,
-    advice: finding.advice,
-    place: finding.location && formatLocation(finding.location),
-    excerpt: excerptLines(finding),
-    evidence: evidenceLines(citedCall(target, finding), verbose ? undefined : width - EVIDENCE_MARGIN),
-  });
+  function entry(finding: Finding): Entry {
+    const { severity, rule, message, advice, location } = finding;
+    const call = citedCall(target, finding);
+    return {
+      severity,
+      rule,
+      message,
+      advice,
+      place: location && formatLocation(location),
+      excerpt: excerptLines(finding),
+      evidence: evidenceLines(call, verbose ? undefined : width - EVIDENCE_MARGIN),
+      replay: call && target.kind === 'tool' ? replayCommand(target, call, options) : undefined,
+    };
+  }
   const unlisted = options.rules ? [] : target.findings.filter((finding) => !isListed(finding, options));
   return {
     ...digestOf(target),

@@ -1,7 +1,7 @@
 import type { Call, TargetReport } from '../../../core/report.js';
 import { own } from '../../../json/values.js';
 import { clip, plural, quote } from '../../../text/words.js';
-import { chargesInWords, observedCalls, outcomeInWords, requestInWords } from '../../evidence.js';
+import { chargesInWords, madeUpInWords, observedCalls, outcomeInWords, requestInWords } from '../../evidence.js';
 import { type Content, type Markup, markup } from '../../markup.js';
 import type { Stage } from '../../trace.js';
 import { VERDICT_LABELS } from '../../wording.js';
@@ -15,7 +15,8 @@ function stage({ title, ending, value, remarks }: Stage): Markup {
     ${remarks.map((remark) => markup`<p>${textOf(remark)}</p>`)}</li>`;
 }
 
-function observedFacts({ predicted, observed }: Call): Content {
+function observedFacts(call: Call): Content {
+  const { predicted, observed } = call;
   if (!observed) return false;
   const { rows, lastRow, charges, requests = [], location, log } = observed;
   const facts: Record<string, Content> = {
@@ -23,14 +24,21 @@ function observedFacts({ predicted, observed }: Call): Content {
     Outcome: outcomeInWords(observed),
     [requests.length > 1 ? 'Requests' : 'Request']:
       requests.length > 0 && markup`<pre>${textOf(requests.map(requestInWords).join('\n'))}</pre>`,
+    'Made up': madeUpInWords(call),
     'Ended at': location && `${location.file}:${location.line}`,
     'Error code': observed.code,
+    'HTTP status': observed.httpStatus,
     'Exit code': observed.exitCode,
     Run: observed.runId,
     Status: observed.statusMessage,
-    Said: observed.message !== observed.statusMessage && textOf(observed.message),
+    [observed.isOnlyInLog ? 'Only in the log' : 'Said']: observed.message !== observed.statusMessage && textOf(observed.message),
     'Hidden failure': observed.hiddenFailure,
     'Output fault': observed.outputFault,
+    Malformed: observed.malformed,
+    Garbled: observed.garbled,
+    'First attempt': observed.firstAttempt?.message,
+    'Failed assertion': observed.failedAssertion,
+    'Saved records': observed.records?.join(', '),
     Answer: observed.answerOnlyInText && 'Its text holds what its structured part lacks.',
     Rows: observed.rowCount,
     'First rows': rows !== undefined && rows.length > 0 && jsonBlock(rows),
