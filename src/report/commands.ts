@@ -64,7 +64,9 @@ export function replayCommand(target: TargetReport, call: Call, options: FormatO
   const { id, route, arguments: args } = call;
   if (target.kind !== 'actor') {
     const { tool, replay } = target;
-    return tool && replay && commandLine(options, ['call', tool.name, args ? safeJson(args) : '--no-arguments', ...replay]);
+    return (
+      tool && replay && commandLine(options, ['call', tool.name, args ? safeJson(args) : '--no-arguments', ...replay])
+    );
   }
   const which =
     isPlannedOffline(call) || needsItsId(call)

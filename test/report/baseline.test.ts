@@ -10,7 +10,9 @@ import { examplesReport, render } from './support.js';
 const saved = async (report, format) => join(folderWith({ 'b.json': await render(report, format) }), 'b.json');
 
 test('a baseline is a small part of a report, and knows the same findings', async () => {
-  const invalid = actorFromSchema(inputSchema({ a: { type: 'colour' }, b: { editor: 'pencil' } }), { name: 'user/bad' });
+  const invalid = actorFromSchema(inputSchema({ a: { type: 'colour' }, b: { editor: 'pencil' } }), {
+    name: 'user/bad',
+  });
   const targets = [...(await loadTargets(['examples'])), invalid];
   const config = { hosts: ['all'] };
   const report = await check(targets, { config });
@@ -27,7 +29,8 @@ test('a baseline is a small part of a report, and knows the same findings', asyn
 });
 
 test('a finding of a baseline that is fixed has words again', async () => {
-  const actor = (required) => actorFromSchema(inputSchema({ days: { type: 'integer', default: 3 } }, { required }), { name: 'user/a' });
+  const actor = (required) =>
+    actorFromSchema(inputSchema({ days: { type: 'integer', default: 3 } }, { required }), { name: 'user/a' });
   const baseline = loadBaseline(await saved(await check([actor(['days'])]), 'baseline'));
   expect((await check([actor([])], { baseline })).targets[0].fixed).toMatchObject([
     { rule: 'required-with-default', message: '"days": A field is listed as optional, and refused when omitted.' },

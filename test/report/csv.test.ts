@@ -50,7 +50,9 @@ test.skipIf(process.platform === 'win32')(
       expect.arrayContaining(['required-with-default', 'host-call-fails', 'unexpected-verdict']),
     );
     for (const { replay, call } of rows) {
-      const replayed = JSON.parse(execFileSync('sh', ['-c', `${replay} --format json || true`], { cwd, encoding: 'utf8' }));
+      const replayed = JSON.parse(
+        execFileSync('sh', ['-c', `${replay} --format json || true`], { cwd, encoding: 'utf8' }),
+      );
       const { arguments: args, predicted } = found.targets[0].calls.find(({ id }) => id === call);
       expect(replayed, replay).toMatchObject({ arguments: args, verdict: predicted.verdict });
     }

@@ -120,9 +120,13 @@ describe('1,000 Actors with every host', () => {
   test('make a page of under 10 MB that leaves none out', async () => {
     const html = await render(await large(), 'html');
     expect(Buffer.byteLength(html)).toBeLessThan(10e6);
-    const packed = await Promise.all(Array.from(html.matchAll(/data-packed="([\w+/=]+)"/g), ([, text]) => unpack(text)));
+    const packed = await Promise.all(
+      Array.from(html.matchAll(/data-packed="([\w+/=]+)"/g), ([, text]) => unpack(text)),
+    );
     const bodies = packed.map((data) => targetBody(data, '/a').text);
-    expect([html.slice(html.indexOf('<body>')), ...bodies].join('').match(/<section data-part="views">/g)).toHaveLength(1000);
+    expect([html.slice(html.indexOf('<body>')), ...bodies].join('').match(/<section data-part="views">/g)).toHaveLength(
+      1000,
+    );
   });
 
   test('make Markdown that fits a comment on GitHub, and says what it leaves out', async () => {

@@ -26,7 +26,9 @@ async function expectOnlyText(text) {
     ).toEqual([]);
   }
   expect(JSON.parse(output.json).targets[0].fields[0].declared.title).toBe(text);
-  expect(JSON.parse(output.sarif).runs[0].results.length).toBe(report.targets.flatMap((t) => t.findings).filter(({ rule }) => rule !== 'value-rewritten').length);
+  expect(JSON.parse(output.sarif).runs[0].results.length).toBe(
+    report.targets.flatMap((t) => t.findings).filter(({ rule }) => rule !== 'value-rewritten').length,
+  );
   expect(['testsuites', 'testsuite', 'testcase', 'failure', 'skipped', 'system-out']).toEqual(
     expect.arrayContaining(descendants(xmlTree(output.junit))),
   );
@@ -34,7 +36,8 @@ async function expectOnlyText(text) {
   expect(output.html.match(/<script/g)).toHaveLength(1);
   const live = withoutCodeSpans(output.markdown).replace(/\\./g, '');
   expect(live).not.toMatch(/[<>[\]`@]|:\/\/|^# /m);
-  for (const line of output.github.trimEnd().split('\n')) expect(line).toMatch(/^::(error|warning|notice) (\w+=[^:,]*,?)+::/);
+  for (const line of output.github.trimEnd().split('\n'))
+    expect(line).toMatch(/^::(error|warning|notice) (\w+=[^:,]*,?)+::/);
   return output;
 }
 

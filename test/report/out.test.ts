@@ -96,5 +96,7 @@ test.each(Object.keys(WRITERS))('%s can be prepared by another writer, on anothe
 });
 
 test.each(Object.keys(SAMPLES))('the sample %s is current', async (file) => {
-  expect((await sampleText(file)) === read(file), `${file} is stale. Run: npx tsx scripts/sample-reports.ts`).toBe(true);
+  expect((await sampleText(file)) === read(file), `${file} is stale. Run: npx tsx scripts/sample-reports.ts`).toBe(
+    true,
+  );
 });

@@ -126,7 +126,12 @@ describe.skipIf(!chromiumPath)('the HTML report in Chromium', () => {
     await page.getByRole('button', { name: 'Clear' }).click();
     expect(await names(page)).toHaveLength(4);
     const rule = '#?rule=required-with-default';
-    for (const [earlier, rows] of [[`${rule}&q=page&sort=name`, 1], [`${rule}&q=page`, 1], [rule, 2], ['', 4]]) {
+    for (const [earlier, rows] of [
+      [`${rule}&q=page&sort=name`, 1],
+      [`${rule}&q=page`, 1],
+      [rule, 2],
+      ['', 4],
+    ]) {
       await page.goBack();
       await hash().toBe(earlier);
       await eventually(() => names(page)).toHaveLength(rows);
@@ -149,7 +154,9 @@ describe.skipIf(!chromiumPath)('the HTML report in Chromium', () => {
   });
 
   test('the search skips what all rows share, and unreadable targets can be filtered to', async () => {
-    const { targets } = await check([{ kind: 'unreadable', name: 'torn', path: 'examples/torn', undetermined: 'no', problems: [] }]);
+    const { targets } = await check([
+      { kind: 'unreadable', name: 'torn', path: 'examples/torn', undetermined: 'no', problems: [] },
+    ]);
     const page = await visit({ ...examples, targets: [...examples.targets, ...targets] });
     await page.getByRole('searchbox').fill('input_schema');
     expect(await names(page)).toEqual([]);
@@ -165,7 +172,8 @@ describe.skipIf(!chromiumPath)('the HTML report in Chromium', () => {
     const hasFault = ({ findings }) => findings.some(({ host, severity }) => host === 'vscode' && severity !== 'note');
     expect(report.targets.filter(hasFault)).toEqual([]);
     const fault = { rule: 'host-call-fails', host: 'vscode', message: 'In vscode.', advice: 'None.' };
-    for (const [at, severity] of ['warning', 'warning', 'note'].entries()) report.targets[at].findings.push({ ...fault, severity });
+    for (const [at, severity] of ['warning', 'warning', 'note'].entries())
+      report.targets[at].findings.push({ ...fault, severity });
     const page = await visit(report);
     await page.getByRole('searchbox').fill('vscode');
     expect(await names(page)).toEqual(['page-reader', 'city-weather']);
@@ -194,7 +202,10 @@ describe.skipIf(!chromiumPath)('the HTML report in Chromium', () => {
 
   test('the grid of hosts stays inside its card', async () => {
     const page = await visit(await reportFullOf('a'), '#?columns=hosts', { viewport: { width: 1200, height: 800 } });
-    await page.locator('td.host').first().evaluate((cell) => cell.append('wide'.repeat(60)));
+    await page
+      .locator('td.host')
+      .first()
+      .evaluate((cell) => cell.append('wide'.repeat(60)));
     await eventually(() => page.locator('.scroller').evaluate((card) => getComputedStyle(card).overflowX)).toBe('auto');
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(1200);
   });
@@ -222,7 +233,9 @@ describe.skipIf(!chromiumPath)('the HTML report in Chromium', () => {
   test("the grid of hosts leads to that host's view, whose losses are marked in the form", async () => {
     const page = await visit(examples);
     await page.getByRole('button', { name: 'Agent hosts' }).click();
-    expect((await shown(page, 'th.host')).map((text) => text.split('\n')[0])).toEqual(examples.targets[0].hosts.map(({ host }) => host));
+    expect((await shown(page, 'th.host')).map((text) => text.split('\n')[0])).toEqual(
+      examples.targets[0].hosts.map(({ host }) => host),
+    );
     await page.locator('#grid tr', { hasText: 'page-reader' }).locator('td.host').first().click();
     const pair = page.locator('.open .pair', { hasText: 'Maximum pages' });
     await eventually(() => shown(pair, '.marked')).toEqual(['required', 'default: 10', 'minimum: 1']);
@@ -256,7 +269,9 @@ describe.skipIf(!chromiumPath)('the HTML report in Chromium', () => {
     for (const report of [examples, large]) {
       const page = await visit(report, '', { javaScriptEnabled: false });
       const words = report.targets.flatMap(({ findings }) =>
-        findings.filter(({ rule }) => rule !== 'value-rewritten').flatMap((f) => [f.message, f.advice.replaceAll('`', '')]),
+        findings
+          .filter(({ rule }) => rule !== 'value-rewritten')
+          .flatMap((f) => [f.message, f.advice.replaceAll('`', '')]),
       );
       await eventually(async () => {
         const text = (await page.locator('main > :visible').allTextContents()).join();

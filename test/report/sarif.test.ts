@@ -14,7 +14,12 @@ const locations = z.array(
   only({
     physicalLocation: only({
       artifactLocation: only({ uri: z.string().regex(/^([\w.~!*'()/-]|%[\dA-F]{2})+$/) }),
-      region: only({ startLine: z.int().min(1), startColumn: z.int().min(1), endLine: z.int().min(1), endColumn: z.int().min(2) }),
+      region: only({
+        startLine: z.int().min(1),
+        startColumn: z.int().min(1),
+        endLine: z.int().min(1),
+        endColumn: z.int().min(2),
+      }),
     }),
     logicalLocations: z.array(only({ fullyQualifiedName: z.string() })),
   }),
@@ -30,7 +35,13 @@ const result = only({
 });
 const description = only({ text: z.string().min(1).max(1024) });
 const help = message.extend({ markdown: z.string().optional() });
-const rule = only({ id: z.string(), name: z.string(), shortDescription: description, fullDescription: description, help });
+const rule = only({
+  id: z.string(),
+  name: z.string(),
+  shortDescription: description,
+  fullDescription: description,
+  help,
+});
 const run = only({
   tool: only({ driver: only({ name: z.string(), version: z.string(), rules: z.array(rule) }) }),
   results: z.array(result).max(5000),
@@ -46,7 +57,8 @@ const run = only({
 const runOf = (text) =>
   only({ $schema: z.url(), version: z.literal('2.1.0'), runs: z.tuple([run]) }).parse(JSON.parse(text)).runs[0];
 
-const fingerprints = ({ results }) => results.map(({ partialFingerprints }) => partialFingerprints.primaryLocationLineHash);
+const fingerprints = ({ results }) =>
+  results.map(({ partialFingerprints }) => partialFingerprints.primaryLocationLineHash);
 
 test.each([
   ['the examples', () => examplesReport({ config: { hosts: ['all'] } })],

@@ -54,7 +54,8 @@ test('a hundred Actors fit in 150 lines of 80 columns, whatever they get wrong',
 
 test('a repeated rule gets a few examples, and --rule, --verbose and a single Actor give the rest', async () => {
   const all = hundred.targets.flatMap(({ findings }) => findings.filter(({ rule }) => rule === 'hidden-constraint'));
-  const count = async (report, options) => (await terminal(report, { ...options, width: 500 })).split('neither the listing').length - 1;
+  const count = async (report, options) =>
+    (await terminal(report, { ...options, width: 500 })).split('neither the listing').length - 1;
   expect(await count(hundred)).toBeLessThanOrEqual(3);
   expect(await count(hundred, { rules: ['hidden-constraint'] })).toBe(all.length);
   expect(await count(hundred, { verbose: true })).toBe(all.length);
@@ -95,13 +96,19 @@ test('each reason for unchecked code is given once, unless all is asked for', as
 test("a live tool's finding has the command that sends its call again", async () => {
   const tool = { name: 'find', description: 'Finds a note.', inputSchema: { type: 'object' } };
   const [target] = (await check([{ kind: 'tool', name: 'find', tool, problems: [] }])).targets;
-  const live = { ...target, replay: ['--', 'node', 'my server.js'], findings: [finding('tool-crashes', { call: 'empty' })] };
+  const live = {
+    ...target,
+    replay: ['--', 'node', 'my server.js'],
+    findings: [finding('tool-crashes', { call: 'empty' })],
+  };
   expect(await terminal(await collectReport([live]))).toContain("firstcall call find '{}' -- node 'my server.js'");
 });
 
 test('a boxed table of many rows is drawn as one', () => {
   const rows = Array.from({ length: 45 }, (_, at) => [`row ${at}`, '検索 '.repeat(at)]);
-  const lines = drawBoxedTable({ head: ['A', 'B'], rows, widths: [8, 20] }).trimEnd().split('\n');
+  const lines = drawBoxedTable({ head: ['A', 'B'], rows, widths: [8, 20] })
+    .trimEnd()
+    .split('\n');
   expect(new Set(lines.map((line) => stringWidth(line))).size).toBe(1);
   expect(lines.map((line) => line[0]).join('')).toMatch(/^┌(│+├){45}│+└$/);
 });

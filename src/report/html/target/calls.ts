@@ -31,7 +31,8 @@ function observedFacts(call: Call): Content {
     'Exit code': observed.exitCode,
     Run: observed.runId,
     Status: observed.statusMessage,
-    [observed.isOnlyInLog ? 'Only in the log' : 'Said']: observed.message !== observed.statusMessage && textOf(observed.message),
+    [observed.isOnlyInLog ? 'Only in the log' : 'Said']:
+      observed.message !== observed.statusMessage && textOf(observed.message),
     'Hidden failure': observed.hiddenFailure,
     'Output fault': observed.outputFault,
     Malformed: observed.malformed,
