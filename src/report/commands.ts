@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { delimiter, join, sep } from 'node:path';
 import { hostCalls } from '../../probes/host-calls.js';
 import { builtInProbes } from '../../probes/index.js';
+import { isFrom } from '../core/calls.js';
 import type { Call, TargetReport } from '../core/report.js';
 import { REDACTED } from '../secrets/redact.js';
 import { packageFile } from '../system/package.js';
@@ -49,11 +50,12 @@ export function targetWord({ name, path }: Pick<TargetReport, 'name' | 'path'>):
   return path?.replace(/^-/, './-') ?? `apify:${name}`;
 }
 
-/** `firstcall call --id` plans these again by itself. The others need a host, a run or a user's own probe. */
-const isPlannedOffline = ({ probe }: Call) =>
-  builtInProbes.some(
-    ({ name, depths }) => name === probe && name !== hostCalls.name && (depths?.includes('schema') ?? true),
-  );
+/** Whether `firstcall call --id` plans the same call by itself. Others need a host, a run or a user's own probe. */
+function isPlannedAgain(call: Call, { depth }: TargetReport): boolean {
+  const probe = builtInProbes.find((candidate) => isFrom(call, candidate));
+  if (!probe || probe === hostCalls) return false;
+  return depth === 'dry-run' || (probe.depths?.includes('schema') ?? true);
+}
 
 /** Whether a call is more than the arguments that a report shows of it. */
 const needsItsId = ({ arguments: args, upstream, withoutDefault }: Call) =>
@@ -65,11 +67,18 @@ export function replayCommand(target: TargetReport, call: Call, options: FormatO
   if (target.kind !== 'actor') {
     const { tool, replay } = target;
     return (
-      tool && replay && commandLine(options, ['call', tool.name, args ? safeJson(args) : '--no-arguments', ...replay])
+      tool &&
+      replay &&
+      commandLine(options, [
+        'call',
+        tool.name,
+        ...(args ? ['--args', safeJson(args)] : ['--without-arguments']),
+        ...replay,
+      ])
     );
   }
   const which =
-    isPlannedOffline(call) || needsItsId(call)
+    isPlannedAgain(call, target) || needsItsId(call)
       ? ['--id', id]
       : ['--args', safeJson(args), ...(route === 'tool' ? [] : ['--route', route])];
   return commandLine(options, ['call', targetWord(target), ...which, ...(options.invocation?.flags ?? [])]);

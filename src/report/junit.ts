@@ -1,4 +1,5 @@
 import { type Finding, SEVERITIES, type TargetReport } from '../core/report.js';
+import { isUnchecked } from '../engine/summary.js';
 import { formatLocation } from '../json/document.js';
 import { plural } from '../text/words.js';
 import { modelledServerOf } from './answer.js';
@@ -13,7 +14,7 @@ import { hostsInWords, tokensInWords } from './wording.js';
 
 interface TestCase {
   name: string;
-  ending?: 'failure' | 'skipped';
+  ending?: 'failure' | 'error' | 'skipped';
   message?: string;
   details?: string;
   file?: string;
@@ -52,7 +53,7 @@ function casesOf(target: TargetReport, options: FormatOptions): TestCase[] {
   });
   const unchecked = reasonUnchecked(target);
   if (unchecked) {
-    const ending = failOn === 'undetermined' && target.accepted === undefined ? 'failure' : 'skipped';
+    const ending = !isUnchecked(target) ? 'skipped' : failOn === 'undetermined' ? 'failure' : 'error';
     cases.unshift({ name: 'first call', ending, message: `Could not tell: ${unchecked.text}` });
   } else if (!target.findings.some(({ severity }) => failing.includes(severity))) {
     cases.unshift({ name: 'first call', details: `${plural(target.calls.length, 'call')}, no error.` });
@@ -79,8 +80,8 @@ const factsOf = (target: TargetReport, options: FormatOptions): string[] => [
 /** A test without the start of its tag, which holds the suite's name. */
 function testCase({ name, ending, message, details, file }: TestCase): string {
   const body =
-    ending === 'failure'
-      ? markup`<failure message="${message}">${details}</failure>`
+    ending === 'failure' || ending === 'error'
+      ? markup`<${ending} message="${message}">${details}</${ending}>`
       : [ending && markup`<skipped message="${message}"/>`, details && markup`<system-out>${details}</system-out>`];
   return markup`name="${name}"${file && markup` file="${file}"`}>${body}</testcase>\n`.text;
 }
@@ -98,7 +99,7 @@ function suiteOf(target: TargetReport, options: FormatOptions): Suite {
   const count = (ending: TestCase['ending']) => cases.filter((test) => test.ending === ending).length;
   return {
     name: target.name,
-    totals: `tests="${cases.length}" failures="${count('failure')}" errors="0" skipped="${count('skipped')}"`,
+    totals: `tests="${cases.length}" failures="${count('failure')}" errors="${count('error')}" skipped="${count('skipped')}"`,
     tests: cases.map((test) => testCase({ ...test, name: testName(test.name) })),
     output: markup`<system-out>${factsOf(target, options).join('\n')}</system-out>\n`.text,
   };

@@ -103,7 +103,7 @@ test.each(['table', 'sarif', 'markdown', 'html'])('%s gives the note that every 
   const report = await examplesReport();
   expect(report.summary.byRule['value-rewritten']).toBeGreaterThan(1);
   const text = await render(report, name);
-  expect([text.match(/no schema can change it/g).length, text.includes('A null for')]).toEqual([1, false]);
+  expect([text.match(/no schema can change it/g).length, text.includes('The server coerces')]).toEqual([1, false]);
 });
 
 test.each(FORMAT_NAMES)('%s is the same from run to run', async (name) => {

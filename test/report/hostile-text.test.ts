@@ -29,7 +29,7 @@ async function expectOnlyText(text) {
   expect(JSON.parse(output.sarif).runs[0].results.length).toBe(
     report.targets.flatMap((t) => t.findings).filter(({ rule }) => rule !== 'value-rewritten').length,
   );
-  expect(['testsuites', 'testsuite', 'testcase', 'failure', 'skipped', 'system-out']).toEqual(
+  expect(['testsuites', 'testsuite', 'testcase', 'failure', 'error', 'skipped', 'system-out']).toEqual(
     expect.arrayContaining(descendants(xmlTree(output.junit))),
   );
   expect(tagsIn(output.html)).not.toContain('img');

@@ -33,7 +33,7 @@ test('findings that the baseline knows fail nothing', async () => {
 });
 
 test.each([
-  ['error', 'skipped'],
+  ['error', 'error'],
   ['undetermined', 'failure'],
 ])('with --fail-on %s, a target that could not be judged is marked "%s"', async (failOn, tag) => {
   const { children } = xmlTree(await render(await reportFullOf('no reason'), 'junit', { failOn }));

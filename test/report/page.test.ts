@@ -5,7 +5,7 @@ import { portfolio } from '../../bench/portfolio.js';
 import { chromiumPath, launchChromium } from '../../scripts/chromium.js';
 import { actorFromSchema, check } from '../../src/index.js';
 import { folderWith, inputSchema } from '../support/fixtures.js';
-import { examplesReport, HOSTILE, observedReport, render, reportFullOf } from './support.js';
+import { examplesReport, HOSTILE, observedReport, render, reportFullOf, stated } from './support.js';
 
 const eventually = (read) => expect.poll(read, { timeout: 30_000 });
 
@@ -155,7 +155,7 @@ describe.skipIf(!chromiumPath)('the HTML report in Chromium', () => {
 
   test('the search skips what all rows share, and unreadable targets can be filtered to', async () => {
     const { targets } = await check([
-      { kind: 'unreadable', name: 'torn', path: 'examples/torn', undetermined: 'no', problems: [] },
+      { kind: 'unreadable', name: 'torn', path: 'examples/torn', doubt: stated('no'), problems: [] },
     ]);
     const page = await visit({ ...examples, targets: [...examples.targets, ...targets] });
     await page.getByRole('searchbox').fill('input_schema');

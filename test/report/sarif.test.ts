@@ -79,10 +79,10 @@ test('a result points at its field, and keeps its fingerprint when lines move an
   const before = await logOf({ query: { default: 'boots' } });
   const after = await logOf({ added: { type: 'boolean' }, query: { default: 'shoes' } });
   const artifactLocation = { uri: 'my%20actor/.actor/input_schema.json' };
-  const endColumn = '    "query": {'.length + 1;
+  const endColumn = '      "default": "boots"'.length + 1;
   expect([before, after].map(({ results }) => results[0].locations[0].physicalLocation)).toEqual([
-    { artifactLocation, region: { startLine: 6, startColumn: 5, endLine: 6, endColumn } },
-    { artifactLocation, region: { startLine: 11, startColumn: 5, endLine: 11, endColumn } },
+    { artifactLocation, region: { startLine: 11, startColumn: 7, endLine: 11, endColumn } },
+    { artifactLocation, region: { startLine: 16, startColumn: 7, endLine: 16, endColumn } },
   ]);
   expect(fingerprints(after)[0]).toBe(fingerprints(before)[0]);
 });

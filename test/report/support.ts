@@ -39,6 +39,8 @@ export const OBSERVED = {
   log: 'INFO starting\nINFO the last words\n',
 };
 
+export const stated = (reason) => ({ code: 'stated', data: { reason } });
+
 /** A report in which this text stands wherever an author, a server or a run can put some. */
 export async function reportFullOf(text) {
   const schema = inputSchema(
@@ -59,7 +61,7 @@ export async function reportFullOf(text) {
     [
       actorFromSchema(schema, { name: 'user/hostile', description: text }),
       { kind: 'tool', name: text, tool, problems: [] },
-      { kind: 'unreadable', name: 'unreadable', path: text, undetermined: text, problems: [] },
+      { kind: 'unreadable', name: 'unreadable', path: text, doubt: stated(text), problems: [] },
     ],
     { config },
   );

@@ -9,7 +9,7 @@ import { digestOf } from '../../src/report/target-status.js';
 import { RULE_IDS } from '../../src/rules/index.js';
 import { drawBoxedTable } from '../../src/text/table.js';
 import { inputSchema } from '../support/fixtures.js';
-import { examplesReport, OBSERVED, render } from './support.js';
+import { examplesReport, OBSERVED, render, stated } from './support.js';
 
 const terminal = (report, options = {}) => render(report, 'table', { verbose: false, width: 80, ...options });
 const hundred = await check(portfolio(100));
@@ -101,7 +101,9 @@ test("a live tool's finding has the command that sends its call again", async ()
     replay: ['--', 'node', 'my server.js'],
     findings: [finding('tool-crashes', { call: 'empty' })],
   };
-  expect(await terminal(await collectReport([live]))).toContain("firstcall call find '{}' -- node 'my server.js'");
+  expect(await terminal(await collectReport([live]))).toContain(
+    "firstcall call find --args '{}' -- node 'my server.js'",
+  );
 });
 
 test('a boxed table of many rows is drawn as one', () => {
@@ -121,7 +123,7 @@ describe('assertPasses', () => {
   });
 
   test('throws where something was not checked', async () => {
-    const report = await check([{ kind: 'unreadable', name: 'torn', undetermined: 'it is torn', problems: [] }]);
+    const report = await check([{ kind: 'unreadable', name: 'torn', doubt: stated('it is torn'), problems: [] }]);
     expect(() => assertPasses(report)).toThrow('torn: it is torn');
   });
 });

@@ -1,16 +1,13 @@
 import { keptDescription } from '../../apify/listed-field.js';
-import type { Call, Field, TargetReport } from '../../core/report.js';
+import type { Field, TargetReport } from '../../core/report.js';
 import { formatLocation } from '../../json/document.js';
 import type { Tool } from '../../json/schema.js';
 import { lostInListing } from '../agent-view.js';
-import { replayCommand } from '../commands.js';
-import { reasonCallUnclear } from '../coverage.js';
 import { distinctNames } from '../distinct-names.js';
-import { endingOf } from '../endings.js';
 import type { FormatOptions } from '../format.js';
 import { isGeneralNote } from '../target-status.js';
-import { traceStages } from '../trace.js';
-import type { CallData, TargetData } from './target/data.js';
+import { describeCall } from './describe-call.js';
+import type { TargetData } from './target/data.js';
 
 function descriptionCut({ declared, required }: Field): number | null {
   const { text, isCut } = keptDescription(declared, required);
@@ -33,21 +30,10 @@ export function describeTarget(target: TargetReport, options: FormatOptions): Ta
     }));
   const cited = new Set(findings.map(({ call }) => call));
 
-  function describeCall(call: Call): CallData {
-    const { label, tone } = endingOf(call, target);
-    const reason = reasonCallUnclear(call)?.text;
-    if (!cited.has(call.id) && !call.observed && tone !== 'bad') return { label, tone, reason };
-    // A report keeps the values at the later stages only for the calls that a finding cites.
-    const stages = traceStages(call, target.fields).filter(
-      ({ ending, value, remarks }) => ending !== 'passed' || value || remarks.length > 0,
-    );
-    return { label, tone, reason, stages, replay: replayCommand(target, call, options) };
-  }
-
   const hosts = target.hosts?.map((view) => ({ ...view, tool: shownPart(view.tool) }));
   return {
-    target: { ...target, tool: shownPart(target.tool), hosts, findings },
-    calls: target.calls.map(describeCall),
+    target: { ...target, tool: shownPart(target.tool), hosts, calls: [], findings },
+    calls: target.calls.map((call) => describeCall(target, call, cited.has(call.id), options)),
     losses: lostInListing(target),
     cuts: target.fields.map((field) => (target.kind === 'actor' ? descriptionCut(field) : null)),
     folder: options.invocation?.folder,

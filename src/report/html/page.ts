@@ -53,7 +53,7 @@ interface Piece {
   heading: string;
   /** A TargetData, as deflated JSON in base64. */
   packed: string;
-  /** What stays readable, and searchable, of a packed target. */
+  /** Its errors and warnings, which stay readable and searchable when it is packed. */
   findings: { text: string; advice: string }[];
   setAside: string;
 }
@@ -64,11 +64,13 @@ function pieceOf(target: TargetReport, options: FormatOptions): Piece {
   return {
     row,
     heading: targetHeading(target, row).text,
-    packed: deflateSync(JSON.stringify(data), { level: 3 }).toString('base64'),
-    findings: data.target.findings.map((finding) => ({
-      text: markup`${findingLabels(finding)} <span class="message">${finding.message}</span>`.text,
-      advice: finding.advice,
-    })),
+    packed: deflateSync(JSON.stringify(data)).toString('base64'),
+    findings: data.target.findings
+      .filter(({ severity }) => severity !== 'note')
+      .map((finding) => ({
+        text: markup`${findingLabels(finding)} <span class="message">${finding.message}</span>`.text,
+        advice: finding.advice,
+      })),
     setAside: markup`${setAside(target)}`.text,
   };
 }

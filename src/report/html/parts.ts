@@ -39,7 +39,7 @@ function laidOut(value: unknown, indent = ''): string {
   return `${line[0]}\n${lines.join(',\n')}\n${indent}${line.at(-1)}`;
 }
 
-export const jsonBlock = (value: unknown): Markup => markup`<pre>${clip(laidOut(value), LONGEST_BLOCK)}</pre>`;
+export const jsonText = (value: unknown): string => clip(laidOut(value), LONGEST_BLOCK);
 
 /** Advice, in which commands stand in backticks. */
 export const withCode = (text: string): Content =>

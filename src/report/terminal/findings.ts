@@ -11,10 +11,12 @@ type Listed = Entry & { target: Labelled };
 type Group = [Listed, ...Listed[]];
 
 export interface Detail {
-  /** How many findings of each rule are shown. */
+  /** How many findings of each rule are shown. With none, the rule's summary is. */
   examples: Record<Severity, number>;
   /** Whether each comes with its source lines and with what was seen of its call. */
   evidence: boolean;
+  /** The severities whose examples are cut to two lines, and have no place and no fix. */
+  clipped: readonly Severity[];
 }
 
 function excerptText({ width, dim }: Screen, { excerpt }: Entry): string {
@@ -39,6 +41,11 @@ function entryText(screen: Screen, entry: Listed, { evidence }: Detail): string 
   return place + message + excerptText(screen, entry) + facts.join('') + replay;
 }
 
+function clippedText({ wrap, width }: Screen, { target, message }: Listed): string {
+  const [first, ...rest] = wrap(`${target.name}: ${message}`, '    ').trim().split('\n    ');
+  return `  ${first}\n${rest.length > 0 ? `${clipToWidth(`    ${rest.join(' ')}`, width)}\n` : ''}`;
+}
+
 /** One from each target before a second from any, so that a few examples show more than the worst target. */
 function examplesOf(group: Group, most: number): Listed[] {
   if (group.length <= most) return group;
@@ -56,6 +63,7 @@ function groupText(screen: Screen, group: Group, detail: Detail): string {
   const cut = shown.length > 0 && shown.length < group.length ? `, ${shown.length} shown` : '';
   const heading = `${paint(bold(severity))} ${bold(rule)} ${dim(`(${count}${cut})`)}\n`;
   if (shown.length === 0) return heading + wrap(ruleSummary(rule), '  ');
+  if (detail.clipped.includes(severity)) return heading + shown.map((entry) => clippedText(screen, entry)).join('');
   const byAdvice = groupBy(shown, ({ advice }) => advice).map(
     (entries) =>
       entries.map((entry) => entryText(screen, entry, detail)).join('') +
@@ -74,8 +82,8 @@ export function groupFindings({ targets }: Screen): Group[] {
 }
 
 export function findingsText(screen: Screen, groups: Group[], detail: Detail): string {
-  // Rules that show no example take two lines each, and stand together.
-  const isBrief = (group: Group | undefined) => group !== undefined && detail.examples[group[0].severity] === 0;
+  // Rules that take only a few lines stand together.
+  const isBrief = (group: Group | undefined) => group !== undefined && detail.clipped.includes(group[0].severity);
   const gapBefore = (at: number) => (at === 0 || (isBrief(groups[at - 1]) && isBrief(groups[at])) ? '' : '\n');
   return groups.map((group, at) => gapBefore(at) + groupText(screen, group, detail)).join('');
 }

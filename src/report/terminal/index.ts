@@ -1,4 +1,4 @@
-import type { Summary } from '../../core/report.js';
+import type { Severity, Summary } from '../../core/report.js';
 import { answerInWords, hasActors, modelInWords, restInWords, totalsInWords } from '../answer.js';
 import type { Format } from '../format.js';
 import { type Detail, findingsText, groupFindings, notesText } from './findings.js';
@@ -12,24 +12,30 @@ const MOST_LINES = 150;
 
 type Layout = Detail & { rows: number };
 
-const layout = (rows: number, error: number, warning: number, evidence = false): Layout => ({
-  rows,
-  examples: { error, warning, note: warning },
-  evidence,
-});
+const FULL: Layout = {
+  rows: Infinity,
+  examples: { error: Infinity, warning: Infinity, note: Infinity },
+  evidence: true,
+  clipped: [],
+};
 
-const FULL = layout(Infinity, Infinity, Infinity, true);
+function summaryLayout(rows: number, error: number, warning: number, ...clipped: Severity[]): Layout {
+  return { rows, examples: { error, warning, note: warning }, evidence: false, clipped };
+}
 
-/** The first that fits is used. */
+/** From the most detail to the least. The first that fits is used. */
 const SUMMARIES = [
-  layout(60, 3, 3, true),
-  layout(60, 3, 2),
-  layout(60, 2, 1),
-  layout(40, 2, 0),
-  layout(40, 1, 0),
-  layout(25, 1, 0),
-  layout(15, 1, 0),
-  layout(15, 0, 0),
+  { ...summaryLayout(60, 3, 3), evidence: true },
+  summaryLayout(60, 3, 2),
+  summaryLayout(60, 3, 2, 'warning'),
+  summaryLayout(60, 2, 2, 'warning'),
+  summaryLayout(60, 2, 1, 'warning'),
+  summaryLayout(60, 1, 1, 'warning'),
+  summaryLayout(60, 2, 1, 'error', 'warning'),
+  summaryLayout(60, 1, 1, 'error', 'warning'),
+  summaryLayout(40, 1, 1, 'error', 'warning'),
+  summaryLayout(25, 1, 0, 'error', 'warning'),
+  summaryLayout(15, 0, 0, 'error', 'warning'),
 ];
 
 function answerText({ targets, bold, red, yellow, green, wrap }: Screen): string {

@@ -18,12 +18,11 @@ function excerpt(finding: Finding): Content {
 
 function card(data: TargetData, finding: FindingData, id: string): Markup {
   const { severity, rule, field, host, message, advice, key, place } = finding;
-  const at = data.target.calls.findIndex((call) => call.id === finding.call);
-  const call = data.target.calls[at];
+  const call = data.calls.find(({ id }) => id === finding.call);
   const traced =
-    call &&
+    call?.trace &&
     markup`<details${severity !== 'note' && ' open'}><summary>The call <code>${call.id}</code></summary>
-      ${trace(data, at)}</details>`;
+      ${trace(call.trace, data.folder)}</details>`;
   const query = new URLSearchParams({ finding: key, ...(host && { host }) });
   return markup`<div class="card finding" data-finding="${key}" data-rule="${rule}" data-field="${field}" data-host="${host}" data-probe="${call?.probe}">
     <header><h4>${findingLabels(finding)} <a href="#${id}?${String(query)}" title="Link to this finding" aria-label="Link to this finding">#</a></h4>

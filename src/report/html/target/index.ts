@@ -7,11 +7,11 @@ import { findingsSection } from './findings.js';
 import { viewsSection } from './views.js';
 
 export function targetBody(data: TargetData, id: string): Markup {
-  const { fields, findings, calls, rejectedBy = [] } = data.target;
+  const { fields, findings, rejectedBy = [] } = data.target;
   const parts = [
     { part: 'findings', count: findings.length, noun: 'finding' },
     { part: 'views', count: fields.length, noun: 'field' },
-    { part: 'calls', count: calls.length, noun: 'call' },
+    { part: 'calls', count: data.calls.length, noun: 'call' },
   ];
   const links = parts.map(({ part, count, noun }) =>
     count > 0 ? markup`<a href="#${id}?part=${part}">${plural(count, noun)}</a>` : markup`<span>no ${noun}s</span>`,
