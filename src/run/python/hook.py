@@ -23,9 +23,10 @@ class Run:
     """How far the run has come, and what stand-ins have had to do with it."""
 
     has_input = has_request = is_ended = False
-    calls = decisions = 0
+    calls = 0  # The requests that only a stand-in saw, and that have no answer.
+    decisions = 0  # How often the code went by a made-up result.
     texts = ()  # The input's text values.
-    used = None  # The last package whose stand-in was called.
+    used = None  # The last package whose stand-in was used.
     given_input = None  # A package that was handed values to work on, and may have changed or refused them.
     branched = None  # A package whose made-up result on the input decided which way the code went.
     gap = None  # Something else that the platform has and this machine may lack.
@@ -101,7 +102,8 @@ def cause_of(error):
         return Run.used
     # Since Python 3.14, an annotation may name what is not defined yet.
     is_annotation = isinstance(error, NameError) and TARGET["version"] >= [3, 14] and not Run.has_input
-    is_from_package = isinstance(error, ImportError) and error.name and not is_own(error.path or "<") or text.startswith("module '")
+    is_missing = isinstance(error, ImportError) and error.name and not is_own(error.path or "<")
+    is_from_package = is_missing or text.startswith("module '")
     if TARGET["version"] > list(sys.version_info[:2]) and (is_odd or is_annotation or is_from_package):
         Run.gap = "Python %d.%d" % tuple(TARGET["version"])
     elif is_from_package or isinstance(error, (FileNotFoundError, PermissionError)):
@@ -158,8 +160,12 @@ def note_ending(error):
 QUIET_PACKAGES = re.compile(r"dotenv|loguru|structlog|rich|colorama|sentry_sdk|urllib3|nest_asyncio|uvloop|apify$")
 LOCAL_PACKAGES = re.compile(r"(bs4|lxml|parsel|pandas|polars|numpy|regex|jmespath|dateparser|tenacity|nltk|yarl|furl|"
                             r"uvicorn|hypercorn|flask|fastapi|starlette|mcp|fastmcp|typer|click|fire|pydantic)$")
-VISIT = re.compile(r"(%s|goto|request|open|visit|navigate|a?fetch|a?run|read_\w+|extract_info|parse)$" % "|".join(HTTP_METHODS))
-SERVICE = re.compile(r"(^|_)a?(run|invoke|stream|kickoff|generate|chat|completions?|crawl|scrape|search|fetch|download|translate)(_|$)")
+VISIT = re.compile("(" + "|".join(HTTP_METHODS) + r"|goto|request|open|visit|navigate|a?fetch|a?run|read_\w+|"
+                   r"extract_info|parse)$")
+SERVICE = re.compile(r"(^|_)a?(run|invoke|stream|kickoff|generate|chat|completions?|crawl|scrape|search|fetch|"
+                     r"download|translate)(_|$)")
+ERROR_NAME = re.compile(r"\.([A-Z]\w*(Error|Exception|Warning)|Error|Timeout|(errors?|exceptions)\.[A-Z]\w*)$")
+DECORATED = (types.FunctionType, type, classmethod, property)
 CLIENT = re.compile(r"(Client|Api|API)(Async)?\(|\b(api_key|token|client_id|credentials)=")
 TYPING = ("fill", "type", "send_keys", "press_sequentially", "select_option")
 
@@ -194,7 +200,7 @@ def needs(result, decides=True):
             Run.given_input = self._package
             if decides and any(text in self._text for text in Run.texts):
                 Run.branched = self._package
-        elif decides:
+        elif decides and is_own(sys._getframe(1).f_code.co_filename):
             Run.gap = self._package
         return result(self)
 
@@ -214,13 +220,13 @@ class StandIn:
     def __getattr__(self, name):
         if name.startswith("_"):
             raise AttributeError(f"StandIn has no {name}")
-        is_error = re.search(r"^[A-Z]\w*(Error|Exception|Warning)$|^(Error|Timeout)$", name) or re.search(r"\.(errors?|exceptions)$", self._name)
+        is_error = ERROR_NAME.search(f"{self._name}.{name}")
         child = error_class(name) if is_error else StandIn(f"{self._name}.{name}", f"{self._text}.{name}", self._is_answer)
         return vars(self).setdefault(name, child)
 
     def __call__(self, /, *args, **options):
         is_class = self._name.rsplit(".", 1)[-1][:1].isupper()
-        if len(args) == 1 and not (options or is_class) and isinstance(args[0], (types.FunctionType, type, classmethod, property)):
+        if len(args) == 1 and not (options or is_class) and isinstance(args[0], DECORATED):
             Run.used = self._package
             if Run.has_input and self._name.endswith(("apply", "map", "run")):
                 Run.given_input = self._package
@@ -239,12 +245,15 @@ class StandIn:
         verb = self._name.rsplit(".", 1)[-1]
         if args or any(isinstance(value, (str, list, dict)) for value in options.values()):
             Run.given_input = self._package
-        url = next((arg for arg in (*args[:2], options.get("url")) if isinstance(arg, str) and re.match("https?://", arg)), None)
+        texts = [arg for arg in (*args[:2], options.get("url")) if isinstance(arg, str)]
+        url = next((arg for arg in texts if re.match("https?://", arg)), None)
+        asks_model = "model" in options and {"messages", "input", "prompt", "contents"} & options.keys()
         if url and VISIT.match(verb):
-            note_request(verb.upper() if verb in HTTP_METHODS else "GET", url, text if len(args) > 1 or "params" in options else None)
+            body = text if len(args) > 1 or "params" in options else None
+            note_request(verb.upper() if verb in HTTP_METHODS else "GET", url, body)
         elif verb in TYPING and Run.calls:
             note_request("TYPE", self._name, describe(args))
-        elif SERVICE.search(verb) and "'" in text or "model" in options and {"messages", "input", "prompt", "contents"} & {*options}:
+        elif SERVICE.search(verb) and "'" in text or asks_model:
             if not LOCAL_PACKAGES.match(self._package):
                 note_request("CALL", self._name, text)
 
@@ -342,11 +351,13 @@ class StandInModel(StandInBase):
 
     def __init_subclass__(cls, **_):
         own = vars(cls)
-        names = [name for name in (cls.__annotations__ if sys.version_info >= (3, 10) else own.get("__annotations__", ())) if name[0] != "_"]
-        fields = {name: own[name] if type(own.get(name)) is StandInField else StandInField(own.get(name, ...)) for name in names}
+        names = cls.__annotations__ if sys.version_info >= (3, 10) else own.get("__annotations__", ())
+        values = {name: own.get(name, ...) for name in names if not name.startswith("_")}
+        fields = {name: value if type(value) is StandInField else StandInField(value) for name, value in values.items()}
         functions = {name: getattr(value, "__func__", value) for name, value in own.items()}
         cls.model_fields = {**cls.model_fields, **fields}
-        cls._validators = {**cls._validators, **{k: f for k, f in functions.items() if inspect.isfunction(f) and hasattr(f, "validates")}}
+        marked = {name: check for name, check in functions.items() if inspect.isfunction(check) and hasattr(check, "validates")}
+        cls._validators = {**cls._validators, **marked}
 
     def __init__(self, **given):
         Run.used = "pydantic"
@@ -363,7 +374,8 @@ class StandInModel(StandInBase):
                 value = rules["default_factory"]() if "default_factory" in rules else rules["default"]
             else:
                 for check in [check for check, names, _ in checks if name in names]:
-                    value = check(*(type(self), value, PartialStandIn(data=vars(self), field_name=name))[: check.__code__.co_argcount])
+                    info = PartialStandIn(data=vars(self), field_name=name)
+                    value = check(*(type(self), value, info)[: check.__code__.co_argcount])
             size = len(value) if isinstance(value, (str, list)) else value
             low, high = rules.get("ge", rules.get("min_length", size)), rules.get("le", rules.get("max_length", size))
             if Run.has_input and (value is ... or isinstance(size, (int, float)) and not low <= size <= high):
@@ -402,7 +414,8 @@ class StandInStatusError(StandInHttpError):
 
 @functools.lru_cache(None)
 def error_class(name):
-    return type(name, (Warning if name.endswith("Warning") else Exception,), {"__getattr__": StandInClass.__getattr__, "_origin": name})
+    base = Warning if name.endswith("Warning") else Exception
+    return type(name, (base,), {"__getattr__": StandInClass.__getattr__, "_origin": name})
 
 
 def gateway_socket():
@@ -422,7 +435,8 @@ def begin_request(method, url, headers=None, body=None):
     connection.sock = gateway_socket()
     headers = {str(key).title(): str(value).encode() for key, value in dict(headers or {}).items() if value is not None}
     escaped = re.sub(r"[^!-~]+", lambda text: "".join(f"%{byte:02X}" for byte in text[0].encode()), url.split("#")[0])
-    connection.request(method, escaped, body.encode() if isinstance(body, str) else body, {**headers, "Accept-Encoding": "identity"})
+    headers["Accept-Encoding"] = "identity"
+    connection.request(method, escaped, body.encode() if isinstance(body, str) else body, headers)
 
     def finish(redirects=10):
         try:
@@ -479,7 +493,8 @@ class StandInClient(PartialStandIn):
             content, headers["Content-Type"] = urlencode(data, doseq=True), "application/x-www-form-urlencoded"
         if options.get("auth") or options.get("cookies") or options.get("files"):
             Run.gap = self._package
-        return begin_request(method.upper(), url + ("&" if "?" in url else "?") * bool(query) + query, headers, content or data)
+        url += ("&" if "?" in url else "?") + query if query else ""
+        return begin_request(method.upper(), url, headers, content or data)
 
     def request(self, *args, **options):
         return self.begin(*args, **options)()
@@ -499,10 +514,12 @@ class StandInAiohttpSession(StandInAsyncClient):
         async def answer(_=None):
             response = await StandInAsyncClient.request(self, *args, **options)
             text, parse = response.text, response.json
-            vars(response).update(text=lambda *_, **__: ready(text), json=lambda **_: ready(parse()), read=lambda: ready(response.content))
+            response.text, response.json = lambda *_, **__: ready(text), lambda **_: ready(parse())
+            response.read = lambda: ready(response.content)
             return response
 
-        return type("StandInRequest", (PartialStandIn,), {"__await__": lambda _: answer().__await__(), "__aenter__": answer})()
+        uses = {"__await__": lambda _: answer().__await__(), "__aenter__": answer}
+        return type("StandInRequest", (PartialStandIn,), uses)()
 
 
 def shortcut(method):
@@ -566,7 +583,8 @@ def redirect_httpx(httpx):
                 response = finish(redirects=0)
             except StandInRefusal as error:
                 raise faithful(httpx.ConnectError(str(error))) from None
-            return httpx.Response(response.status, headers=response.headers.items(), stream=httpx.ByteStream(response.content))
+            body = httpx.ByteStream(response.content)
+            return httpx.Response(response.status, headers=response.headers.items(), stream=body)
 
         return answer
 
@@ -625,6 +643,8 @@ def hand_over(value):
 
 class StandInDataset(PartialStandIn):
     async def push_data(self, data, *_, **__):
+        if Run.calls or Run.has_request and Run.given_input:  # The rows would hold what a stand-in made up.
+            stop()
         for row in data if isinstance(data, list) else [data] * bool(data):
             # JSON has no NaN, which Python writes all the same.
             self.rows.append(json.loads(json.dumps(row, default=str), parse_constant=lambda _: None))
@@ -642,7 +662,7 @@ class StandInDataset(PartialStandIn):
 class StandInStore(PartialStandIn):
     async def get_value(self, key, default_value=None):
         if key == "INPUT" and self.name is None:
-            with open(os.path.join(os.environ["APIFY_LOCAL_STORAGE_DIR"], "key_value_stores", "default", "INPUT.json"), "rb") as file:
+            with open(os.environ["APIFY_LOCAL_STORAGE_DIR"] + "/key_value_stores/default/INPUT.json", "rb") as file:
                 return hand_over(json.load(file))
         return self.values.get(key, default_value)
 
@@ -662,8 +682,8 @@ class StandInCrawlRequest(PartialStandIn):
     def from_url(cls, url, *, method="GET", label=None, user_data=None, headers=None, payload=None, unique_key=None, **_):
         if not re.match(r"\s*https?://[^/]", str(url), re.I):
             raise faithful(ValueError(f"Input should be a valid URL: {url!r}"))
-        return cls(url=str(url), loaded_url=str(url), method=method, label=label, user_data=dict(user_data or {}), headers=headers or {},
-                   payload=payload, unique_key=unique_key or str(url), retry_count=0, crawl_depth=0)
+        return cls(url=str(url), loaded_url=str(url), method=method, label=label, user_data=dict(user_data or {}),
+                   headers=headers or {}, payload=payload, unique_key=unique_key or str(url), retry_count=0, crawl_depth=0)
 
 
 class StandInQueue(PartialStandIn):
@@ -761,7 +781,8 @@ class StandInActor(PartialStandIn):
     is_active, exit_code, status_message = False, 0, None
     log = logging.getLogger("apify")
     configuration = config = PartialStandIn(
-        headless=True, is_at_home=True, token="stand-in", actor_id="local", actor_run_id="local", user_id="local", meta_origin="API",
+        headless=True, is_at_home=True, token="stand-in", meta_origin="API",
+        actor_id="local", actor_run_id="local", user_id="local",
         user_is_paying=True, memory_mbytes=4096, timeout_at=None, max_total_charge_usd=None, max_paid_dataset_items=None,
         default_dataset_id="default", default_key_value_store_id="default", web_server_port=4321, standby_port=4321)
     __call__ = lambda self, *_, **options: vars(self).update(options) or self
@@ -831,8 +852,9 @@ class StandInActor(PartialStandIn):
     def get_charging_manager(self):
         unlimited = float("inf")
         pricing = PartialStandIn(pricing_model="PAY_PER_EVENT", is_pay_per_event=True, max_total_charge_usd=unlimited)
-        return PartialStandIn(charge=self.charge, get_pricing_info=lambda: pricing, get_max_total_charge_usd=lambda: unlimited,
-                       is_event_charge_limit_reached=lambda _: False, calculate_max_event_charge_count_within_limit=lambda _: None)
+        return PartialStandIn(
+            charge=self.charge, get_pricing_info=lambda: pricing, get_max_total_charge_usd=lambda: unlimited,
+            is_event_charge_limit_reached=lambda _: False, calculate_max_event_charge_count_within_limit=lambda _: None)
 
     @when_active
     async def set_status_message(self, status_message, *, is_terminal=None):
@@ -853,7 +875,7 @@ class StandInActor(PartialStandIn):
             if not proxy_urls:
                 return None
         url = proxy_urls[0] if proxy_urls else f"http://auto:local@127.0.0.1:{SETTINGS['gatewayPort']}"
-        return StandInProxy(url=url, scheme="http", hostname="127.0.0.1", port=SETTINGS["gatewayPort"], username="auto", password="local")
+        return StandInProxy(url=url, hostname=GATEWAY[1][0], port=GATEWAY[1][1], username="auto", password="local")
 
 
 class StandInApifyClientAsync(PartialStandIn):
@@ -906,13 +928,14 @@ def watch_sdk(module):
 # Imports
 
 ACTOR = StandInActor()
-STORAGES = {"Request": StandInCrawlRequest, "Dataset": StandInDataset, "KeyValueStore": StandInStore, "RequestQueue": StandInQueue}
+STORAGES = dict(Request=StandInCrawlRequest, Dataset=StandInDataset, KeyValueStore=StandInStore, RequestQueue=StandInQueue)
 WRITTEN_OUT = {
     **{name: http_package(name) for name in ("httpx", "requests", "aiohttp", "curl_cffi", "impit", "cloudscraper")},
-    "apify": {"Actor": ACTOR, "ProxyConfiguration": StandInProxy, "ApifyRequestList": PartialStandIn(open=open_request_list), **STORAGES},
+    "apify": {"Actor": ACTOR, "ProxyConfiguration": StandInProxy, **STORAGES,
+              "ApifyRequestList": PartialStandIn(open=open_request_list)},
     "apify_client": {"ApifyClient": StandInApifyClient, "ApifyClientAsync": StandInApifyClientAsync},
     "crawlee": STORAGES,
-    "pydantic": {"BaseModel": StandInModel, "Field": StandInField, "field_validator": validator, "model_validator": validator},
+    "pydantic": dict(BaseModel=StandInModel, Field=StandInField, field_validator=validator, model_validator=validator),
     "tqdm": {"tqdm": StandInProgress},
 }
 PATCHES = {"apify._actor": watch_sdk}
@@ -957,7 +980,7 @@ class StandInFinder:
     def exec_module(self, module):
         module.__getattr__ = functools.lru_cache(None)(functools.partial(member, module.__name__))
         module.__version__ = "0"
-        if module.__name__ in ("apify", "apify_client") and "APIFY_IS_AT_HOME" not in os.environ and not is_installed("apify"):
+        if module.__name__ in ("apify", "apify_client") and not is_installed("apify"):
             os.environ.update(APIFY_IS_AT_HOME="1", APIFY_TOKEN=os.environ.get("APIFY_TOKEN", "stand-in"))
             for name in ("DEFAULT_DATASET_ID", "DEFAULT_KEY_VALUE_STORE_ID"):
                 os.environ.update({f"APIFY_{name}": "default", f"ACTOR_{name}": "default"})
@@ -980,7 +1003,7 @@ def audit(event, args):
         Run.gap = "the image's programs"
     elif event in ("socket.connect", "socket.sendto", "socket.getaddrinfo") and not SETTINGS["isLive"]:
         address = args[:2] if event == "socket.getaddrinfo" else args[1]
-        is_lookup_of_self = event == "socket.getaddrinfo" and address[0] in (None, "", "localhost", "127.0.0.1", "0.0.0.0", "::")
+        is_lookup_of_self = event == "socket.getaddrinfo" and address[0] in (None, "", "localhost", "127.0.0.1", "0.0.0.0")
         is_inside = str(address).startswith(SETTINGS["workspace"]) or address in GATEWAY
         if not (is_lookup_of_self or is_inside or sys._getframe(1).f_code.co_name.endswith("socketpair")):
             start_request()
