@@ -83,6 +83,13 @@ def is_deliberate(error):
     return bool(code) and is_own(code.co_filename) and dis.opname[code.co_code[step.tb_lasti]] == "RAISE_VARARGS"
 
 
+def may_need_newer_python(error, is_odd):
+    if isinstance(error, SyntaxError):  # Format strings, and the statements and type parameters that came lately.
+        return re.search(r"""\b[rR]?[fFtT][rR]?["']|^\s*(type|match|except)\b|(def|class) \w+\[""", error.text or "f'")
+    # What fails on import is often an annotation, which Python has come to evaluate less and less.
+    return is_odd or not Run.has_input or re.search(r"for \|:|isoformat", str(error))
+
+
 def cause_of(error):
     """The package whose stand-in may be behind an error. It also notes a gap between this machine and the image."""
     if "is_faithful" in vars(error):
@@ -92,22 +99,22 @@ def cause_of(error):
         return earlier
     text, files = str(error), [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
     innermost = next((file for file in reversed(files) if file == __file__ or is_own(file)), None)
+    is_syntax = isinstance(error, SyntaxError)
     is_misuse = isinstance(error, (AttributeError, TypeError)) and "NoneType" not in text
+    # The input holds only JSON's types, so a misuse of any other type is odd.
     is_odd = is_misuse and not re.search(r"'(str|int|float|bool|list|dict|coroutine)'|indices|concatenate", text)
-    if isinstance(error, SyntaxError):
-        is_odd = re.search(r"""\b[rR]?[fFtT][rR]?["']|^\s*(type|match|except)\b|(def|class) \w+\[""", error.text or "f'")
-    elif innermost == __file__ and not isinstance(error, (KeyError, json.JSONDecodeError)) or "StandIn" in text:
-        return Run.used or "apify"
-    elif Run.used and (is_odd or not Run.has_input or is_misuse and Run.has_request):
-        return Run.used
-    # Since Python 3.14, an annotation may name what is not defined yet.
-    is_annotation = isinstance(error, NameError) and TARGET["version"] >= [3, 14] and not Run.has_input
     is_missing = isinstance(error, ImportError) and error.name and not is_own(error.path or "<")
-    is_from_package = is_missing or text.startswith("module '")
-    if TARGET["version"] > list(sys.version_info[:2]) and (is_odd or is_annotation or is_from_package):
+    is_inside = innermost == __file__ and not isinstance(error, (KeyError, json.JSONDecodeError, SyntaxError, ImportError))
+    if "StandIn" in text or is_inside and Run.has_input:
+        return Run.used or "apify"
+    if TARGET["version"] > list(sys.version_info[:2]) and may_need_newer_python(error, is_odd or is_missing):
         Run.gap = "Python %d.%d" % tuple(TARGET["version"])
-    elif is_from_package or isinstance(error, (FileNotFoundError, PermissionError)):
-        Run.gap = "the image's packages" if is_from_package else "the image's files"
+    elif is_missing or text.startswith("module '"):
+        Run.gap = "the image's packages"
+    elif isinstance(error, (FileNotFoundError, PermissionError)):
+        Run.gap = "the image's files"
+    elif is_inside or Run.used and not is_syntax and (is_odd or not Run.has_input or is_misuse and Run.has_request):
+        return Run.used or "apify"
 
 
 def end(error=None, is_failure=False, is_thrown=True):
