@@ -6,7 +6,6 @@ import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { transformSync } from 'esbuild';
 import pLimit from 'p-limit';
-import { loadTargets, type Report, simulateCall } from '../src/index.js';
 import { CLI, scratch, sideBySide } from './timing.js';
 
 const ROUNDS = 7;
@@ -15,27 +14,26 @@ const execute = promisify(execFile);
 symlinkSync(resolve('node_modules'), join(scratch, 'node_modules'), 'junction');
 
 /** Copies of an Actor that does next to nothing, as plain JavaScript. Any real work would shrink our share. */
-function fleetOf(size: number): string[] {
+function copiesOfExample(name: string, count: number, firstLine = ''): string[] {
   const { code } = transformSync(readFileSync(join(EXAMPLE, 'src/main.ts'), 'utf8'), { loader: 'ts' });
-  return Array.from({ length: size }, (_, at) => {
-    const folder = join(scratch, `${size}-${at}`);
+  return Array.from({ length: count }, (_, at) => {
+    const folder = join(scratch, `${name}-${at}`);
     cpSync(join(EXAMPLE, '.actor'), join(folder, '.actor'), { recursive: true });
-    writeFileSync(join(folder, 'main.mjs'), code);
+    writeFileSync(join(folder, 'main.mjs'), `${firstLine}\n${code}`);
     return folder;
   });
 }
 
-async function throughFirstcall(folders: string[]): Promise<Report> {
-  const args = [CLI, 'run', ...folders, '--format', 'json'];
-  return JSON.parse((await execute(process.execPath, args, { maxBuffer: 2 ** 28 })).stdout);
-}
+const throughFirstcall = (folders: string[]) =>
+  execute(process.execPath, [CLI, 'run', ...folders, '--format', 'json'], { maxBuffer: 2 ** 28 });
 
-/** The distinct inputs that `run` gives the example, as JSON. */
-async function inputsRun(folder: string): Promise<string[]> {
-  const [[target], { targets }] = await Promise.all([loadTargets(folder), throughFirstcall([folder])]);
-  if (target?.kind !== 'actor' || targets[0]?.undetermined) throw new Error('The example did not run.');
-  const made = targets.flatMap(({ calls }) => calls.filter(({ observed }) => observed));
-  return [...new Set(made.map((call) => JSON.stringify(simulateCall(target.actor, call.arguments, call.route).input)))];
+/** The input of each run that `run` makes of the example, as the runs themselves wrote it down. */
+async function inputsRun(): Promise<string[]> {
+  const file = join(scratch, 'inputs');
+  const note = `import fs from 'node:fs';
+    fs.appendFileSync(${JSON.stringify(file)}, fs.readFileSync('storage/key_value_stores/default/INPUT.json') + '\\n');`;
+  await throughFirstcall(copiesOfExample('noting', 1, note));
+  return readFileSync(file, 'utf8').trim().split('\n');
 }
 
 async function directly(folders: string[], inputs: string[]): Promise<void> {
@@ -53,10 +51,10 @@ async function directly(folders: string[], inputs: string[]): Promise<void> {
   await Promise.all(folders.flatMap((folder) => inputs.map((input) => limit(start, folder, input))));
 }
 
+const inputs = await inputsRun();
 const rows = [];
 for (const actors of [1, 4, 12]) {
-  const folders = fleetOf(actors);
-  const inputs = await inputsRun(folders[0] as string);
+  const folders = copiesOfExample(String(actors), actors);
   const { direct, run } = await sideBySide(ROUNDS, {
     direct: () => directly(folders, inputs),
     run: () => throughFirstcall(folders),

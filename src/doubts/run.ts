@@ -30,6 +30,8 @@ export const runDoubts = {
     `its dependency "${name}" is not installed; install its requirements into .venv${saying(line)}`,
   'package-not-built': ({ line }: Quoting) =>
     `a dependency's native part is not built for this machine; run \`npm rebuild\` in its folder${saying(line)}`,
+  'packages-clash': ({ line }: Quoting) =>
+    `its installed packages do not fit together; run \`npm dedupe\` in its folder${saying(line)}`,
   'package-stood-in': ({ name }: { name: string }) =>
     `a stand-in for "${name}", which is not installed, may have steered the code; install its requirements into .venv`,
   'unlike-the-image': ({ what }: { what: string }) => `its failure may come of running without ${what}`,

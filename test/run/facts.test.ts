@@ -159,3 +159,11 @@ test('a variable that the code insists on gets a stand-in only while the network
     data: { name: 'SHOP_API_KEY' },
   });
 });
+
+test('code that quietly skips its work without a key gets a stand-in, and one that cannot use it is a doubt', async () => {
+  const skips = project(bare('a', { 'main.cjs': `${PUSH} if (process.env.SEARCH_API_KEY) push({});` }));
+  expect((await factsIn(skips)).rows).toEqual([{}]);
+  const code = "JSON.parse(Buffer.from(process.env.ACCOUNT, 'base64'));";
+  const decodes = project(bare('a', { 'main.cjs': code }, { environmentVariables: { ACCOUNT: '@account' } }));
+  expect((await factsIn(decodes)).doubt).toMatchObject({ code: 'variable-stood-in', data: { names: ['ACCOUNT'] } });
+});

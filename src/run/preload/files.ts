@@ -31,11 +31,8 @@ const USES: Record<string, Use[]> = {
 
 /** Where a path leads, through any links, whether or not its last parts exist. */
 function realPath(path: string): string {
-  try {
-    return fs.realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-  }
+  if (fs.existsSync(path)) return fs.realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }
 
 function textOf(given: unknown): string | undefined {

@@ -69,6 +69,11 @@ function stopAtVisit({ BrowserCrawler }: Foreign, note: Note): void {
   });
 }
 
+/** Crawlee starts `ps` every second to measure memory, which would make a skipped wait as slow as a real one. */
+function stopMeasuring({ LocalEventManager }: Foreign): void {
+  wrap(LocalEventManager?.prototype, 'emitSystemInfoEvent', async () => {});
+}
+
 /** Watches the Apify SDK and Crawlee as they load. Both are CommonJS, even where they are imported. */
 export function watchSdk({ stopsAtRequest, skipsWaits }: HookSettings, note: Note): void {
   // A browser's traffic cannot be given made-up answers.
@@ -79,6 +84,7 @@ export function watchSdk({ stopsAtRequest, skipsWaits }: HookSettings, note: Not
     if (/\/apify\/(dist|build)\/actor\.js$/.test(file)) watchActor(module.exports, note);
     else if (file.endsWith('/internals/basic-crawler.js')) watchCrawler(module.exports, note);
     else if (stopsAtVisit && file.endsWith('/internals/browser-crawler.js')) stopAtVisit(module.exports, note);
+    else if (skipsWaits && file.endsWith('/events/local_event_manager.js')) stopMeasuring(module.exports);
     return result;
   });
 }

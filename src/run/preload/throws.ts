@@ -27,7 +27,7 @@ export function watchCaughtErrors(note: Note): void {
     const { className: name = 'Error', description = '', uncaught } = thrown;
     const frames = framesIn(description);
     const innermost = frames.find(({ file }) => isAbsolute(file));
-    if (!innermost || !isOwnCode(innermost)) return;
+    if (!innermost || !isOwnCode(innermost) || innermost.file === __filename) return;
     const [heading = ''] = description.split(/\n\s+at /);
     last = {
       kind: 'throw',

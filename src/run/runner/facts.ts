@@ -32,11 +32,13 @@ export interface EndedRun {
   isExact?: boolean;
 }
 
-export interface LocalFacts extends RunFacts {
-  isThrownByPackage: boolean;
-}
-
-const CAUSES_OF_A_STOP = new Set<Doubt['code']>(['no-browser', 'program-not-installed', 'unseen-traffic']);
+const CAUSES_OF_A_STOP = new Set<Doubt['code']>([
+  'no-browser',
+  'package-not-built',
+  'program-not-installed',
+  'python-package-not-installed',
+  'unseen-traffic',
+]);
 
 /** A connection that carried no HTTP is all that is known of a request to a database, say. */
 function requestsIn(events: HookEvent[], { hasUnreadable }: Traffic): AttemptedRequest[] {
@@ -81,7 +83,7 @@ function findDoubt(run: EndedRun, facts: RunFacts, events: HookEvent[], isUnseen
 }
 
 /** Reads what a run left behind. */
-export function factsOf(run: EndedRun): LocalFacts {
+export function factsOf(run: EndedRun): RunFacts {
   const { exit, workspace, route, traffic, prices, isExact } = run;
   const events = exit.excess ? [] : readEvents(workspace, isExact);
   const stored = exit.excess ? [] : readItems(workspace, 'default', isExact);
@@ -98,7 +100,7 @@ export function factsOf(run: EndedRun): LocalFacts {
   const isUnseen = traffic.hasUnreadable || triedToConnect(workspace);
   const lastStatus = eventsOf(events, 'status').at(-1);
   const isInputWatched = eventsOf(events, 'input').length > 0;
-  const facts: LocalFacts = {
+  const facts: RunFacts = {
     status,
     exitCode: isStopped ? undefined : exit.exitCode,
     statusMessage: lastStatus?.message ?? statusMessageIn(log),
@@ -109,7 +111,6 @@ export function factsOf(run: EndedRun): LocalFacts {
     hasPrices: prices.size > 0,
     log: withOwnPaths(log, workspace),
     thrown: ending.thrown,
-    isThrownByPackage: ending.isFromPackage,
     exitAt: ending.exitAt,
     requests,
     isUpstreamMadeUp: (route.kind === 'held' || route.kind === 'made-up') && (isUnseen || Boolean(requests?.length)),

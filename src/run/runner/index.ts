@@ -12,7 +12,6 @@ import { Undetermined } from '../../system/errors.js';
 import { type NetworkMode, openNetwork } from '../network/index.js';
 import { pricesIn } from './declarations.js';
 import { declaredVariables, refuseUnsafe, type Variables } from './environment.js';
-import type { LocalFacts } from './facts.js';
 import { canIsolate } from './isolation.js';
 import { findLaunch, type Launch } from './launch.js';
 import { projectOf } from './project.js';
@@ -93,13 +92,10 @@ export async function openRunner(target: ActorTarget, options: RunnerOptions = {
           variables: { ...more, ...variables },
           signal,
         });
-      const withoutStandIns = (facts: LocalFacts) => ({ ...facts, doubt: facts.doubt ?? standIns.doubtWithout(facts) });
+      const withoutStandIns = (facts: RunFacts) => ({ ...facts, doubt: facts.doubt ?? standIns.doubtWithout(facts) });
       const isOnline = upstream === undefined && (mode === 'live' || mode === 'record');
       try {
-        const { isThrownByPackage: _, ...facts } = await (isOnline
-          ? runWith({}).then(withoutStandIns)
-          : standIns.run(runWith));
-        return facts;
+        return await (isOnline ? runWith({}).then(withoutStandIns) : standIns.run(runWith));
       } catch (error) {
         if (error instanceof Undetermined) return { status: 'FAILED', rows: [], doubt: error.doubt };
         throw error;

@@ -28,6 +28,8 @@ export function missingPart(text: string, hasFailed: boolean, exitCode?: number)
   if (browser) return { code: 'no-browser', data: { line: browser.line } };
   const native = lineWith(text, NO_NATIVE_BUILD);
   if (native) return { code: 'package-not-built', data: { line: native.line } };
+  const clash = lineWith(text, /Detected incompatible Crawlee version/);
+  if (clash) return { code: 'packages-clash', data: { line: clash.line } };
   const module = lineWith(text, /Cannot find (?:module|package) '([^']+)'/);
   if (module && !/^[./\\]|^\w:/.test(module.name)) return { code: 'package-not-installed', data: module };
   if (module) return { code: 'file-not-built', data: { line: module.line } };

@@ -1,4 +1,5 @@
 import { appendFileSync, realpathSync } from 'node:fs';
+import type { RunFacts } from '../../core/run.js';
 import type { JsonObject } from '../../json/values.js';
 import { causeOf, Undetermined } from '../../system/errors.js';
 import { startGateway } from '../network/gateway.js';
@@ -7,7 +8,7 @@ import { Traffic } from '../network/traffic.js';
 import type { HookSettings, Note } from '../preload/protocol.js';
 import { compile } from './compile.js';
 import { environmentFor, type Variables } from './environment.js';
-import { factsOf, type LocalFacts } from './facts.js';
+import { factsOf } from './facts.js';
 import { gapInIsolation } from './isolation.js';
 import type { Launch } from './launch.js';
 import { type Exit, runToEnd } from './process.js';
@@ -43,7 +44,7 @@ function cannotStart(error: NodeJS.ErrnoException): never {
 export async function runOnce(
   setup: RunSetup,
   { input, route, isOutage, variables, signal }: OneRun,
-): Promise<LocalFacts> {
+): Promise<RunFacts> {
   const { launch, project, prices, timeoutSecs, isExact } = setup;
   const workspace = createWorkspace(project, realpathSync(launch.start.folder), input);
   const note: Note = (event) => appendFileSync(workspace.eventsFile, `${JSON.stringify(event)}\n`);

@@ -1,10 +1,9 @@
-import type { SourceFile } from '../../core/run.js';
+import type { RunFacts, SourceFile } from '../../core/run.js';
 import type { Doubt } from '../../doubts/index.js';
 import { isObject, type JsonObject } from '../../json/values.js';
 import { namingOf } from '../../secrets/names.js';
 import { clip } from '../../text/words.js';
 import { RESERVED, type Variables } from './environment.js';
-import type { LocalFacts } from './facts.js';
 
 const MARK = 'firstcall';
 /** Code may insist on its variables one by one. */
@@ -12,6 +11,7 @@ const MOST_RERUNS = 6;
 const READ_BY_NAME = /(?:\benv(?:iron)?(?:\??\.get\(|\??\.|\[)|getenv\()\s*['"`]?([A-Z][A-Z\d_]{2,})\b/g;
 const READ_BY_PATTERN = /\{([^{}]*)\}\s*=\s*process\.env\b/g;
 const ADDRESS = /(^|_)(URL|URI|ENDPOINT|DSN|WEBHOOK)$/;
+const SET_UP = /\b(env\w*|credentials?|key|token|config\w*)\b/i;
 const COMPLAINT = /\b(missing|required|not set|must|no|not found|not defined|undefined|set)\b|KeyError/i;
 
 const standInFor = (name: string) =>
@@ -26,11 +26,13 @@ const namesRead = ({ text }: SourceFile) => [
   ...[...text.matchAll(READ_BY_PATTERN)].flatMap(([, names = '']) => names.match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? []),
 ];
 
-const cameToNothing = ({ status, rows, requests }: LocalFacts) =>
+const cameToNothing = ({ status, rows, requests }: RunFacts) =>
   !requests?.length && (status === 'FAILED' || (status === 'SUCCEEDED' && rows.length === 0));
 
+const isAccident = ({ thrown }: RunFacts) => thrown !== undefined && !thrown.isDeliberate;
+
 /** What a run gave as the reason for its end. The log counts only where there is nothing else. */
-const reasonOf = ({ thrown, statusMessage, log = '' }: LocalFacts) =>
+const reasonOf = ({ thrown, statusMessage, log = '' }: RunFacts) =>
   [thrown && `${thrown.name}: ${thrown.message}`, statusMessage].filter(Boolean).join('\n') ||
   log
     .split('\n')
@@ -71,7 +73,7 @@ export class StandInVariables {
   }
 
   /** The unset variables that a run's reason names. One that only stands for an input field is the input's matter. */
-  private named(facts: LocalFacts, standIns: Variables): string[] {
+  private named(facts: RunFacts, standIns: Variables): string[] {
     const words = reasonOf(facts).match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? [];
     const isVariable = (name: string) =>
       namingOf(name)
@@ -80,23 +82,22 @@ export class StandInVariables {
     return this.unset(words.filter(isVariable), standIns);
   }
 
-  /** A client such as Supabase's refuses an unset variable without knowing its name. */
-  private likely(facts: LocalFacts, standIns: Variables): string[] {
-    const isAboutSetUp =
-      facts.isThrownByPackage || /\b(env\w*|credentials?|key|token|config\w*)\b/i.test(reasonOf(facts));
+  /** A client may refuse an unset variable without knowing its name, and code may quietly skip its work without one. */
+  private likely(facts: RunFacts, standIns: Variables): string[] {
+    const isAboutSetUp = facts.status === 'SUCCEEDED' || isAccident(facts) || SET_UP.test(reasonOf(facts));
     const isWanted = (name: string) => namingOf(name) || (ADDRESS.test(name) && !this.fields.has(plainName(name)));
-    return isAboutSetUp && facts.status === 'FAILED' ? this.unset([...this.read].filter(isWanted), standIns) : [];
+    return isAboutSetUp ? this.unset([...this.stored, ...[...this.read].filter(isWanted)], standIns) : [];
   }
 
   /** For a run that reaches the real network, where a stand-in must not be sent. */
-  doubtWithout(facts: LocalFacts): Doubt | undefined {
+  doubtWithout(facts: RunFacts): Doubt | undefined {
     const [name] = facts.status === 'FAILED' ? this.named(facts, {}) : [];
     return name ? { code: 'variable-not-set', data: { name, line: lineNaming(reasonOf(facts), name) } } : undefined;
   }
 
-  async run(runWith: (standIns: Variables) => Promise<LocalFacts>): Promise<LocalFacts> {
+  async run(runWith: (standIns: Variables) => Promise<RunFacts>): Promise<RunFacts> {
     const withValues = (names: string[]) => Object.fromEntries(names.map((name) => [name, standInFor(name)]));
-    let standIns = { ...withValues(this.unset(this.stored, {})), ...this.kept };
+    let standIns = { ...this.kept };
     let facts = await runWith(standIns);
     for (let reruns = 0; reruns < MOST_RERUNS && cameToNothing(facts); reruns++) {
       const named = this.named(facts, standIns);
@@ -113,11 +114,11 @@ export class StandInVariables {
   }
 
   /** Whether the stand-ins themselves may be why a run came to nothing. */
-  private doubtWith(facts: LocalFacts, names: string[]): Doubt | undefined {
+  private doubtWith(facts: RunFacts, names: string[]): Doubt | undefined {
     const reason = reasonOf(facts);
     const isUnproven = names.some((name) => !(name in this.kept));
     const blamed = [...names, MARK].find((word) => reason.includes(word));
-    if (names.length === 0 || !(blamed || (isUnproven && facts.isThrownByPackage))) return undefined;
+    if (names.length === 0 || !(blamed || (isUnproven && isAccident(facts)))) return undefined;
     return { code: 'variable-stood-in', data: { names, line: lineNaming(reason, blamed ?? '') } };
   }
 }

@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import type { Thrown } from '../../core/run.js';
+import type { RunFacts } from '../../core/run.js';
 import type { Location } from '../../json/document.js';
 import { textIn } from '../../sources/start-command.js';
 import { displayPath } from '../../system/paths.js';
@@ -16,7 +16,7 @@ const MAKES_ERROR = /^(new [\w.$]*(Error|Exception|Failure|Fault)\b|\w*Error\()/
 const HOOK_FILE = /[\\/]preload\.cjs$/;
 
 /** What a run's stack traces say of the author's source. */
-export class Places {
+class Places {
   constructor(private readonly workspace: Workspace) {}
 
   isOwn({ file }: Frame): boolean {
@@ -50,13 +50,7 @@ function withSyntaxPlace(event: ThrowEvent, log: string): ThrowEvent {
   return { ...event, frames: [{ file, line: Number(line), column: indent.length + 1 }], isDeliberate: false };
 }
 
-/** How a run ended, as far as its code shows. */
-export interface Ending {
-  thrown?: Thrown;
-  exitAt?: Location;
-  /** The error was made inside a package. */
-  isFromPackage: boolean;
-}
+type Ending = Pick<RunFacts, 'thrown' | 'exitAt'>;
 
 interface Outcome {
   hasFailed: boolean;
@@ -81,13 +75,12 @@ export function endingOf(events: HookEvent[], workspace: Workspace, { hasFailed,
   const last =
     throws.findLast(({ mayBeCaught }) => mayBeCaught === undefined) ??
     throws.findLast(({ mayBeCaught }) => !mayBeCaught || mayHaveEnded);
-  if (!last) return { exitAt, isFromPackage: false };
+  if (!last) return { exitAt };
 
   const { name, message, frames, isDeliberate } = withSyntaxPlace(last, log);
   const [innermost] = frames;
   const own = frames.find((frame) => places.isOwn(frame));
   const [before = '', after = ''] = own && own === innermost ? places.around(own) : [];
-  const firstFile = frames.find(({ file }) => isAbsolute(file));
   return {
     thrown: {
       name,
@@ -96,6 +89,5 @@ export function endingOf(events: HookEvent[], workspace: Workspace, { hasFailed,
       isDeliberate: isDeliberate ?? (/\bthrow\s*$/.test(before.slice(-40)) || MAKES_ERROR.test(after)),
     },
     exitAt,
-    isFromPackage: firstFile !== undefined && firstFile !== own,
   };
 }
