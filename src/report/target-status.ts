@@ -74,7 +74,10 @@ export const isGeneralNote = ({ rule, severity }: Finding): boolean =>
 function mainCause(errors: Finding[]): Digest['cause'] {
   const fresh = errors.filter(({ baseline }) => baseline !== 'known');
   const candidates = fresh.length > 0 ? fresh : errors;
-  const cause = candidates.find(isBlocking) ?? candidates.find(({ call }) => call === MINIMAL_CALL) ?? candidates[0];
+  const cause =
+    candidates.find(isBlocking) ??
+    candidates.find(({ call }) => call === MINIMAL_CALL || call === empty.name) ??
+    candidates[0];
   return cause && { rule: cause.rule, field: cause.field, host: cause.host };
 }
 

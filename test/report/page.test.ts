@@ -265,12 +265,12 @@ describe.skipIf(!chromiumPath)('the HTML report in Chromium', () => {
     );
   });
 
-  test('without JavaScript, every finding and its fix can be read, packed or not', async () => {
+  test('without JavaScript, every error and warning and its fix can be read, packed or not', async () => {
     for (const report of [examples, large]) {
       const page = await visit(report, '', { javaScriptEnabled: false });
       const words = report.targets.flatMap(({ findings }) =>
         findings
-          .filter(({ rule }) => rule !== 'value-rewritten')
+          .filter(({ severity }) => severity !== 'note')
           .flatMap((f) => [f.message, f.advice.replaceAll('`', '')]),
       );
       await eventually(async () => {

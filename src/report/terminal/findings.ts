@@ -53,12 +53,13 @@ function examplesOf(group: Group, most: number): Listed[] {
   return [...firsts, ...group.filter((entry) => !firsts.has(entry))].slice(0, most);
 }
 
+const targetsIn = (group: Group) => new Set(group.map(({ target }) => target)).size;
+
 function groupText(screen: Screen, group: Group, detail: Detail): string {
   const { bold, dim, red, yellow, cyan, green, wrap, noun, targets } = screen;
   const [{ severity, rule }] = group;
   const paint = { error: red, warning: yellow, note: cyan }[severity];
-  const affected = new Set(group.map(({ target }) => target)).size;
-  const count = targets.length > 1 ? `${group.length} in ${plural(affected, noun)}` : group.length;
+  const count = targets.length > 1 ? `${group.length} in ${plural(targetsIn(group), noun)}` : group.length;
   const shown = examplesOf(group, detail.examples[severity]);
   const cut = shown.length > 0 && shown.length < group.length ? `, ${shown.length} shown` : '';
   const heading = `${paint(bold(severity))} ${bold(rule)} ${dim(`(${count}${cut})`)}\n`;
@@ -72,20 +73,23 @@ function groupText(screen: Screen, group: Group, detail: Detail): string {
   return heading + byAdvice.join('');
 }
 
-/** A group for each rule and severity. The worst severity is first, and within it the rule with the most findings. */
+/** A group for each rule and severity. The worst severity is first, and within it the rule that affects the most targets. */
 export function groupFindings({ targets }: Screen): Group[] {
   const listed = targets.flatMap((target) => target.entries.map((entry) => ({ ...entry, target })));
   const rank = ([{ severity }]: Group) => SEVERITIES.indexOf(severity);
   return groupBy(listed, ({ severity, rule }) => `${severity} ${rule}`).sort(
-    (a, b) => rank(a) - rank(b) || b.length - a.length,
+    (a, b) => rank(a) - rank(b) || targetsIn(b) - targetsIn(a),
   );
 }
 
 export function findingsText(screen: Screen, groups: Group[], detail: Detail): string {
-  // Rules that take only a few lines stand together.
-  const isBrief = (group: Group | undefined) => group !== undefined && detail.clipped.includes(group[0].severity);
-  const gapBefore = (at: number) => (at === 0 || (isBrief(groups[at - 1]) && isBrief(groups[at])) ? '' : '\n');
-  return groups.map((group, at) => gapBefore(at) + groupText(screen, group, detail)).join('');
+  const texts = groups.map((group, at) => {
+    // The first rule is the one to mend first, so it always has its place and its fix.
+    const own: Detail = at === 0 ? { ...detail, clipped: [] } : detail;
+    return { text: groupText(screen, group, own), isClipped: own.clipped.includes(group[0].severity) };
+  });
+  const gapBefore = (at: number) => (at === 0 || (texts[at - 1]?.isClipped && texts[at]?.isClipped) ? '' : '\n');
+  return texts.map(({ text }, at) => gapBefore(at) + text).join('');
 }
 
 export function notesText({ targets, wrap, dim }: Screen): string {
