@@ -16,8 +16,8 @@ export const valuesOf = (secrets: readonly Secret[]): string[] => secrets.map(({
 export const secretsInText = (text: string): string[] => valuesOf(matchesIn(text));
 
 const LITERAL = /(?<=["'`])[\w+/=.-]{20,200}(?=["'`](?!:))/g;
-/** What stands before a literal that is an id or a hash. */
-const PUBLIC_NAME = /((?<![a-z])(id|ID)|Id|[Hh]ash|HASH|[Nn]ame|NAME)[sS]?\W{1,8}$/;
+/** The end of a name whose value may look random and is no secret. */
+const PUBLIC_NAME = /((?<![a-z])(id|ID)|Id|[Hh]ash|HASH|[Nn]ame|NAME)[sS]?\W{0,8}$/;
 
 /** In source code a machine-made literal counts too, unless it is called an id. So does each line of a private key. */
 export function secretsInSource(text: string): string[] {
@@ -90,7 +90,7 @@ export function secretsInUrl(url: string): string[] {
 function secretsInSetting(name: string, value: string): string[] {
   if (/^[a-z][a-z\d+.-]*:\/\//i.test(value)) return secretsInUrl(value);
   const naming = namingOf(name);
-  const isBareKey = looksRandom(value) && !/^[~.]*\/.*\//.test(value);
+  const isBareKey = looksRandom(value) && !PUBLIC_NAME.test(name) && !/^[~.]*\/.*\//.test(value);
   return secretsInValue(value, isBareKey ? 'certain' : naming === 'possible' ? 'likely' : naming);
 }
 

@@ -5,6 +5,7 @@ import { isObject, mapValues } from '../json/values.js';
 import {
   mayHoldSecret,
   ownTokens,
+  secretsInCommand,
   secretsInSource,
   secretsInText,
   secretsInValue,
@@ -55,6 +56,8 @@ export function secretsOf(examination: Examination, more: readonly string[] = []
     ...new Set([
       ...secretsOfTarget(target, findInInputSchema(examination)),
       ...configured.flatMap((args) => (args ? secretsInArguments(args, fields) : [])),
+      ...secretsInVariables(settings.env ?? {}),
+      ...secretsInCommand(settings.command?.split(/[\s"']+/) ?? []),
       ...secretsInCalls(examination),
       ...more,
     ]),

@@ -66,9 +66,15 @@ export function findInInputSchema({ target, fields }: Examination): SchemaSecret
   return found;
 }
 
+/** The secrets in the fields of a saved report. Version 0.1 saved them whole. */
+export const secretsOfFields = (fields: readonly Pick<Field, 'name' | 'declared'>[]): string[] =>
+  valuesOf(findInSchema({ properties: Object.fromEntries(fields.map(({ name, declared }) => [name, declared])) }));
+
 /** The secrets in one entry of a server's listing. */
-export const secretsInTool = (tool: Tool, inInput = findInSchema(tool.inputSchema)): string[] =>
-  valuesOf([...inInput, ...findInSchema(tool.outputSchema), ...findInValue(tool.description)]);
+export function secretsInTool(tool: Tool, inInput = findInSchema(tool.inputSchema)): string[] {
+  const { inputSchema: _input, outputSchema, ...rest } = tool;
+  return valuesOf([...inInput, ...findInSchema(outputSchema), ...findInValue(rest)]);
+}
 
 function namingOfUnknown(key: string, fields: readonly Field[]): Naming | undefined {
   const meant = nearMiss(

@@ -130,7 +130,7 @@ test("a server's arguments, variables and address give their credentials, and no
     PWD: '/home/me',
     MODEL: 'gpt-4o-mini-2024-07-18',
   };
-  expect(secretsInVariables({ ...harmless, ANYTHING: KEY })).toEqual([KEY]);
+  expect(secretsInVariables({ ...harmless, DATASET_ID: randomText('id'), ANYTHING: KEY })).toEqual([KEY]);
   expect(secretsInUrl(`https://mcp.example.com/s/${KEY}/mcp?tools=search`)).toEqual([KEY]);
 });
 
