@@ -113,6 +113,10 @@ export interface TargetReport {
   depth?: Depth;
   /** For an Actor with source: whether its code was checked, and if not, why. */
   code?: { checked: boolean; reason?: string; doubt?: Doubt };
+  /** Its published build was compared with the local Actor. */
+  isCompared?: true;
+  /** The rules that the config turns off. */
+  rulesOff?: string[];
   /** How many planned calls a limit left out. */
   callsLeftOut?: number;
   /** The arguments of `firstcall call` that name the live server, without its secrets. */

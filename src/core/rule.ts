@@ -3,6 +3,7 @@ import type { Doubt } from '../doubts/index.js';
 import type { Location } from '../json/document.js';
 import type { Tool } from '../json/schema.js';
 import type { JsonPath } from '../json/values.js';
+import type { Break } from './breaks.js';
 import type { Depth, Probe, ProbeContext } from './probe.js';
 import type { Problem } from './problems.js';
 import type { Call, Field, Severity } from './report.js';
@@ -54,6 +55,8 @@ export interface Examination {
   /** What later rounds of calls are planned with. Absent when there is nothing to call. */
   readonly planning?: { probes: readonly Probe[]; context: ProbeContext };
   readonly server?: ServerFacts;
+  /** Set by a comparison: what this version breaks of an earlier one. */
+  readonly breaks?: readonly Break[];
   /** Why the target cannot be judged. */
   readonly doubt?: Doubt;
   /** Present once an executor has had its turn. */

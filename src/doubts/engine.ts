@@ -15,7 +15,7 @@ export const engineDoubts = {
   'no-sample': ({ fields }: { fields: string[] }) =>
     `no valid value could be made for ${named(fields)}; give one under "samples" in the config`,
   'no-accepted-call': ({ refusal }: { refusal: string }) => `no accepted call could be made: ${refusal}`,
-  'no-tool': () => 'no agent could call it',
+  'no-tool': () => 'it gives no tool to check',
   'not-an-actor': () => 'it is no Actor; `firstcall live` calls the tools of a server',
   'code-skipped': () => 'only schemas were asked for',
   'nothing-sent': () => 'no call was made',

@@ -1,3 +1,4 @@
+import { diffDoubts } from './diff.js';
 import { dryRunDoubts } from './dry-run.js';
 import { engineDoubts } from './engine.js';
 import { liveDoubts } from './live.js';
@@ -6,7 +7,15 @@ import { runDoubts } from './run.js';
 import { sourceDoubts } from './sources.js';
 
 /** Every reason for "could not tell", by code, with the function that words it. */
-const DOUBTS = { ...sourceDoubts, ...platformDoubts, ...engineDoubts, ...dryRunDoubts, ...runDoubts, ...liveDoubts };
+const DOUBTS = {
+  ...sourceDoubts,
+  ...platformDoubts,
+  ...engineDoubts,
+  ...dryRunDoubts,
+  ...runDoubts,
+  ...liveDoubts,
+  ...diffDoubts,
+};
 
 export type DoubtCode = keyof typeof DOUBTS;
 

@@ -50,10 +50,17 @@ function reportedCall(call: Call, isCited: boolean, examination: Examination): C
 }
 
 /** What the execution leaves open. The dry run comes unasked, so code that it could not check fails nothing. */
-function verdictsOn(examination: Examination, unchecked: Doubt | undefined): Partial<TargetReport> {
+function verdictsOn(
+  examination: Examination,
+  unchecked: Doubt | undefined,
+  findings: Finding[],
+): Partial<TargetReport> {
   const { execution, settings, target } = examination;
   const depth = execution?.depth;
-  const doubt = examination.doubt ?? (depth === 'dry-run' ? undefined : unchecked);
+  // A target that gives no tool is no pass, even if the config silences the finding that says why.
+  const isSilenced = !examination.tool && !findings.some(({ severity }) => severity === 'error');
+  const doubt: Doubt | undefined =
+    examination.doubt ?? (isSilenced ? { code: 'no-tool' } : depth === 'dry-run' ? undefined : unchecked);
   const hasCode = target.kind === 'actor' && (depth === 'dry-run' || depth === 'run') && unchecked?.code !== 'no-code';
   return {
     doubt,
@@ -80,10 +87,11 @@ function unwordedReport(examination: Examination): TargetReport {
     });
   }
 
+  const rulesOff = Object.keys(config.rules ?? {}).filter((id) => config.rules?.[id] === 'off');
   const findings: Finding[] = [];
   const ignored: TargetReport['ignored'] = [];
   for (const { finding } of found) {
-    if (config.rules?.[finding.rule] === 'off') continue;
+    if (rulesOff.includes(finding.rule)) continue;
     const reason = config.ignore?.find((ignore) => covers(ignore, finding, target.name))?.reason;
     if (reason === undefined) findings.push(finding);
     else ignored.push({ ...finding, reason });
@@ -95,8 +103,10 @@ function unwordedReport(examination: Examination): TargetReport {
     path: target.path,
     tool: examination.tool,
     ...describeHosts(examination),
-    ...verdictsOn(examination, unchecked),
+    ...verdictsOn(examination, unchecked, findings),
     isUnbuildable: isUnbuildable(examination) || undefined,
+    isCompared: (target.kind === 'actor' && target.comparison !== undefined) || undefined,
+    rulesOff: rulesOff.length > 0 ? rulesOff : undefined,
     replay: examination.server?.replay,
     fields: examination.fields,
     calls: Array.from(examination.calls.values(), (call) => reportedCall(call, cited.has(call.id), examination)),

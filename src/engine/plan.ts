@@ -99,7 +99,8 @@ function planFor(
         (name === field && invented.has(args)) || (sample?.isMadeUp && args[listedName] === sample.value);
       return isMadeUp ? listedName : [];
     });
-  const unplanned = probing?.context.base.undetermined;
+  const reason =
+    target.kind === 'unreadable' ? (target.doubt ?? target.undetermined) : probing?.context.base.undetermined;
   return {
     target,
     config,
@@ -113,7 +114,7 @@ function planFor(
     madeUpIn,
     accepts,
     planning: probing && { probes, context: probing.context },
-    doubt: target.kind === 'unreadable' ? target.doubt : unplanned === undefined ? undefined : asDoubt(unplanned),
+    doubt: reason === undefined ? undefined : asDoubt(reason),
   };
 }
 
