@@ -22,6 +22,11 @@ test.each([
   expect(made(start, { description: 'Return posts from this day.' }) < made(end) && made(end) < today).toBe(true);
 });
 
+test('a date has the layout that its description gives', () => {
+  expect(made('day', { description: 'As DD.MM.YYYY.' })).toBe('15.01.2026');
+  expect(made('time', { description: 'Format: YYYY-MM-DD HH:mm:ss' })).toBe('2026-01-15 12:00:00');
+});
+
 test.each([
   ['string', 'IANA name, e.g. Asia/Shanghai', ['Asia/Shanghai']],
   ['string', "The name (e.g., 'Button', 'Date Picker'). Case matters.", ['Button', 'Date Picker']],

@@ -2,9 +2,9 @@ import type { Tool } from '../json/schema.js';
 import { spaced } from '../text/words.js';
 
 const READING =
-  /\b(get|read|list|search|find|query|show|view|describe|inspect|look ?up|fetch|browse|count|explain|info|details?|status|docs?)\b/;
+  /\b(get|read|list|search|find|query|show|view|describe|inspect|look ?up|fetch|browse|count|explain|info|details?|status|docs?|check|validate|analy[sz]e|audit|lint|compare|diff|calculate|suggest|preview)\b/;
 const WRITING =
-  /\b(creat|add|insert|new|write|save|store|set|put|post|updat|edit|modif|patch|replac|append|renam|mov|copy|delet|remov|drop|clear|reset|purge|send|run|exec|sql|mark|approv|clos|cancel|archiv|import|upload|sync|install|generat)(e|es|s|y|ute)?\b/;
+  /\b(creat|add|insert|new|write|save|store|set|put|post|updat|edit|modif|patch|replac|append|renam|mov|copy|delet|remov|drop|clear|reset|purge|send|run|exec|sql|mark|approv|clos|cancel|archiv|import|upload|sync|install|generat|fix|out|in|off)(e|es|s|y|ute)?\b/;
 
 export const isDestructive = ({ annotations }: Tool): boolean => annotations?.destructiveHint === true;
 

@@ -1,1 +1,19 @@
-export const liveDoubts = {};
+import { clip, listOf } from '../text/words.js';
+
+const said = (words: string) => clip(words.trim().replace(/\s+/g, ' ').replace(/\.$/, ''), 500);
+
+export const liveDoubts = {
+  interrupted: () => 'firstcall was interrupted',
+  'no-connection': ({ cause }: { cause: string }) => said(cause),
+  'listing-cut-short': ({ cause }: { cause: string }) => said(cause),
+  'plan-halted': ({ cause }: { cause: string }) => said(cause),
+  'server-silent': ({ calls }: { calls: number }) => `${calls} calls in a row got no answer`,
+  'none-read-only': ({ isAnyNameable }: { isAnyNameable: boolean }) =>
+    `no call was made, since no tool is marked read-only; add --tool NAME for each tool that may be called${isAnyNameable ? ", or --tool '*' for all that are not marked destructive" : ''}`,
+  'setup-fails': ({ tool, cause }: { tool: string; cause: string }) =>
+    `the set-up call to "${tool}" went wrong: ${said(cause)}`,
+  'not-captured': ({ names }: { names: string[] }) =>
+    `its config uses ${listOf(names.map((name) => `{{${name}}}`))}, which no call captured; the tool that captures it must be read-only, named with --tool, or under "setup"`,
+  'state-changed': ({ words }: { words: string }) =>
+    `it failed, and so did a call that had worked before, so earlier calls may be the cause: ${said(words)}`,
+};

@@ -2,25 +2,28 @@ import { setImmediate } from 'node:timers/promises';
 import { examineTarget } from '../check.js';
 import { readProblem } from '../core/problems.js';
 import type { Call } from '../core/report.js';
-import type { Examination } from '../core/rule.js';
+import type { Examination, ServerFacts } from '../core/rule.js';
+import type { Config } from '../core/settings.js';
 import type { Target } from '../core/target.js';
+import { isDestructive } from '../core/tool-effects.js';
 import type { Tool } from '../json/schema.js';
 import { warmUpValidators } from '../json/validator.js';
 import { toolTargets } from '../sources/listing.js';
 import { markMisspellings } from '../sources/misspellings.js';
 import { UserError } from '../system/errors.js';
-import { namesTarget } from '../text/name-pattern.js';
 import { didYouMean } from '../text/near-miss.js';
-import { listOf, plural } from '../text/words.js';
-import { checkedUrl, describeAddress, type ServerAddress, secretsOf } from './connection/address.js';
+import { listOf } from '../text/words.js';
+import { Caller, type Setup } from './calls/caller.js';
+import { Captures } from './calls/captures.js';
+import { consentedTools } from './calls/consent.js';
+import { callInOrder } from './calls/schedule.js';
+import { addressSecrets, checkedUrl, describeAddress, type ServerAddress } from './connection/address.js';
 import { connect } from './connection/connect.js';
 import type { Session } from './connection/session.js';
 import { mirrorFault } from './connection/stateless.js';
-import { callTool, listTools } from './connection/tools.js';
-import { NoAnswer } from './connection/wire.js';
-import { observeReply, orNoAnswer } from './observe-reply.js';
+import { type Listing, listTools } from './connection/tools.js';
 import {
-  type CallResult,
+  callCount,
   DEFAULTS,
   type LiveOptions,
   limitsOf,
@@ -29,114 +32,146 @@ import {
   withinMaxCalls,
 } from './replay.js';
 
-const MOST_SILENCES = 3;
 const APIFY_SERVER = 'apify-mcp-server';
 
-const isHostedByApify = (address: ServerAddress) =>
+/** One server, and how a user names it again. */
+export interface NamedServer {
+  address: ServerAddress;
+  /** The arguments of `firstcall call` that reach it. */
+  replay?: string[];
+  /** It is one of several in a config file, so its name goes before those of its tools. */
+  isOneOfMany?: boolean;
+}
+
+/** A server that has been connected to and listed. */
+export interface ListedServer extends Listing {
+  name?: string;
+  examinations: Examination[];
+  caller: Caller;
+  setup: Setup;
+}
+
+export const isHostedByApify = (address: ServerAddress): boolean =>
   'url' in address && /(^|\.)apify\.com\.?$/.test(checkedUrl(address).url.hostname);
 
-const isReadOnly = (tool: Tool) => tool.annotations?.readOnlyHint === true;
+export const RUNS_COST_MONEY = 'Runs on Apify cost money. Name the Actors as targets, with --apify and --max-usd.';
 
-function withMirrorFault(target: Target): Target {
-  const fault = target.kind === 'tool' ? mirrorFault(target.tool.inputSchema) : undefined;
-  if (fault !== undefined) target.problems.push(readProblem({ code: 'header-mirror', cause: fault }));
-  return target;
+function targetsOf({ address, isOneOfMany }: NamedServer, session: Session, listing: Listing): Target[] {
+  const targets = toolTargets(listing.entries, address.name ?? session.greeting.serverName);
+  for (const target of targets) {
+    if (target.kind !== 'tool') continue;
+    if (target.server) target.server.firstPage = listing.firstPage;
+    if (isOneOfMany) target.name = `${address.name}/${target.name}`;
+    const cause = session.isStateless && 'url' in address ? mirrorFault(target.tool.inputSchema) : undefined;
+    if (cause !== undefined) target.problems.push(readProblem({ code: 'header-mirror', cause }));
+  }
+  return targets;
 }
 
-/** Sends calls one at a time. After one gets no answer the server may be stuck, so the next starts afresh. */
-function caller(first: Session, reconnect: () => Promise<Session>) {
-  let session: Session | undefined = first;
-  let remark: string | undefined;
-  let silences = 0;
-  const stuckTools = new Set<Tool>();
-
-  async function close(): Promise<string | undefined> {
-    remark ??= session?.channel.wire.remark?.();
-    await session?.close();
-    session = undefined;
-    return remark;
-  }
-
-  async function call(tool: Tool, { arguments: args }: Call): Promise<CallResult> {
-    if (stuckTools.has(tool)) return {};
-    if (session?.channel.lost) await close();
-    session ??= await reconnect();
-    const ending = await orNoAnswer(callTool(session, tool, args));
-    const observed = observeReply(ending, tool, args);
-    silences = ending instanceof NoAnswer ? silences + 1 : 0;
-    if (!(ending instanceof NoAnswer)) return { observed };
-    if (ending.outcome !== 'transport-failed') stuckTools.add(tool);
-    await close();
-    return { observed, halt: silences < MOST_SILENCES ? undefined : `${silences} calls in a row got no answer` };
-  }
-  return { call, close };
-}
-
-function consentTo(examinations: Examination[], named: readonly string[], remarks: string[]): Examination[] {
-  const names = examinations.map(({ target }) => target.name);
-  const unknown = named.find((pattern) => !names.some((name) => namesTarget(pattern, name)));
-  if (unknown !== undefined) throw new UserError(`The server lists no tool "${unknown}".${didYouMean(unknown, names)}`);
-  const isAllowed = ({ tool, target }: Examination) =>
-    tool !== undefined && (isReadOnly(tool) || named.some((pattern) => namesTarget(pattern, target.name)));
-  const spared = examinations.filter((one) => one.tool && !isAllowed(one)).map(({ target }) => target.name);
-  if (spared.length > 0) {
-    remarks.push(
-      `${plural(spared.length, 'tool is', 'tools are')} not declared read-only, and so called only if named with --tool: ${listOf(spared, 8)}.`,
+/** The config's set-up calls for this server. Among several servers, one that names none goes to each that has its tool. */
+function setupFor({ address, isOneOfMany }: NamedServer, tools: Tool[], { setup = [] }: Config): Setup {
+  return setup.flatMap((call) => {
+    if (call.server !== undefined && address.name !== undefined && call.server !== address.name) return [];
+    const listed = tools.find(({ name }) => name === call.tool);
+    if (listed) return { ...call, listed };
+    if (isOneOfMany && call.server === undefined) return [];
+    const hint = didYouMean(
+      call.tool,
+      tools.map(({ name }) => name),
     );
-  }
-  return examinations.filter(isAllowed);
+    throw new UserError(`The config's "setup" calls "${call.tool}", and the server lists no such tool.${hint}`);
+  });
 }
 
-/** Lists any MCP server. Nothing of Apify's behaviour is assumed of it. */
-export async function planForServer(address: ServerAddress, options: LiveOptions): Promise<Replay> {
-  const { config, probes = [], tools: named = [], maxCalls = DEFAULTS.maxCalls } = options;
-  if (options.call === 'rejected')
-    throw new UserError('--call rejected needs predictions, so it goes with --apify or --local.');
-  if (options.call && named.length > 0 && isHostedByApify(address))
-    throw new UserError('Runs on Apify cost money. Name the Actors as targets, with --apify and --max-usd.');
+function capturedNames({ setup = [], targets = {} }: Config): Set<string> {
+  const calls = [...setup, ...Object.values(targets).flatMap(({ calls = [] }) => calls)];
+  return new Set(calls.flatMap(({ capture = {} }) => Object.keys(capture)));
+}
 
+/** Connects to any MCP server and lists it. Nothing of Apify's behaviour is assumed of it. Throws a UserError. */
+export async function listServer(named: NamedServer, options: LiveOptions): Promise<ListedServer> {
+  const { address, replay } = named;
+  const { config = {}, probes } = options;
   // While the server starts there is nothing else to do.
   const [session] = await Promise.all([connect(address, limitsOf(options)), setImmediate().then(warmUpValidators)]);
-  const { call, close } = caller(session, () => connect(address, limitsOf(options)));
   try {
-    const { revision, serverName } = session.greeting;
-    const { entries, cutShort } = await listTools(session);
-    if (entries.length === 0)
-      throw new UserError(
-        `Nothing to check at ${describeAddress(address)}: ${cutShort ?? 'the server lists no tools'}.`,
-      );
-    const targets = [
-      ...markMisspellings(toolTargets(cutShort ? withoutRepeats(entries) : entries, serverName), config),
-    ];
-    const examinations = (session.isStateless && 'url' in address ? targets.map(withMirrorFault) : targets).map(
-      (target): Examination => ({
-        ...examineTarget(target, { config, probes }),
-        server: { revision, isApify: serverName === APIFY_SERVER },
-      }),
-    );
-
-    const remarks: string[] = [];
-    const routes = consentTo(examinations, named, remarks).map((examination) => ({
-      examination,
-      send: (planned: Call) => call(examination.tool as Tool, planned),
+    const { revision, serverName, instructions } = session.greeting;
+    const listing = await listTools(session);
+    if (listing.entries.length === 0) {
+      const cause = listing.cutShort ?? 'the server lists no tools';
+      throw new UserError(`Nothing to check at ${describeAddress(address)}: ${cause}.`);
+    }
+    const server: ServerFacts = { revision, isApify: serverName === APIFY_SERVER, instructions, replay };
+    const examinations = Array.from(markMisspellings(targetsOf(named, session, listing), config), (target) => ({
+      ...examineTarget(target, { config, probes }),
+      server,
     }));
-    return {
-      about: `${serverName ?? describeAddress(address)}, MCP ${revision}`,
-      examinations,
-      turns: withinMaxCalls(await withExpectedCalls(routes), maxCalls, remarks),
-      maxCalls,
-      remarks,
-      secrets: secretsOf(address),
-      cutShort,
-      close,
-    };
+    const setup = setupFor(
+      named,
+      examinations.flatMap(({ tool }) => tool ?? []),
+      config,
+    );
+    const caller = new Caller(address, session, setup, new Captures(capturedNames(config)));
+    return { ...listing, name: address.name ?? serverName, examinations, caller, setup };
   } catch (error) {
-    await close();
+    await session.close();
     throw error;
   }
 }
 
-/** A server whose pages never end sends the same tools again and again. */
-const withoutRepeats = (entries: unknown[]) => [
-  ...new Map(entries.map((entry) => [JSON.stringify(entry), entry])).values(),
-];
+async function planListed(
+  { address, isOneOfMany }: NamedServer,
+  listed: ListedServer,
+  options: LiveOptions,
+): Promise<Replay> {
+  const { name, entries, examinations, caller, setup, cutShort } = listed;
+  const remarks =
+    setup.length > 0
+      ? [
+          `The set-up calls come first: ${listOf(
+            setup.map(({ tool }) => tool),
+            8,
+          )}.`,
+        ]
+      : [];
+  const routes = consentedTools(examinations, options.tools ?? [], remarks).map((examination) => ({
+    examination,
+    maxCalls: options.maxCalls ?? DEFAULTS.callsPerTool,
+    send: ({ arguments: args }: Call) => caller.call(examination.tool as Tool, args),
+  }));
+  const wanted = await withExpectedCalls(routes);
+  const maxCalls = options.maxCalls ?? callCount(wanted) + DEFAULTS.spareCallsPerTool * wanted.length;
+  const turns = withinMaxCalls(wanted, maxCalls, remarks);
+  const tools = examinations.flatMap(({ tool }) => tool ?? []);
+  return {
+    about: `${name ?? describeAddress(address)}, MCP ${examinations[0]?.server?.revision}`,
+    examinations,
+    turns,
+    maxCalls,
+    remarks,
+    get secrets() {
+      return [...addressSecrets(address), ...caller.captures.secrets];
+    },
+    cutShort,
+    scope: isOneOfMany ? `${name}/` : undefined,
+    listing: { serverInfo: { name }, tools: entries },
+    whyNoCalls:
+      turns.length === 0 && tools.length > 0
+        ? { code: 'none-read-only', data: { isAnyNameable: !tools.every(isDestructive) } }
+        : undefined,
+    sendTurns: (tally) => callInOrder(turns, caller, tally),
+    noise: () => caller.noise,
+    close: () => caller.close(),
+  };
+}
+
+export async function planForServer(named: NamedServer, options: LiveOptions): Promise<Replay> {
+  const { call, tools = [], config } = options;
+  if (call && (tools.length > 0 || config?.setup?.length) && isHostedByApify(named.address))
+    throw new UserError(RUNS_COST_MONEY);
+  const listed = await listServer(named, options);
+  return planListed(named, listed, options).catch(async (error) => {
+    await listed.caller.close();
+    throw error;
+  });
+}

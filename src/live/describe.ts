@@ -2,6 +2,7 @@ import type { Call } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import { outcomeInWords } from '../report/evidence.js';
 import { VERDICT_LABELS } from '../report/wording.js';
+import { distinctBy } from '../rules/observed/answers.js';
 import { type Redact, redactor } from '../secrets/redact.js';
 import { secretsOf } from '../secrets/report.js';
 import { cell, paragraph } from '../text/layout.js';
@@ -43,7 +44,9 @@ export function planInWords(replay: Replay, willSend: boolean, layout: Layout): 
   const { about, examinations, turns, remarks, secrets } = replay;
   const count = plural(callCount(turns), 'call');
   const opening = `${redactor(secrets)(about)}: ${plural(examinations.filter(({ tool }) => tool).length, 'tool')}.`;
-  const intent = willSend ? `Sending ${count}.` : `Nothing was called. --call all would send ${count}.`;
+  const intent = willSend
+    ? `Sending ${replay.sendTurns && turns.length > 0 ? 'about ' : ''}${count}.`
+    : `Nothing was called. --call all would send ${count}.`;
   const lines = unlessTooMany(callCount(turns), layout, () =>
     turns.map(({ examination, expected, via }) =>
       callLines(examination, expected, replay, layout, (call, at, redact) => {
@@ -73,13 +76,17 @@ function resultInWords({ observed, predicted }: Call): string {
 }
 
 /** What was seen, beside what was predicted. */
-export function resultsInWords(replay: Replay, { examinations, ids }: Sent, layout: Layout): string {
-  const count = ids.flat().length;
+export function resultsInWords(replay: Replay, { examinations, count }: Sent, layout: Layout): string {
   const lines = unlessTooMany(count, layout, () =>
-    replay.turns.map((turn, at) => {
-      const examination = examinations[replay.examinations.indexOf(turn.examination)] as Examination;
-      const calls = ids[at]?.flatMap((id) => examination.calls.get(id) ?? []) ?? [];
-      return callLines(examination, calls, replay, layout, resultInWords);
+    examinations.map((examination) => {
+      const made = [...examination.calls.values()].filter(({ observed }) => observed);
+      return callLines(
+        examination,
+        distinctBy(made, ({ observed }) => observed),
+        replay,
+        layout,
+        resultInWords,
+      );
     }),
   );
   return `Sent ${plural(count, 'call')}.\n${lines}`;

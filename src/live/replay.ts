@@ -1,17 +1,29 @@
-import type { Observation } from '../core/observation.js';
 import type { Probe } from '../core/probe.js';
 import type { Call } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import type { Config } from '../core/settings.js';
+import type { Doubt } from '../doubts/index.js';
 import { forecast } from '../engine/execute.js';
 import type { Sender } from '../engine/executor.js';
+import type { Noise } from './connection/wire.js';
+import type { CallResult, Tally } from './tally.js';
 
-export const DEFAULTS = { maxCalls: 50, timeoutSecs: 30, runTimeoutSecs: 300 };
+export type { CallResult };
+
+export const DEFAULTS = {
+  /** For Apify's hosted server. Any other server's limit grows with its tools. */
+  maxCalls: 50,
+  callsPerTool: 60,
+  /** For the calls that no plan foresees: other values for one that fails, and repeats. */
+  spareCallsPerTool: 30,
+  timeoutSecs: 30,
+  runTimeoutSecs: 300,
+};
 
 export interface LiveOptions {
   /** Without it nothing is sent but the request for the listing. */
   call?: 'rejected' | 'all';
-  /** Tools that may be called although they do not declare themselves read-only. `*` stands for any text. */
+  /** Tools that may be called although they do not declare themselves read-only. `*` matches none that is marked destructive. */
   tools?: readonly string[];
   maxCalls?: number;
   /** The budget for runs on the Apify platform. */
@@ -21,12 +33,6 @@ export interface LiveOptions {
   config?: Config;
   probes?: readonly Probe[];
   signal?: AbortSignal;
-}
-
-/** What came of one call. `halt` says why no further call may be sent. */
-export interface CallResult {
-  observed?: Observation;
-  halt?: string;
 }
 
 /** How one tool's calls are sent. */
@@ -54,6 +60,15 @@ export interface Replay {
   secrets: readonly string[];
   /** Why there may be more tools than were listed. */
   cutShort?: string;
+  /** Goes before the names of its targets, where a report holds several servers. */
+  scope?: string;
+  /** What `--save` writes. */
+  listing?: object;
+  /** Why the plan is empty, where the user can change that. */
+  whyNoCalls?: Doubt;
+  /** Sends the turns in an order of its own, and gives the examination of each. */
+  sendTurns?(tally: Tally): Promise<Examination[]>;
+  noise?(): Noise | undefined;
   /** Gives anything more that the user should know. */
   close(): Promise<string | undefined>;
 }

@@ -6,6 +6,8 @@ import { matchEach, textFromPattern } from './patterns.js';
 
 /** Addresses are all under example.com, or reserved for documentation: a replayed call must reach nobody. */
 export const EXAMPLE_URL = 'https://example.com/';
+/** For a text that nothing more is known of. */
+export const PLAIN_TEXT = 'example';
 const EMAIL = 'someone@example.com';
 const LONGEST_TEXT = 100_000;
 
@@ -37,6 +39,10 @@ const TEXT_BY_NAME: [RegExp, string][] = [
   [/\b(colou?r|hex)$/, '#336699'],
   [/\b(ip|ip address)$/, '192.0.2.1'],
   [/\bjson( string)?$/, '{"example":1}'],
+  [/\bhtml$/, '<p>example</p>'],
+  [/\bsql$/, 'SELECT 1'],
+  [/\b(expression|formula)$/, '1 + 1'],
+  [/\bversion$/, '1.0.0'],
   [/\b(city|cities|locations?)$/, 'London'],
 ];
 
@@ -46,7 +52,7 @@ function ordinaryText(schema: Schema, name: string): string {
     own(TEXT_BY_FORMAT, schema.format ?? '') ??
     dateFor(schema, words) ??
     TEXT_BY_NAME.find(([test]) => test.test(words))?.[1] ??
-    'example'
+    PLAIN_TEXT
   );
 }
 

@@ -31,10 +31,14 @@ describe('findings', () => {
     fails('This tool requires Docker to be running.'),
     fails('No project is open. You need to open a project first.'),
     fails('Database file is missing: /var/db.sqlite'),
-    refuses('Unauthorized: API key missing'),
   ])('%j is no fault of the listing', async (answer) => {
     const target = await replay(tool('build'), () => answer);
     expect([rulesOf(target), target.undetermined]).toEqual([[], expect.stringContaining('not for its arguments')]);
+  });
+
+  test('a 401 is called a 401', async () => {
+    const target = await replay(tool('build'), () => refuses('Unauthorized: API key missing'));
+    expect([rulesOf(target), target.doubt]).toMatchObject([[], { code: 'unauthorized', data: { status: 401 } }]);
   });
 
   test('a made-up value that is not found blames no other field', async () => {

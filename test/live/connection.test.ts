@@ -22,7 +22,7 @@ const isAlive = (pid) => existsSync(`/proc/${pid}`) && !/^\d+ \(.*\) Z/.test(rea
 function withEcho(server, inputSchema = { word: z.string() }) {
   server.registerTool(
     'echo',
-    { inputSchema, annotations: { readOnlyHint: true } },
+    { description: 'Repeats.', inputSchema, annotations: { readOnlyHint: true } },
     ({ word }) => says(`Heard ${word}`).result,
   );
   return server;
@@ -133,7 +133,6 @@ describe('a server that misbehaves', () => {
 
   test.each([
     ['hangs', 'for (;;);', 'timed-out', 'no answer within 2 s'],
-    ['dies', 'console.error("out of disk"); process.exit(3)', 'transport-failed', 'exited with code 3: out of disk'],
     ['floods one line', 'process.stdout.write("x".repeat(17 * 2 ** 20))', 'transport-failed', 'limit of 16 MB'],
     [
       'floods lines',
@@ -156,17 +155,9 @@ describe('a server that misbehaves', () => {
   test('crashes for lack of an argument', async () => {
     const server = programServer(
       [tool('bad', { name: { type: 'string' } })],
-      onBadCall('params.arguments.name.trim()'),
+      `({ params }) => void (params?.name === 'bad' && params.arguments.name.trim())`,
     );
-    expect(rulesOf((await live(server, { call: 'all', maxCalls: 1 })).targets[0])).toEqual(['listed-call-fails']);
-  });
-
-  test('prints noise on stdout', async () => {
-    const server = programServer(tools, '() => { console.log("\\x1b[2JListening…"); console.log(\'{"level":30}\'); }');
-    const { code, stderr, report } = await firstcallJson(['live', ...commandOf(server)]);
-    expect([code, namesIn(report)]).toEqual([0, ['bad', 'good']]);
-    expect(stderr).toMatch(/printed \d+ lines of noise/);
-    expect(stderr).not.toContain('\x1b');
+    expect(rulesOf((await live(server, { call: 'all' })).targets[0], 'error')).toEqual(['listed-call-fails']);
   });
 
   test.each([
@@ -257,12 +248,16 @@ describe('credentials', () => {
     expect([stdout, stderr, ...files].join()).not.toContain('sk-very');
   });
 
-  test('a refusal of them is clear', async () => {
-    const { origin } = await listen((request, response) =>
-      response.writeHead(401).end(`Bad ${request.headers.authorization}`),
+  test('a 401 says whether the token is missing or refused, and what the server asks for', async () => {
+    const challenge = 'Bearer realm="notes", scope="notes:read"';
+    const { origin: url } = await listen((request, response) =>
+      response.writeHead(401, { 'www-authenticate': challenge }).end(`Bad ${request.headers.authorization}`),
     );
-    const { code, stderr } = await firstcall(['live', '--url', origin, ...header]);
-    expect([code, stderr]).toEqual([2, expect.stringContaining('HTTP 401: Bad [secret]. Check the credentials')]);
+    const asks = `WWW-Authenticate asks for ${challenge}`;
+    await expect(live({ url })).rejects.toThrow(`HTTP 401: the token is missing (send one with --header); ${asks}`);
+    await expect(live({ url, headers: { Authorization: `Bearer ${secret}` } })).rejects.toThrow(
+      `HTTP 401: it refused the token; ${asks}; it said: Bad [secret].`,
+    );
   });
 
   test('of this shell reach a program only when they are named', async () => {

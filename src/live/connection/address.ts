@@ -1,8 +1,14 @@
-import { looksSecret } from '../../secrets/names.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { secretsInCommand, secretsInUrl, secretsInVariables } from '../../secrets/find.js';
 import { UserError } from '../../system/errors.js';
 import type { Headers } from './wire.js';
 
-export interface CommandAddress {
+interface Named {
+  /** The user's name for the server, which agent hosts put before each tool's. By default, the server's own. */
+  name?: string;
+}
+
+export interface CommandAddress extends Named {
   command: string;
   args?: string[];
   /** Added to the few variables that every server gets. */
@@ -10,18 +16,20 @@ export interface CommandAddress {
   cwd?: string;
 }
 
-export interface UrlAddress {
+export interface UrlAddress extends Named {
   url: string;
   headers?: Headers;
 }
 
-/** Where an MCP server is: a program that speaks on its standard streams, or an HTTP address. */
-export type ServerAddress = CommandAddress | UrlAddress;
+export interface TransportAddress extends Named {
+  /** The client's end of a transport of the MCP SDK, not yet started. firstcall closes it. */
+  transport: Pick<Transport, 'start' | 'close'> & { send(message: never): Promise<void> };
+}
+
+/** Where an MCP server is: a program that speaks on its standard streams, an HTTP address, or this process. */
+export type ServerAddress = CommandAddress | UrlAddress | TransportAddress;
 
 const HEADER_NAME = /^[!#$%&'*+.^_`|~\w-]+$/;
-const PLAIN_HEADERS = /^(accept(-\w+)?|content-type|user-agent|origin|host)$/i;
-/** Under a name that marks no secret, a value this long may still be one. */
-const LONG_ENOUGH_TO_HIDE = 12;
 
 export const isHeaderName = (name: string): boolean => HEADER_NAME.test(name);
 
@@ -42,27 +50,17 @@ export function checkedUrl({ url: text, headers = {} }: UrlAddress): { url: URL;
 }
 
 /** The server, in words that hold no secret. A URL's path and a command's arguments may hold one. */
-export const describeAddress = (address: ServerAddress): string =>
-  'url' in address ? checkedUrl(address).url.origin : address.command;
-
-const isSecretName = (name: string) => looksSecret(name, {}) || /auth|\bkey\b|_key\b/i.test(name);
-
-const secretValues = (pairs: Iterable<[string, string]>, isNamedOnly = false) =>
-  [...pairs]
-    .filter(([name, value]) => isSecretName(name) || (!isNamedOnly && value.length >= LONG_ENOUGH_TO_HIDE))
-    .flatMap(([, value]) => [value, value.replace(/^(bearer|basic|token) +/i, '')]);
+export function describeAddress(address: ServerAddress): string {
+  if ('transport' in address) return 'the transport';
+  return 'url' in address ? checkedUrl(address).url.origin : address.command;
+}
 
 /** The credentials in an address, which a server may well repeat. */
-export function secretsOf(address: ServerAddress): string[] {
-  if ('url' in address) {
-    const { url, headers } = checkedUrl(address);
-    const sent = Object.entries(headers).filter(([name]) => !PLAIN_HEADERS.test(name));
-    return [...secretValues(sent), ...secretValues(url.searchParams, true), new URL(address.url).password];
-  }
-  const { args = [], env = {} } = address;
-  const flags = args.flatMap((word, at): [string, string][] => {
-    const [, name, value = args[at + 1]] = /^(--?[\w-]+)(?:=(.*))?$/s.exec(word) ?? [];
-    return name && value && !value.startsWith('-') ? [[name, value]] : [];
-  });
-  return [...secretValues(Object.entries(env)), ...secretValues(flags, true)];
+export function addressSecrets(address: ServerAddress): string[] {
+  if ('transport' in address) return [];
+  return 'url' in address
+    ? [...secretsInUrl(address.url), ...secretsInVariables(checkedUrl(address).headers)]
+    : [...secretsInVariables(address.env ?? {}), ...secretsInCommand(address.args ?? [])];
 }
+
+export const secretsOf = addressSecrets;

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, nestsDeeperThan, valueAt } from '../../json/values.js';
 import { LIMITS } from '../../system/limits.js';
-import { type Headers, NoAnswer, type OpenWire, type Wire } from './wire.js';
+import { type Headers, NoAnswer, notJsonRpc, type OpenWire, type Wire } from './wire.js';
 
 export interface RpcError {
   code?: number;
@@ -28,18 +28,18 @@ interface Pending {
 
 export const INVALID_PARAMS = -32602;
 const METHOD_NOT_FOUND = -32601;
-/** The envelope, and what lies around a tool's schema in it. */
+/** The levels that a JSON-RPC reply adds around a tool's schema. */
 const ENVELOPE_LEVELS = 8;
 
 function replyIn({ result, error }: JsonObject): Reply | NoAnswer {
   if (nestsDeeperThan(result ?? error, LIMITS.nesting + ENVELOPE_LEVELS))
     return new NoAnswer(`the server's answer nests deeper than the limit of ${LIMITS.nesting} levels`);
-  if (!isObject(error)) return isObject(result) ? { result } : new NoAnswer("the server's answer is not JSON-RPC");
+  if (!isObject(error)) return isObject(result) ? { result } : notJsonRpc();
   const { code, message, data } = error;
   return { error: { code: typeof code === 'number' ? code : undefined, message: String(message ?? ''), data } };
 }
 
-/** Raw JSON-RPC over one wire. Nothing is ever sent twice. */
+/** Raw JSON-RPC over one wire. */
 export class Channel {
   wire!: Wire;
   /** Why no request will be answered any more. */

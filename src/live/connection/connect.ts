@@ -1,10 +1,17 @@
 import { redactor } from '../../secrets/redact.js';
 import { UserError } from '../../system/errors.js';
 import { clip } from '../../text/words.js';
-import { type CommandAddress, describeAddress, type ServerAddress, secretsOf, type UrlAddress } from './address.js';
+import {
+  addressSecrets,
+  type CommandAddress,
+  describeAddress,
+  type ServerAddress,
+  type UrlAddress,
+} from './address.js';
 import type { Channel, RequestOptions } from './channel.js';
 import { Session } from './session.js';
 import { stdioWire } from './stdio.js';
+import { transportWire } from './transport.js';
 import { NoAnswer } from './wire.js';
 
 /** How a server that speaks only the older SSE answers a POST. */
@@ -25,7 +32,7 @@ async function startProgram(address: CommandAddress, limits: RequestOptions): Pr
 async function reachUrl(address: UrlAddress, limits: RequestOptions): Promise<Session> {
   const { httpWire } = await import('./http.js');
   return Session.open(httpWire(address, 'streamable', limits.timeoutMs), limits).catch((error) => {
-    if (!(error instanceof NoAnswer && NOT_STREAMABLE.includes(error.httpStatus ?? 0))) throw error;
+    if (!(error instanceof NoAnswer && NOT_STREAMABLE.includes(error.circumstances.httpStatus ?? 0))) throw error;
     return Session.open(httpWire(address, 'sse', limits.timeoutMs), limits, { isOlder: true }).catch((second) => {
       throw /non-200|content type/i.test(second.message) ? error : second;
     });
@@ -35,12 +42,11 @@ async function reachUrl(address: UrlAddress, limits: RequestOptions): Promise<Se
 /** Throws a UserError that says why there is no connection. */
 export async function connect(address: ServerAddress, limits: RequestOptions): Promise<Session> {
   try {
+    if ('transport' in address) return await Session.open(transportWire(address), limits);
     return await ('url' in address ? reachUrl(address, limits) : startProgram(address, limits));
   } catch (error) {
     if (!(error instanceof NoAnswer)) throw error;
-    const cause = clip(redactor(secretsOf(address))(error.message), 500).replace(/\.$/, '');
-    const hint =
-      error.httpStatus === 401 || error.httpStatus === 403 ? ' Check the credentials that it was given.' : '';
-    throw new UserError(`Cannot connect to ${describeAddress(address)}: ${cause}.${hint}`);
+    const cause = clip(redactor(addressSecrets(address))(error.message), 500).replace(/\.$/, '');
+    throw new UserError(`Cannot connect to ${describeAddress(address)}: ${cause}.`);
   }
 }

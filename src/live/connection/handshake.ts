@@ -14,6 +14,8 @@ export interface Greeting {
   revision: string;
   /** What the server calls itself. */
   serverName?: string;
+  /** What it tells an agent about its tools as a whole. */
+  instructions?: string;
   hasTasks?: boolean;
 }
 
@@ -25,6 +27,8 @@ class NoCommonRevision extends NoAnswer {
 }
 
 const nameIn = (info: unknown) => (isObject(info) && typeof info.name === 'string' ? info.name : undefined);
+
+const instructionsIn = ({ instructions }: JsonObject) => (typeof instructions === 'string' ? instructions : undefined);
 
 function revisionsIn({ result, error }: Reply): unknown[] | undefined {
   const offered = error?.code === UNSUPPORTED_VERSION ? valueAt(error.data, ['supported']) : result?.supportedVersions;
@@ -39,6 +43,7 @@ function discover(channel: Channel, options: RequestOptions): Promise<Reply> {
 const statelessGreeting = (result: JsonObject = {}): Greeting => ({
   revision: STATELESS,
   serverName: nameIn(result.serverInfo ?? valueAt(result, ['_meta', `${META}serverInfo`])),
+  instructions: instructionsIn(result),
 });
 
 /** Opens the way that every revision before the stateless one does. */
@@ -60,7 +65,7 @@ export async function initialize(
   channel.wire.useRevision?.(revision);
   await Promise.race([channel.notify('notifications/initialized'), pause(options)]);
   const hasTasks = valueAt(result, ['capabilities', 'tasks', 'requests', 'tools', 'call']) !== undefined;
-  return { revision, serverName: nameIn(result.serverInfo), hasTasks };
+  return { revision, serverName: nameIn(result.serverInfo), instructions: instructionsIn(result), hasTasks };
 }
 
 const pause = ({ timeoutMs }: RequestOptions) =>

@@ -6,11 +6,9 @@ import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/tran
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { EnvHttpProxyAgent, fetch, type RequestInit } from 'undici';
 import { isObject, jsonIn } from '../../json/values.js';
-import { redactor } from '../../secrets/redact.js';
 import { causeOf } from '../../system/errors.js';
-import { clip } from '../../text/words.js';
-import { checkedUrl, secretsOf, type UrlAddress } from './address.js';
-import { FloodMeter, type Headers, NoAnswer, type OpenWire } from './wire.js';
+import { addressSecrets, checkedUrl, type UrlAddress } from './address.js';
+import { FloodMeter, type Headers, NoAnswer, notJsonRpc, type OpenWire } from './wire.js';
 
 /** Long enough for the SDK to deliver what a stream held when it ended. */
 const SETTLE_MS = 50;
@@ -31,6 +29,29 @@ function deepestCause(error: unknown): string {
   return inner ? deepestCause(inner) : causeOf(error);
 }
 
+const isUnreadable = (error: unknown) => ['ZodError', 'SyntaxError'].includes((error as Error).name);
+
+const asNoAnswer = (error: unknown) => (error instanceof NoAnswer ? error : new NoAnswer(deepestCause(error)));
+
+/** MCP asks for 404. Servers that follow the SDK's examples answer 400 and name the session. */
+const endsSession = (status: number, text: string) => status === 404 || (status === 400 && /session/i.test(text));
+
+function httpFailure({ status, headers }: Response, text: string, sent: Headers, address: UrlAddress): NoAnswer {
+  const said = /^\s*</.test(text) ? '' : text.replace(/\s+/g, ' ').trim();
+  const clauses = [`the server answered with HTTP ${status}`];
+  const challenge = headers.get('www-authenticate');
+  if (status === 401 || (status === 403 && challenge)) {
+    const hasToken = addressSecrets(address).length > 0 || 'authorization' in sent;
+    clauses.push(hasToken ? 'it refused the token' : 'the token is missing (send one with --header)');
+  }
+  if (challenge) clauses.push(`WWW-Authenticate asks for ${challenge}`);
+  if (said) clauses.push(clauses.length > 1 ? `it said: ${said}` : said);
+  const [opening, ...rest] = clauses;
+  return new NoAnswer(rest.length > 0 ? `${opening}: ${rest.join('; ')}` : `${opening}`, undefined, {
+    httpStatus: status,
+  });
+}
+
 /**
  * Streamable HTTP, or the older SSE. The SDK's transports follow a redirect, or an SSE endpoint,
  * only within the origin, so the headers reach no other host.
@@ -39,13 +60,11 @@ export const httpWire =
   (address: UrlAddress, kind: 'streamable' | 'sse', timeoutMs: number): OpenWire =>
   async (listener) => {
     const { url, headers } = checkedUrl(address);
-    const shown = (text: string) => clip(redactor(secretsOf(address))(text).replace(/\s+/g, ' ').trim(), 300);
-    const asNoAnswer = (error: unknown) =>
-      error instanceof NoAnswer ? error : new NoAnswer(shown(deepestCause(error)));
     // Each request has its own time limit, and a stream may be silent for as long.
     const dispatcher = new EnvHttpProxyAgent({ headersTimeout: 0, bodyTimeout: 0, connectTimeout: timeoutMs });
     const meter = new FloodMeter(listener);
     const outgoingByBody = new Map<unknown, Outgoing>();
+    let wasUnreadable = false;
 
     async function* metered(body: AsyncIterable<Uint8Array> | null, ended: () => void) {
       try {
@@ -64,7 +83,7 @@ export const httpWire =
       const answer = await fetch(target, { ...(init as RequestInit), headers: sent, dispatcher });
       const { status } = answer;
       const chunks = metered(answer.body, () => {
-        const hungUp = new NoAnswer('the server closed the connection with no answer');
+        const hungUp = wasUnreadable ? notJsonRpc() : new NoAnswer('the server closed the connection with no answer');
         if (kind === 'sse' && !outgoing && status === 200) listener.fail(hungUp);
         if (kind !== 'sse' && outgoing?.id !== undefined && status === 200 && !outgoing.isResumable)
           listener.fail(hungUp, outgoing.id);
@@ -78,10 +97,10 @@ export const httpWire =
       // The stateless revision sends its JSON-RPC errors with a 4xx status.
       const text = await response.text();
       const body = jsonIn(text);
-      if (GATEKEEPING.includes(status) || !isObject(body) || !isObject(body.error) || !('jsonrpc' in body)) {
-        const said = /^\s*</.test(text) ? '' : shown(text);
-        throw new NoAnswer(`the server answered with HTTP ${status}${said && `: ${said}`}`, undefined, status);
-      }
+      if (sent['mcp-session-id'] && endsSession(status, text))
+        throw new NoAnswer('the server keeps ending the session', undefined, { httpStatus: status, isExpired: true });
+      if (GATEKEEPING.includes(status) || !isObject(body) || !isObject(body.error) || !('jsonrpc' in body))
+        throw httpFailure(response, text, sent, address);
       listener.message({ id: outgoing.id, error: body.error });
       return new Response(null, { status: 202 });
     };
@@ -90,6 +109,9 @@ export const httpWire =
     const transport =
       kind === 'sse' ? new SSEClientTransport(url, options) : new StreamableHTTPClientTransport(url, options);
     transport.onmessage = (message) => listener.message(message);
+    transport.onerror = (error) => {
+      wasUnreadable ||= isUnreadable(error);
+    };
 
     async function close(): Promise<void> {
       if ('terminateSession' in transport)
@@ -111,17 +133,17 @@ export const httpWire =
         const outgoing: Outgoing = { id: 'method' in message ? message.id : undefined, headers: messageHeaders };
         const onresumptiontoken = () => Object.assign(outgoing, { isResumable: true });
         meter.note(message);
+        if (outgoing.id !== undefined) wasUnreadable = false;
         outgoingByBody.set(body, outgoing);
         try {
           await (transport as Transport).send(message as JSONRPCMessage, { onresumptiontoken });
         } catch (error) {
-          throw (error as Error).name === 'ZodError'
-            ? new NoAnswer("the server's answer is not JSON-RPC")
-            : asNoAnswer(error);
+          throw isUnreadable(error) ? notJsonRpc() : asNoAnswer(error);
         } finally {
           outgoingByBody.delete(body);
         }
       },
+      hasSession: () => kind === 'sse' || ('sessionId' in transport && transport.sessionId !== undefined),
       useRevision: (revision) => transport.setProtocolVersion(revision),
       close,
     };

@@ -1,5 +1,6 @@
 import type { Schema, Tool } from '../../json/schema.js';
-import { isObject, type JsonObject, type JsonPath, valueAt } from '../../json/values.js';
+import { type JsonObject, valueAt } from '../../json/values.js';
+import { namesOf, nodesOf } from '../../json/walk.js';
 import { packageVersion } from '../../system/package.js';
 import { quote } from '../../text/words.js';
 import { isHeaderName } from './address.js';
@@ -9,7 +10,7 @@ export const STATELESS = '2026-07-28';
 export const META = 'io.modelcontextprotocol/';
 const MIRROR = 'x-mcp-header';
 
-/** It says that it can be asked, so that a tool which needs more input shows it. */
+/** firstcall offers to answer questions, so that a tool which needs more input asks for it and does not fail. */
 export const CAPABILITIES = { elicitation: { form: {}, url: {} } };
 
 export const clientInfo = () => ({ name: 'firstcall', version: packageVersion() });
@@ -25,19 +26,11 @@ export const statelessParams = (params: JsonObject): JsonObject => ({
   },
 });
 
-interface Mirror {
-  header: unknown;
-  type: unknown;
-  path: JsonPath;
-}
-
 /** The properties that ask to be copied into a header, where the specification lets them. */
-function mirrorsIn(schema: unknown, path: JsonPath = []): Mirror[] {
-  if (!isObject(schema)) return [];
-  const own = path.length > 0 && MIRROR in schema ? [{ header: schema[MIRROR], type: schema.type, path }] : [];
-  const properties = Object.entries(isObject(schema.properties) ? schema.properties : {});
-  return [...own, ...properties.flatMap(([name, inner]) => mirrorsIn(inner, [...path, name]))];
-}
+const mirrorsIn = (schema: Schema) =>
+  nodesOf(schema, ['properties'])
+    .filter((node) => node.parent && MIRROR in node.schema)
+    .map((node) => ({ header: node.schema[MIRROR], type: node.schema.type, path: namesOf(node) }));
 
 /** Why an HTTP client must leave a tool out, if it must. */
 export function mirrorFault(schema: Schema): string | undefined {
@@ -51,7 +44,7 @@ export function mirrorFault(schema: Schema): string | undefined {
       return `${subject} is on a property that is no string, integer or boolean`;
     taken.add(header.toLowerCase());
   }
-  const marks = JSON.stringify(schema ?? {}).split(`"${MIRROR}":"`).length - 1;
+  const marks = nodesOf(schema).filter((node) => MIRROR in node.schema).length;
   return marks > mirrors.length ? `"${MIRROR}" is on a schema that "properties" alone does not reach` : undefined;
 }
 

@@ -3,19 +3,19 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
-import { jsonIn } from '../../json/values.js';
-import { redactor } from '../../secrets/redact.js';
+import { isObject, type JsonObject, jsonIn } from '../../json/values.js';
 import { causeOf, UserError } from '../../system/errors.js';
 import { bindTree, killTree, OWN_GROUP } from '../../system/process-tree.js';
-import { clip, plural } from '../../text/words.js';
-import { type CommandAddress, secretsOf } from './address.js';
-import { FloodMeter, NoAnswer, type OpenWire } from './wire.js';
+import type { CommandAddress } from './address.js';
+import { FloodMeter, NoAnswer, type Noise, type OpenWire } from './wire.js';
 
-/** As an agent host does, and so that no credential of this shell reaches a server that it was not given for. */
+/** A server gets only these of the shell's variables, as from an agent host, so no credential reaches it unasked. */
 const INHERITED =
   /^(PATH|PATHEXT|HOME|USER|USERNAME|LOGNAME|SHELL|TERM|LANG|LC_[A-Z]+|TZ|TMPDIR|TE?MP|XDG_\w+|VIRTUAL_ENV|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|NPM_CONFIG_REGISTRY|(LOCAL)?APPDATA|HOME(DRIVE|PATH)|USERPROFILE|SYSTEM(DRIVE|ROOT)|PROGRAMFILES|COMSPEC)$/i;
 const KEPT_OF_STDERR = 16_384;
-const GRACE_MS = 1000;
+/** As long as the SDK's client waits for a server to end by itself. */
+const EXIT_MS = 2000;
+const SIGTERM_MS = 1000;
 const NEWLINE = 10;
 
 /** The line of a dying program's log that most likely says why. */
@@ -23,6 +23,17 @@ function lastWords(log: string): string {
   const lines = stripVTControlCharacters(log).split('\n');
   const said = lines.map((line) => line.trim()).filter((line) => line !== '');
   return said.findLast((line) => /^[\w.]*(Error|Exception)\b/i.test(line)) ?? said.at(-1) ?? '';
+}
+
+/** A line's JSON-RPC message, and what was printed before it or in its place. */
+function splitLine(line: string): { printed: string; message?: JsonObject } {
+  for (const start of line.includes('"jsonrpc"') ? [0, line.search(/\{\s*"(jsonrpc|result|error|id)"/)] : []) {
+    const message = start < 0 ? undefined : jsonIn(line.slice(start));
+    // A server that logs the requests that it gets is only noisy.
+    const isMessage = isObject(message) && 'jsonrpc' in message && (start === 0 || !('method' in message));
+    if (isMessage) return { printed: line.slice(0, start), message };
+  }
+  return { printed: line };
 }
 
 /** The SDK's stdio transport has no bound on noise, and leaves a server's own children running. */
@@ -40,18 +51,21 @@ export const stdioWire =
       throw new UserError(`Cannot start ${command}${cwd ? ` in ${cwd}` : ''}: ${causeOf(error)}.`);
     });
     bindTree(child);
-    const shown = (text: string) => clip(redactor(secretsOf(address))(text), 300);
+    const exit = new Promise((resolve) => child.once('exit', () => resolve(true)));
 
     let log = '';
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       log = (log + text).slice(-KEPT_OF_STDERR);
     });
 
-    const noise = { lines: 0, first: '' };
+    let noise: Noise | undefined;
     function readLine(line: string): void {
-      const message = line.startsWith('{') && line.includes('"jsonrpc"') ? jsonIn(line) : undefined;
+      const { printed, message } = splitLine(line);
       if (message) listener.message(message);
-      else if (line !== '' && noise.lines++ === 0) noise.first = line;
+      if (printed === '') return;
+      noise ??= { lines: 0, first: printed };
+      noise.lines++;
+      if (message && !noise.spoilsMessage) Object.assign(noise, { first: printed, spoilsMessage: true });
     }
 
     const meter = new FloodMeter(listener);
@@ -67,9 +81,9 @@ export const stdioWire =
 
     child.stdin.on('error', () => {});
     child.on('close', (code, signal) => {
-      const words = shown(lastWords(log));
+      const words = lastWords(log);
       const ending = code === null ? `was ended by ${signal}` : `exited with code ${code}`;
-      listener.fail(new NoAnswer(`the server ${ending}${words && `: ${words}`}`));
+      listener.fail(new NoAnswer(`the server ${ending}${words && `: ${words}`}`, undefined, { hasExited: true }));
     });
 
     return {
@@ -77,13 +91,11 @@ export const stdioWire =
         meter.note(message);
         child.stdin.write(`${JSON.stringify(message)}\n`);
       },
-      remark: () =>
-        noise.lines === 0
-          ? undefined
-          : `The server printed ${plural(noise.lines, 'line')} of noise on stdout, where only JSON-RPC belongs: ${shown(noise.first)}`,
+      noise: () => noise,
       async close() {
+        const exitsWithin = (ms: number) => Promise.race([exit, sleep(ms, false, { ref: false })]);
         child.stdin.end();
-        if (child.kill('SIGTERM')) await Promise.race([once(child, 'exit'), sleep(GRACE_MS, 0, { ref: false })]);
+        if (!(await exitsWithin(EXIT_MS)) && child.kill('SIGTERM')) await exitsWithin(SIGTERM_MS);
         killTree(child);
         for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
       },

@@ -4,15 +4,38 @@ import { LIMITS, megabytes } from '../../system/limits.js';
 
 export type Headers = Record<string, string>;
 
-/** A request got no JSON-RPC answer. The message says why, of "the server". */
+interface Circumstances {
+  httpStatus?: number;
+  /** The server's process ended. */
+  hasExited?: boolean;
+  /** The server has forgotten the session, so it did not act on the request. */
+  isExpired?: boolean;
+  /** An answer came, and no client could read it. */
+  isMalformed?: boolean;
+}
+
+/** A request got no JSON-RPC answer. The message says why, and may hold the server's own words, unredacted. */
 export class NoAnswer extends UserError {
   constructor(
     message: string,
     readonly outcome: 'transport-failed' | 'timed-out' | 'still-running' = 'transport-failed',
-    readonly httpStatus?: number,
+    readonly circumstances: Circumstances = {},
   ) {
     super(message);
   }
+}
+
+export const notJsonRpc = (): NoAnswer =>
+  new NoAnswer("the server's answer is not a JSON-RPC response with an object as its result", undefined, {
+    isMalformed: true,
+  });
+
+/** What a stdio server printed on stdout besides JSON-RPC. */
+export interface Noise {
+  lines: number;
+  first: string;
+  /** Some of it had no line end, so it ran into a message, which an SDK client then loses. */
+  spoilsMessage?: boolean;
 }
 
 export interface Listener {
@@ -25,8 +48,9 @@ export interface Listener {
 export interface Wire {
   send(message: JsonObject, headers?: Headers): Promise<void>;
   useRevision?(revision: string): void;
-  /** What the server did wrong, short of failing. */
-  remark?(): string | undefined;
+  noise?(): Noise | undefined;
+  /** Whether the server keeps a session for this connection. */
+  hasSession?(): boolean;
   close(): Promise<void>;
 }
 

@@ -1,0 +1,209 @@
+import { describe, expect, test } from 'vitest';
+import { live } from '../../src/index.js';
+import { programServer } from '../live/support.js';
+import { checkServer, checkTool, fails, json, says, text, tool, unmarked, verdictsOf } from './support.js';
+
+const needing = (name, field, more = {}) => tool(name, { [field]: text }, { required: [field] }, more);
+
+describe('the calls that matter', () => {
+  test('an optional field that the code needs is to blame, and not the made-up query', async () => {
+    const listed = tool('search', { query: text, tags: { type: 'array', items: text } }, { required: ['query'] });
+    const target = await checkTool(listed, ({ query, tags }) =>
+      query ? says(`Tagged ${tags.join()}`) : fails('query is required'),
+    );
+    expect(target.findings.filter(({ severity }) => severity === 'error')).toMatchObject([
+      { rule: 'listed-call-fails', field: 'tags' },
+    ]);
+  });
+
+  test('each choice', async () => {
+    const listed = tool('list', { by: { ...text, enum: ['title', 'date', 'size'] } });
+    const { findings } = await checkTool(listed, ({ by }) =>
+      by === 'size' ? fails('Unsupported sort: size') : json([1]),
+    );
+    expect(findings).toMatchObject([{ rule: 'listed-call-fails', severity: 'error', call: 'choice:by:size' }]);
+  });
+
+  test('each optional field', async () => {
+    const target = await checkTool(tool('list', { since: text }), ({ since }) => json([since ? since.getTime() : 1]));
+    expect(verdictsOf(target)).toEqual(['error tool-crashes']);
+  });
+
+  test('the listed bounds', async () => {
+    const listed = tool('list', { limit: { type: 'integer', minimum: 1, maximum: 500 } });
+    const { findings } = await checkTool(listed, ({ limit }) =>
+      limit > 100 ? fails('limit must be 100 or less') : json([1]),
+    );
+    expect(findings).toMatchObject([{ rule: 'listed-call-fails', severity: 'error', call: 'bound:limit:maximum' }]);
+  });
+
+  test.each([{}, unmarked])('the example in a description, with the hints %j', async (hints) => {
+    const zone = { ...text, description: 'IANA name, e.g. Asia/Shanghai' };
+    const listed = tool('now', { zone }, { required: ['zone'] }, hints);
+    const call = (args) => (args.zone === 'Asia/Shanghai' ? says('Noon') : fails('Invalid zone'));
+    const target = await checkTool(listed, call, { tools: ['*'] });
+    expect([target.depth, verdictsOf(target)]).toEqual(['live', []]);
+    expect(target.calls.find(({ id }) => id === 'minimal').arguments).toEqual({ zone: 'Asia/Shanghai' });
+  });
+
+  test('a union of 2,500 constants is valid', async () => {
+    const oneOf = Array.from({ length: 2500 }, (_, at) => ({ const: `c${at}` }));
+    expect(verdictsOf(await checkTool(tool('pick', { code: { oneOf } }), () => says('Fine.')))).toEqual([]);
+  });
+
+  test('the default plan reaches every call of a large server', async () => {
+    const tools = Array.from({ length: 40 }, (_, at) => tool(`get_${at}`, { q: text }));
+    const { report, sent } = await checkServer(tools, () => says('Fine.'));
+    expect(sent.length).toBeGreaterThan(120);
+    expect(report.targets.filter(({ depth, callsLeftOut }) => depth !== 'live' || callsLeftOut)).toEqual([]);
+  });
+
+  test('a failure that an earlier call caused is no error', async () => {
+    const listed = tool('create_tag', { color: { ...text, enum: ['red', 'blue'] } }, {}, unmarked);
+    let count = 0;
+    const call = () => (count++ === 0 ? says('Made.') : fails('Invalid input: that tag is there already'));
+    expect(
+      verdictsOf(await checkTool(listed, call, { tools: ['*'] })).filter((one) => one.startsWith('error')),
+    ).toEqual([]);
+  });
+});
+
+describe('ids', () => {
+  const get = (args) => (args.note_id === 'n-71' ? says('Milk.') : fails(`No note ${args.note_id}`));
+
+  test.each([
+    json({ notes: [{ id: 'n-71', title: 'Milk', owner: { id: 'u-1' } }] }),
+    says('# Notes\n- **Milk** (ID: n-71)'),
+    says('n-71\nn-72'),
+  ])('come from a list, whichever is listed first: %j', async (list) => {
+    const tools = [needing('get_note', 'note_id'), tool('list_notes')];
+    const { first } = await checkServer(tools, (args, name) => (name === 'list_notes' ? list : get(args)));
+    expect([first.depth, first.undetermined, verdictsOf(first)]).toEqual(['live', undefined, []]);
+  });
+
+  test('come from an error that lists them', async () => {
+    const call = ({ note_id }) =>
+      note_id === 'n-71' ? says('Milk.') : fails('Not found. Available notes: n-71, n-72');
+    expect((await checkTool(needing('get_note', 'note_id'), call)).depth).toBe('live');
+  });
+
+  test("of the user's own data never go to a tool that writes, and those of a new thing do", async () => {
+    const tools = ['update_note', 'delete_note'].map((name) => needing(name, 'note_id', unmarked));
+    tools.push(tool('list_notes'), needing('create_note', 'title', unmarked));
+    const answers = { list_notes: json([{ id: 'n-71' }]), create_note: json({ id: 'n-99', parent: { id: 'n-71' } }) };
+    const call = (args, name) =>
+      answers[name] ?? (args.note_id === 'n-99' ? says('Done.') : fails('Not found. Available notes: n-71'));
+    const { named, sent } = await checkServer(tools, call, { tools: ['*'] });
+    expect(JSON.stringify(sent)).not.toContain('n-71');
+    expect([named('update_note').depth, named('delete_note').depth]).toEqual(['live', 'live']);
+  });
+});
+
+describe('a first call', () => {
+  test('that fails where the same call then works', async () => {
+    let count = 0;
+    const target = await checkTool(tool('stats'), () => (count++ === 0 ? fails('Index not loaded') : says('Fine.')));
+    expect(verdictsOf(target)).toEqual(['error first-call-fails']);
+  });
+
+  const withSession = (tools, options = {}) => {
+    let isOpen = false;
+    const call = (_, name) => {
+      isOpen ||= name === 'session_open';
+      return isOpen ? json([1]) : fails('No session');
+    };
+    return checkServer(tools, call, options);
+  };
+  const pair = [tool('list_issues'), tool('session_open')];
+
+  test.each([[pair], [pair.toReversed()]])('that needs another tool first, in either order', async (tools) => {
+    const { findings } = (await withSession(tools)).named('list_issues');
+    expect(findings).toMatchObject([{ rule: 'first-call-fails', severity: 'error', data: { after: 'session_open' } }]);
+  });
+
+  test('is fine where the description names that tool, or the config calls it', async () => {
+    const told = tool('list_issues', {}, {}, { description: 'Call session_open first.' });
+    expect(verdictsOf((await withSession([told, pair[1]])).first)).toEqual([]);
+    expect(verdictsOf((await withSession(pair, { config: { setup: [{ tool: 'session_open' }] } })).first)).toEqual([]);
+  });
+
+  test('that only an earlier reader had made work', async () => {
+    const server = programServer(
+      [tool('list_teams'), tool('list_issues')],
+      `({ params }, answer) => {
+        globalThis.isWarm ||= params?.name === 'list_teams';
+        return params?.name === 'list_issues' && !isWarm && answer(${JSON.stringify(fails('No team'))});
+      }`,
+    );
+    const { targets } = await live(server, { call: 'all' });
+    expect(targets[1].findings).toMatchObject([{ rule: 'first-call-fails', data: { after: 'list_teams' } }]);
+  });
+});
+
+describe('the config', () => {
+  const tools = [
+    tool('get_note', { id: { type: 'integer' } }, { required: ['id'] }),
+    needing('put', 'title', unmarked),
+  ];
+  const notes = ({ id, title }, name) =>
+    name === 'put' ? json({ note: { id: 4711, title } }) : id === 4711 ? json({ title: 'Milk' }) : fails('Not found');
+  const create = { arguments: { title: 'Milk' }, capture: { note: '/note/id' } };
+  const readBack = (title) => ({
+    samples: { id: '{{note}}' },
+    calls: [{ name: 'read back', arguments: { id: '{{note}}' }, assert: { equals: { '/title': title } } }],
+  });
+  const withSetup = (title, call = {}) =>
+    checkServer(tools, notes, {
+      config: { setup: [{ tool: 'put', ...create, ...call }], targets: { get_note: readBack(title) } },
+    });
+
+  test('creates in a set-up call, then gets', async () => {
+    const { first, sentTo } = await withSetup('Milk');
+    expect([first.depth, verdictsOf(first), sentTo('put')]).toEqual(['live', [], [{ title: 'Milk' }]]);
+    expect((await withSetup('Tea')).first.findings).toMatchObject([
+      { rule: 'assertion-fails', message: expect.stringContaining('"/title" should be "Tea", and is "Milk"') },
+    ]);
+  });
+
+  test("captures from one tool's call for another, if that tool may be called", async () => {
+    const calls = [{ name: 'create', ...create, assert: { contains: 'Milk', schema: { required: ['note'] } } }];
+    const config = { targets: { put: { calls }, get_note: readBack('Milk') } };
+    const { first } = await checkServer(tools, notes, { config, tools: ['put'] });
+    expect([first.depth, verdictsOf(first)]).toEqual(['live', []]);
+    expect((await checkServer(tools, notes, { config })).first.undetermined).toContain(
+      '{{note}}, which no call captured',
+    );
+  });
+
+  test('a set-up call that goes wrong stops the plan', async () => {
+    const { report, sentTo } = await withSetup('Milk', { capture: { note: { pattern: 'key=(\\d+)' } } });
+    expect([report.targets.at(-1).doubt.code, sentTo('get_note')]).toEqual(['setup-fails', []]);
+    await expect(withSetup('Milk', { tool: 'putt' })).rejects.toThrow('Did you mean "put"?');
+  });
+
+  test("a call's expectation is compared with what the server does", async () => {
+    const verdicts = async (expected, answer) => {
+      const config = { targets: { get: { calls: [{ name: 'odd', arguments: { q: 'odd' }, expect: expected }] } } };
+      return verdictsOf(
+        await checkTool(tool('get', { q: text }), ({ q }) => (q === 'odd' ? answer : json([1])), { config }),
+      );
+    };
+    expect(await verdicts('rejected-by-server', fails('Invalid q'))).toEqual([]);
+    expect(await verdicts('accepted', fails('q.split is not a function'))).toContain('error unexpected-verdict');
+  });
+});
+
+describe('consent', () => {
+  const wipe = tool('delete_all', {}, {}, { annotations: { readOnlyHint: true, destructiveHint: true } });
+
+  test('a tool that is marked destructive is called only by its own name', async () => {
+    const starred = await checkServer([wipe, tool('get')], () => says('Fine.'), { tools: ['*'] });
+    expect([starred.sentTo('delete_all'), verdictsOf(starred.first)]).toEqual([[], ['warning unclear-listing']]);
+    expect((await checkServer([wipe], () => says('Fine.'), { tools: ['delete_all'] })).sent).not.toEqual([]);
+  });
+
+  test('where nothing is marked read-only, the report says which flag to add', async () => {
+    const { report, sent } = await checkServer([tool('get', {}, {}, unmarked)], () => says('Fine.'));
+    expect([sent, report.targets.at(-1).undetermined]).toEqual([[], expect.stringContaining("--tool '*'")]);
+  });
+});
