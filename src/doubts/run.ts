@@ -52,6 +52,7 @@ export const runDoubts = {
   'unfit-to-serve': () => 'Apify would not build it or list it; see `firstcall check`',
   'name-already-served': () => 'another Actor has that name',
 
+  'only-serves': () => 'it starts a server and waits, as a Standby Actor does; check that with `firstcall live`',
   'output-cap': ({ cap }: { cap: string }) => `it was stopped at the cap of ${cap}`,
   'write-refused': ({ what }: { what: string }) =>
     `it was kept from writing to a real file that its copy only links to (${clip(what, 240)})`,

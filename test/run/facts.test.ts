@@ -127,7 +127,8 @@ test.each([
     /finds no browser.*Executable doesn't exist/,
   ],
   [{ 'main.cjs': "setInterval(() => require('fs').writeSync(1, 'x'.repeat(2 ** 22)), 5)" }, /cap of 16 MB of log/],
-])('what this machine lacks is a doubt that quotes the line: %j', async (files, words) => {
+  [{ 'main.cjs': "require('http').createServer().listen(0, '127.0.0.1')" }, /starts a server and waits/],
+])('a run that shows nothing of the platform is a doubt that says why: %j', async (files, words) => {
   expect(doubtInWords((await factsIn(project(bare('a', files)))).doubt)).toMatch(words);
 });
 

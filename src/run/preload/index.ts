@@ -4,6 +4,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { guardFiles } from './files.js';
 import { type HookSettings, type Note, SETTINGS_VARIABLE } from './protocol.js';
 import { watchSdk } from './sdk.js';
+import { endIdleServer } from './servers.js';
 import { redirectSockets } from './sockets.js';
 import { watchCaughtErrors, watchEnding } from './throws.js';
 import { skipIdleWaits } from './waits.js';
@@ -16,6 +17,7 @@ guardFiles(settings, note);
 watchSdk(settings, note);
 watchEnding(note);
 if (settings.watchesThrows) watchCaughtErrors(note);
+if (settings.stopsAtRequest || settings.skipsWaits) endIdleServer(note);
 if (!settings.isLive) {
   const startSkipping = settings.skipsWaits ? skipIdleWaits() : undefined;
   redirectSockets(settings, note, startSkipping);

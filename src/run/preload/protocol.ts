@@ -55,6 +55,8 @@ export type HookEvent =
   | { kind: 'connect'; address: string }
   /** The hook is ending the process because it can follow the code no further than its requests. */
   | { kind: 'stop' }
+  /** The hook is ending the process because it only waits for requests to a server of its own. */
+  | { kind: 'serves' }
   /** The code was handed its input, and its reads are being watched. */
   | { kind: 'input' }
   | { kind: 'read'; key: string }

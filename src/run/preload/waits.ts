@@ -8,6 +8,8 @@ const IDLE_TICKS = 3;
 /** A process that holds only these is waiting for a timer. */
 const IDLE_RESOURCES = new Set(['Timeout', 'TCPServerWrap']);
 
+export const isIdle = (): boolean => process.getActiveResourcesInfo().every((name) => IDLE_RESOURCES.has(name));
+
 interface Wait {
   dueAt: number;
   fireEarly(): void;
@@ -60,7 +62,7 @@ export function skipIdleWaits(): () => void {
 
   let idleTicks = 0;
   function tick(): void {
-    idleTicks = process.getActiveResourcesInfo().every((name) => IDLE_RESOURCES.has(name)) ? idleTicks + 1 : 0;
+    idleTicks = isIdle() ? idleTicks + 1 : 0;
     if (idleTicks < IDLE_TICKS) return;
     idleTicks = 0;
     const [next] = [...waits].filter(([timer]) => timer.hasRef()).sort(([, a], [, b]) => a.dueAt - b.dueAt);

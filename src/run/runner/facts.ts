@@ -34,7 +34,7 @@ export interface EndedRun {
 
 const CAUSES_OF_A_STOP = new Set<Doubt['code']>([
   'no-browser',
-  'package-not-built',
+  'only-serves',
   'program-not-installed',
   'python-package-not-installed',
   'unseen-traffic',
@@ -65,6 +65,7 @@ function trafficDoubt({ route, traffic, isOutage }: EndedRun, isUnseen: boolean)
 function findDoubt(run: EndedRun, facts: RunFacts, events: HookEvent[], isUnseen: boolean): Doubt | undefined {
   const { status, exitCode, rows, thrown, statusMessage, log } = facts;
   if (run.exit.excess) return { code: 'output-cap', data: { cap: run.exit.excess } };
+  if (eventsOf(events, 'serves').length > 0) return { code: 'only-serves' };
   const [steered] = eventsOf(events, 'steered');
   if (steered) return { code: 'package-stood-in', data: { name: steered.package } };
   const [gap] = eventsOf(events, 'gap');

@@ -5,7 +5,7 @@ import type { CodeRunner, RunFacts, Upstream } from '../../core/run.js';
 import type { Config } from '../../core/settings.js';
 import type { ActorTarget } from '../../core/target.js';
 import type { Doubt } from '../../doubts/index.js';
-import { secretsInVariables } from '../../secrets/find.js';
+import { secretsInSource, secretsInVariables } from '../../secrets/find.js';
 import { secretsOfTarget } from '../../secrets/report.js';
 import { secretsInInput } from '../../secrets/schema.js';
 import { Undetermined } from '../../system/errors.js';
@@ -74,7 +74,7 @@ export async function openRunner(target: ActorTarget, options: RunnerOptions = {
   const onNotice = options.onNotice ?? ((line: string) => notices.push(line));
   const setup: RunSetup = { launch, project, prices, timeoutSecs, isExact, onNotice };
   const variables = { ...declaredVariables(launch, definition), ...settings.env, ...options.env };
-  const secrets = [...secretsInVariables(variables), ...secretsOfTarget(target)];
+  const secrets = [...secretsInVariables(variables), ...secretsOfTarget(target), ...launch.sources.flatMap(({ text }) => secretsInSource(text))];
   const fieldNames = Object.keys(readableSchema(actor.schema)?.properties ?? {});
   const standIns = new StandInVariables(launch.sources, variables, definition, fieldNames);
 
