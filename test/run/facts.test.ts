@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { doubtInWords } from '../../src/doubts/index.js';
-import { actor, bare, factsIn, project, runnerIn } from './actors.js';
+import { actor, bare, factsIn, project, runnerIn, upstream } from './actors.js';
 
 const placeOf = (location) => location && `${location.file.split('/').slice(-2).join('/')}:${location.line}`;
 const PUSH = `const fs = process.getBuiltinModule('fs');
@@ -167,4 +167,10 @@ test('code that quietly skips its work without a key gets a stand-in, and one th
   const code = "JSON.parse(Buffer.from(process.env.ACCOUNT, 'base64'));";
   const decodes = project(bare('a', { 'main.cjs': code }, { environmentVariables: { ACCOUNT: '@account' } }));
   expect((await factsIn(decodes)).doubt).toMatchObject({ code: 'variable-stood-in', data: { names: ['ACCOUNT'] } });
+});
+
+test('a variable that is insisted on only after a request gets a stand-in too', async () => {
+  const code = `${PUSH} fetch('${(await upstream()).http}').then(() =>
+    process.env.SHOP_API_KEY ? push({}) : console.error('SHOP_API_KEY is not set'));`;
+  expect((await factsIn(project(bare('a', { 'main.cjs': code })), { upstream: 'empty-list' })).rows).toEqual([{}]);
 });

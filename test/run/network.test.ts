@@ -83,7 +83,9 @@ test('a connection that is not HTTP is a request too, and is followed no further
     status: 'STOPPED',
     requests: [{ method: 'CONNECT', url: `localhost:${port}` }],
   });
-  expect(await runner.run({}, { upstream: 'empty-list' })).toMatchObject({ status: 'STOPPED', doubt: undefined });
+  expect(await runner.run({}, { upstream: 'empty-list' })).toSatisfy(
+    ({ status, doubt }) => status === 'STOPPED' && !doubt,
+  );
   expect(seen.connections).toBe(0);
 });
 

@@ -81,7 +81,7 @@ export function watchSdk({ stopsAtRequest, skipsWaits }: HookSettings, note: Not
   wrap(Module.prototype, 'load', (proceed, args, module) => {
     const result = proceed(...args);
     const file = String(args[0]).replaceAll('\\', '/');
-    if (/\/apify\/(dist|build)\/actor\.js$/.test(file)) watchActor(module.exports, note);
+    if (/\/apify\/(dist\/|build\/)?actor\.js$/.test(file)) watchActor(module.exports, note);
     else if (file.endsWith('/internals/basic-crawler.js')) watchCrawler(module.exports, note);
     else if (stopsAtVisit && file.endsWith('/internals/browser-crawler.js')) stopAtVisit(module.exports, note);
     else if (skipsWaits && file.endsWith('/events/local_event_manager.js')) stopMeasuring(module.exports);

@@ -83,6 +83,12 @@ function findDoubt(run: EndedRun, facts: RunFacts, events: HookEvent[], isUnseen
   return trafficDoubt(run, isUnseen);
 }
 
+/** A run with its ending taken away, since that was firstcall's doing or this machine's. */
+export const asStopped = ({ exitCode: _code, thrown: _thrown, exitAt: _place, ...facts }: RunFacts): RunFacts => ({
+  ...facts,
+  status: 'STOPPED',
+});
+
 /** Reads what a run left behind. */
 export function factsOf(run: EndedRun): RunFacts {
   const { exit, workspace, route, traffic, prices, isExact } = run;
@@ -121,6 +127,6 @@ export function factsOf(run: EndedRun): RunFacts {
   const doubt = findDoubt(run, facts, events, isUnseen);
   // What it lacked only after its requests kept it from going on, and takes nothing from what was seen until then.
   return doubt && CAUSES_OF_A_STOP.has(doubt.code) && facts.isUpstreamMadeUp && requests?.length
-    ? { ...facts, status: 'STOPPED', exitCode: undefined, thrown: undefined, exitAt: undefined }
+    ? asStopped(facts)
     : { ...facts, doubt };
 }

@@ -74,7 +74,11 @@ export async function openRunner(target: ActorTarget, options: RunnerOptions = {
   const onNotice = options.onNotice ?? ((line: string) => notices.push(line));
   const setup: RunSetup = { launch, project, prices, timeoutSecs, isExact, onNotice };
   const variables = { ...declaredVariables(launch, definition), ...settings.env, ...options.env };
-  const secrets = [...secretsInVariables(variables), ...secretsOfTarget(target), ...launch.sources.flatMap(({ text }) => secretsInSource(text))];
+  const secrets = [
+    ...secretsInVariables(variables),
+    ...secretsOfTarget(target),
+    ...launch.sources.flatMap(({ text }) => secretsInSource(text)),
+  ];
   const fieldNames = Object.keys(readableSchema(actor.schema)?.properties ?? {});
   const standIns = new StandInVariables(launch.sources, variables, definition, fieldNames);
 

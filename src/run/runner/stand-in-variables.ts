@@ -4,6 +4,7 @@ import { isObject, type JsonObject } from '../../json/values.js';
 import { namingOf } from '../../secrets/names.js';
 import { clip } from '../../text/words.js';
 import { RESERVED, type Variables } from './environment.js';
+import { asStopped } from './facts.js';
 
 const MARK = 'firstcall';
 /** Code may insist on its variables one by one. */
@@ -26,19 +27,24 @@ const namesRead = ({ text }: SourceFile) => [
   ...[...text.matchAll(READ_BY_PATTERN)].flatMap(([, names = '']) => names.match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? []),
 ];
 
-const cameToNothing = ({ status, rows, requests }: RunFacts) =>
-  !requests?.length && (status === 'FAILED' || (status === 'SUCCEEDED' && rows.length === 0));
+const cameToNothing = ({ status, rows }: RunFacts) =>
+  status === 'FAILED' || (status === 'SUCCEEDED' && rows.length === 0);
 
 const isAccident = ({ thrown }: RunFacts) => thrown !== undefined && !thrown.isDeliberate;
 
-/** What a run gave as the reason for its end. The log counts only where there is nothing else. */
-const reasonOf = ({ thrown, statusMessage, log = '' }: RunFacts) =>
-  [thrown && `${thrown.name}: ${thrown.message}`, statusMessage].filter(Boolean).join('\n') ||
+const complaintsIn = ({ log = '' }: RunFacts) =>
   log
-    .split('\n')
-    .filter((line) => COMPLAINT.test(line) && !/^\s+at /.test(line))
+    .split('\\n')
+    .filter((line) => COMPLAINT.test(line) && !/^\\s+at /.test(line))
     .slice(-5)
-    .join('\n');
+    .join('\\n');
+
+/** What a run gave as the reason for its end. The log counts only where there is nothing else. */
+function reasonOf(facts: RunFacts): string {
+  const { thrown, statusMessage, crawl } = facts;
+  const own = [thrown && `${thrown.name}: ${thrown.message}`, !crawl && statusMessage];
+  return own.filter(Boolean).join('\\n') || complaintsIn(facts);
+}
 
 const lineNaming = (text: string, word: string) =>
   clip(text.split('\n').find((line) => line.includes(word)) ?? '', 400).trim();
@@ -72,9 +78,9 @@ export class StandInVariables {
     return [...new Set(names)].filter((name) => !(name in this.given || name in standIns || RESERVED.test(name)));
   }
 
-  /** The unset variables that a run's reason names. One that only stands for an input field is the input's matter. */
-  private named(facts: RunFacts, standIns: Variables): string[] {
-    const words = reasonOf(facts).match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? [];
+  /** The unset variables that a text names. One that only stands for an input field is the input's matter. */
+  private named(text: string, standIns: Variables): string[] {
+    const words = text.match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? [];
     const isVariable = (name: string) =>
       namingOf(name)
         ? this.read.has(name) || name.includes('_')
@@ -91,7 +97,7 @@ export class StandInVariables {
 
   /** For a run that reaches the real network, where a stand-in must not be sent. */
   doubtWithout(facts: RunFacts): Doubt | undefined {
-    const [name] = facts.status === 'FAILED' ? this.named(facts, {}) : [];
+    const [name] = facts.status === 'FAILED' ? this.named(reasonOf(facts), {}) : [];
     return name ? { code: 'variable-not-set', data: { name, line: lineNaming(reasonOf(facts), name) } } : undefined;
   }
 
@@ -100,23 +106,24 @@ export class StandInVariables {
     let standIns = { ...this.kept };
     let facts = await runWith(standIns);
     for (let reruns = 0; reruns < MOST_RERUNS && cameToNothing(facts); reruns++) {
-      const named = this.named(facts, standIns);
-      const wanted = named.length > 0 ? named : this.likely(facts, standIns);
+      const named = this.named(`${reasonOf(facts)}\n${complaintsIn(facts)}`, standIns);
+      const wanted = named.length > 0 || facts.requests?.length ? named : this.likely(facts, standIns);
       if (wanted.length === 0) break;
       const more = { ...standIns, ...withValues(wanted) };
       const next = await runWith(more);
-      if (cameToNothing(next) && reasonOf(next) === reasonOf(facts) && named.length === 0) break;
+      if (cameToNothing(next) && !next.requests?.length && reasonOf(next) === reasonOf(facts)) break;
       [standIns, facts] = [more, next];
     }
-    if (cameToNothing(facts)) return { ...facts, doubt: facts.doubt ?? this.doubtWith(facts, Object.keys(standIns)) };
-    Object.assign(this.kept, standIns);
+    const doubt = cameToNothing(facts) ? this.doubtWith(facts, Object.keys(standIns)) : undefined;
+    if (doubt) return facts.requests?.length ? asStopped(facts) : { ...facts, doubt: facts.doubt ?? doubt };
+    if (!cameToNothing(facts) || facts.requests?.length) Object.assign(this.kept, standIns);
     return facts;
   }
 
   /** Whether the stand-ins themselves may be why a run came to nothing. */
   private doubtWith(facts: RunFacts, names: string[]): Doubt | undefined {
     const reason = reasonOf(facts);
-    const isUnproven = names.some((name) => !(name in this.kept));
+    const isUnproven = !facts.requests?.length && names.some((name) => !(name in this.kept));
     const blamed = [...names, MARK].find((word) => reason.includes(word));
     if (names.length === 0 || !(blamed || (isUnproven && isAccident(facts)))) return undefined;
     return { code: 'variable-stood-in', data: { names, line: lineNaming(reason, blamed ?? '') } };
