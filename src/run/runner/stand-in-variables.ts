@@ -111,7 +111,9 @@ export class StandInVariables {
       if (wanted.length === 0) break;
       const more = { ...standIns, ...withValues(wanted) };
       const next = await runWith(more);
-      if (cameToNothing(next) && !next.requests?.length && reasonOf(next) === reasonOf(facts)) break;
+      const reason = reasonOf(next);
+      const isUnchanged = cameToNothing(next) && !next.requests?.length && reason === reasonOf(facts);
+      if (isUnchanged && !wanted.some((name) => reason.includes(name))) break;
       [standIns, facts] = [more, next];
     }
     const doubt = cameToNothing(facts) ? this.doubtWith(facts, Object.keys(standIns)) : undefined;
