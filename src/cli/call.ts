@@ -19,8 +19,9 @@ import { UserError } from '../system/errors.js';
 import { safeJson } from '../text/escape.js';
 import { paragraph } from '../text/layout.js';
 import { didYouMean } from '../text/near-miss.js';
-import { choiceOption, codeOption, defineCommand, textOption } from './command.js';
+import { choiceOption, codeOption, defineCommand, positiveOption, textOption } from './command.js';
 import { configFrom, oneTargetFrom, withOneTarget } from './inputs.js';
+import { serverFrom, serverOptions } from './server-options.js';
 import { noTool } from './show.js';
 import { print, terminalOptions } from './terminal.js';
 
@@ -31,6 +32,7 @@ interface CallFlags {
   report?: string;
   route?: Call['route'];
   code: boolean;
+  withoutArguments?: boolean;
 }
 
 const couldNotTell = ({ doubt }: { doubt?: Doubt }) =>
@@ -71,6 +73,14 @@ async function chosenCall(flags: CallFlags, examination: Examination): Promise<P
   // Some calls are planned only from what the code did with others.
   const { calls } = examination.calls.has(id) ? examination : await examineCode(examination, flags);
   return callWithId([...calls.values()], id, target.name);
+}
+
+function liveArguments(flags: CallFlags, toolName: string): JsonObject | undefined {
+  const { id, report, withoutArguments } = flags;
+  if (id === undefined) return withoutArguments ? undefined : givenArguments(flags);
+  if (report === undefined) throw new UserError('For a running server, --id needs --report.');
+  const target = loadReport(report).targets.find(({ tool }) => tool?.name === toolName);
+  return callWithId(target?.calls ?? [], id, report).arguments;
 }
 
 /** One call, predicted and, where the code can be tried, made in the dry run. */
@@ -115,16 +125,29 @@ export const command = defineCommand({
       report: { ...textOption('Take that call from this report.json, instead of planning it anew'), implies: 'id' },
       route: choiceOption('The way in [default: tool]', ['tool', 'call-actor', 'platform']),
       code: codeOption,
+      ...serverOptions,
+      'without-arguments': {
+        describe: 'Send a running server no "arguments" key',
+        type: 'boolean',
+        conflicts: ['args', 'file', 'id'],
+      },
+      timeout: positiveOption('timeout', 'Seconds to wait for a running server [default: 30]'),
       format: choiceOption('What to print [default: table]', ['table', 'json']),
     }),
   async run(flags) {
     const config = await configFrom(flags);
+    const server = serverFrom(flags);
+    if (server) {
+      const { target: tool, timeout: timeoutSecs, format } = flags;
+      const call = { tool, arguments: liveArguments(flags, tool), config, timeoutSecs, format };
+      return (await import('./call-live.js')).callLive(server, call);
+    }
     const examination = examineTarget(await oneTargetFrom(flags, config), { config });
     const { model, tool, fields, target } = examination;
     if (!tool) throw noTool(conclude(examination));
     if (!model)
       throw new UserError(
-        `Only an Actor's calls can be traced offline, and ${target.name} is none. Try \`firstcall live\`.`,
+        `Only an Actor's calls can be traced offline, and ${target.name} is none. Name its server with --url, --mcp-config or a command after --.`,
       );
 
     const { call, doubt } = await trace(flags, examination);

@@ -1,6 +1,6 @@
 import type { Tool } from '../../json/schema.js';
 import { isBlank, isObject, type JsonObject } from '../../json/values.js';
-import { propertiesOf } from '../../json/walk.js';
+import { propertiesOf, requiredOf } from '../../json/walk.js';
 import { spaced } from '../../text/words.js';
 import { blocksOf, dataOf, isBookkeeping, jsonInText, textOf, wordsIn } from './content.js';
 
@@ -9,7 +9,7 @@ const LONGEST_ERROR = 1000;
 const ERROR_OPENING =
   /^[^\w:]*(\w*(error|exception)\b( \d+)?\s*[:(\n-]|(an? (\w+ )?)?error (occurred|has occurred|while|when|[a-z]+ing)\b|internal (server )?error\b|failed to\b|(\w+ )?(request|call) failed\b|(unable to|could not|couldn't) (connect|fetch|reach|retrieve|load|authenticate)\b|traceback \(|(HTTP )?[45]\d\d (unauthori|forbidden|bad |internal|service|too many))/i;
 const STACK_FRAME = /^[ \t]+(at |File ").*$/gm;
-const ERROR_DETAIL = /\b(errors?|code|details?|stack|timestamp)\b/;
+const ERROR_DETAIL = /\b(errors?|code|details?|stack|timestamp|hints?|suggestions?|help)\b/;
 
 /** A tool that reports on errors, runs checks or commands, or hands over stored text as it is. */
 const RETURNS_ERRORS =
@@ -60,6 +60,8 @@ export function failureIn(result: JsonObject, tool: Tool, args: JsonObject = {})
   const { content: _content, structuredContent: _structured, ...beside } = result;
   // The flag is misspelt, or is one level too deep: no client sees it there.
   const isFlagged = [beside, result._meta, data, ...blocksOf(result)].filter(isObject).some(flagsError);
-  if (isFlagged || saysFailed(beside)) return text;
+  // A call that lacks a required field has no data to get, so any error in the answer is about the call.
+  const isIncomplete = requiredOf(tool.inputSchema).some((name) => !Object.hasOwn(args, name));
+  if (isFlagged || saysFailed(beside) || (isIncomplete && isObject(data) && saysFailed(data))) return text;
   return (readsLikeError(result) || isErrorReport(data, tool)) && !isTheData(text, tool, args) ? text : undefined;
 }
