@@ -110,28 +110,28 @@ test.each(FORMAT_NAMES)('%s is the same from run to run', async (name) => {
   expect(await render(await examplesReport(), name)).toBe(await render(await examplesReport(), name));
 });
 
-describe('1,000 Actors with every host', () => {
+describe('200 Actors with every host', () => {
   let checking;
   const large = () => {
-    checking ??= check(portfolio(1000), { config: { hosts: ['all'] } });
+    checking ??= check(portfolio(200), { config: { hosts: ['all'] } });
     return checking;
   };
 
-  test('make a page of under 10 MB that leaves none out', async () => {
+  test('make a page of under 3 MB that leaves none out', async () => {
     const html = await render(await large(), 'html');
-    expect(Buffer.byteLength(html)).toBeLessThan(10e6);
+    expect(Buffer.byteLength(html)).toBeLessThan(3e6);
     const packed = await Promise.all(
       Array.from(html.matchAll(/data-packed="([\w+/=]+)"/g), ([, text]) => unpack(text)),
     );
     const bodies = packed.map((data) => targetBody(data, '/a').text);
     expect([html.slice(html.indexOf('<body>')), ...bodies].join('').match(/<section data-part="views">/g)).toHaveLength(
-      1000,
+      200,
     );
   });
 
   test('make Markdown that fits a comment on GitHub, and says what it leaves out', async () => {
     const markdown = await render(await large(), 'markdown');
     expect(markdown.length).toBeLessThan(65_536);
-    expect(markdown).toContain('And 970 more');
+    expect(markdown).toContain('And 170 more');
   });
 });

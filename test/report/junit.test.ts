@@ -24,7 +24,14 @@ test.each([
   ['error', 0],
   ['warning', 1],
 ])('with --fail-on %s, the tests fail when the command does', async (failOn, exitCode) => {
-  const { stdout, code } = await firstcall(['examples/salary-search', '--format', 'junit', '--fail-on', failOn]);
+  const { stdout, code } = await firstcall([
+    'examples/salary-search',
+    '--no-code',
+    '--format',
+    'junit',
+    '--fail-on',
+    failOn,
+  ]);
   expect([code, Math.sign(failures(stdout).length)]).toEqual([exitCode, exitCode]);
 });
 

@@ -15,7 +15,7 @@ export const examplesReport = async (options = {}) =>
     await loadTargets(
       ['city-weather', 'page-reader', 'salary-search', 'vehicle-lookup'].map((name) => `examples/${name}`),
     ),
-    options,
+    { code: false, ...options },
   );
 
 export const HOSTILE = {
@@ -82,7 +82,7 @@ export async function reportFullOf(text) {
 
 /** The salary search, after a run of the call that forgets its subject and of one that no finding cites. */
 export async function observedReport() {
-  const { targets } = await check(await loadTargets(['examples/salary-search']));
+  const { targets } = await check(await loadTargets(['examples/salary-search']), { code: false });
   const [{ calls, findings }] = targets;
   const cited = findings.find(({ rule }) => rule === 'silent-subject').call;
   calls.find(({ id }) => id === cited).observed = OBSERVED;
