@@ -1,31 +1,14 @@
 import { PassThrough } from 'node:stream';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { listenOnHttp } from '../../src/guard/http.js';
 import { stdioTransport } from '../../src/guard/stdio.js';
-import { actorFromSchema, createGuard } from '../../src/index.js';
-import { startLoopbackApi } from '../../src/run/loopback-api.js';
+import { actorFromSchema } from '../../src/index.js';
 import { apiError, route } from '../../src/run/loopback-http.js';
 import { inputSchema } from '../support/fixtures.js';
-import { benchmark, errorIn, jobs, nurse, policyWith } from './support.js';
+import { errorIn, guardOnApi, TOKEN } from './support.js';
 
-const TOKEN = 'apify_api_private1234';
 const START = 'POST /v2/actors/:id/runs';
 const ITEMS = 'GET /v2/datasets/:id/items';
-
-/** A guard in this process, in front of a loopback API. */
-async function guardOnApi({ handlers = [], changes = {}, pricing = undefined, actor = jobs } = {}) {
-  const data = { id: 'user~jobs', username: 'user', name: 'jobs', defaultRunOptions: { memoryMbytes: 512 } };
-  const priced = route('GET /v2/actors/:id', () => pricing && { body: { data: { ...data, pricingInfos: [pricing] } } });
-  const run = () => ({ status: 'SUCCEEDED', rows: [benchmark('nurse')] });
-  const api = await startLoopbackApi([actor], { run, handlers: [...handlers, priced] });
-  vi.stubEnv('APIFY_TOKEN', TOKEN).stubEnv('APIFY_API_BASE_URL', api.url);
-  onTestFinished(async () => {
-    vi.unstubAllEnvs();
-    await api.close();
-  });
-  const guard = await createGuard(policyWith(changes));
-  return { api, guard, call: () => guard.call('salary_benchmark', nurse) };
-}
 
 describe('spending', () => {
   const perEvent = { pricingModel: 'PAY_PER_EVENT', minimalMaxTotalChargeUsd: 0.1 };

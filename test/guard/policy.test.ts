@@ -113,6 +113,7 @@ describe('guard init', () => {
     const serious = targets.flatMap(({ name, findings }) =>
       findings.filter(({ severity }) => severity !== 'note').map(({ message }) => `${name}: ${message}`),
     );
-    expect(serious).toEqual([]);
+    // This Actor gives a list the enum of its items, so Apify takes no value for it either.
+    expect(serious).toEqual([expect.stringContaining('user/leads-finder: No value can meet "email_status"')]);
   });
 });

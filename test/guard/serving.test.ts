@@ -5,14 +5,13 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { listenOnHttp } from '../../src/guard/http.js';
 import { startLoopbackApi } from '../../src/run/loopback-api.js';
 import { route } from '../../src/run/loopback-http.js';
-import { CLI, firstcall, firstcallJson, start } from '../support/cli.js';
+import { CLI, firstcallJson, start } from '../support/cli.js';
 import { folderWith } from '../support/fixtures.js';
-import { benchmark, errorIn, jobs, nurse, policyWith } from './support.js';
+import { answering, errorIn, fakeGuard, guardOnApi, jobs, nurse, policyWith, TOKEN } from './support.js';
 
-const TOKEN = 'apify_api_private1234';
-const answering = (_actor, { roles }) => ({ status: 'SUCCEEDED', rows: [benchmark(roles)] });
 const endless = () => new Promise(() => {});
 const patiently = (condition) => vi.waitUntil(condition, { timeout: 60_000 });
 
@@ -27,11 +26,25 @@ async function clientOf(transport) {
   return { client, call };
 }
 
-/** The guard as a process of its own, on HTTP, in front of a loopback API. */
-async function guardOnPort({ run = answering, handlers = [], changes = {}, flags = [], env = {} } = {}) {
+const served = (url, api) => ({
+  url,
+  connect: (headers = {}) => clientOf(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } })),
+  runs: () => [...api.runs.values()],
+});
+
+/** A guard in this process, on HTTP, in front of a loopback API. */
+async function guardOnPort(options = {}) {
+  const { api, guard } = await guardOnApi(options);
+  const { url, close } = await listenOnHttp(guard, { port: 0 });
+  onTestFinished(() => Promise.all([guard.close(), close()]).then(() => {}));
+  return served(url, api);
+}
+
+/** The same as a process of its own. */
+async function guardAsCommand({ run = answering, handlers = [], changes = {}, env = {} }) {
   const api = await startLoopbackApi([jobs], { run, handlers });
   const cwd = folderWith({ 'policy.json': policyWith(changes) });
-  const guard = start(['guard', 'policy.json', '--port', '0', ...flags], {
+  const guard = start(['guard', 'policy.json', '--port', '0'], {
     cwd,
     env: { APIFY_TOKEN: TOKEN, APIFY_API_BASE_URL: api.url, ...env },
   });
@@ -40,11 +53,8 @@ async function guardOnPort({ run = answering, handlers = [], changes = {}, flags
     await guard.done;
     await api.close();
   });
-  const [, port] = await patiently(() => /:(\d+)\/mcp/.exec(guard.output.stderr));
-  const url = `http://127.0.0.1:${port}/mcp`;
-  const connect = (headers = {}) =>
-    clientOf(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
-  return { ...guard, url, connect, runs: () => [...api.runs.values()] };
+  const [url] = await patiently(() => /http:\S+\/mcp/.exec(guard.output.stderr));
+  return { ...guard, ...served(url, api) };
 }
 
 async function statusOf(url, headers, body = '{}') {
@@ -56,17 +66,10 @@ async function statusOf(url, headers, body = '{}') {
 describe('a published Actor', () => {
   test('whose dataset never answers is an error, and the guard can still be stopped', async () => {
     const handlers = [route('GET /v2/datasets/:id/items', endless)];
-    const { connect, child, done } = await guardOnPort({ handlers, changes: { timeoutSecs: 1 } });
+    const { connect, child, done } = await guardAsCommand({ handlers, changes: { timeoutSecs: 1 } });
     expect(errorIn(await (await connect()).call()).message).toContain('within 1 s');
     child.kill();
     expect((await done).code).toBe(0);
-  });
-
-  test('is served alone, after a line that says what bounds its runs', async () => {
-    const guard = await guardOnPort({ changes: { maxUsd: 0.25, timeoutSecs: 60 } });
-    const { client } = await guard.connect();
-    expect(guard.output.stderr).toContain('salary_benchmark: each run takes at most 60 s');
-    await expect(client.callTool({ name: 'call-actor', arguments: {} })).rejects.toThrow('Unknown tool');
   });
 
   test('a long run sends progress, and cancelling the call aborts it', async () => {
@@ -80,16 +83,25 @@ describe('a published Actor', () => {
     expect((await patiently(() => guard.runs()[0].ending)).status).toBe('ABORTED');
   });
 
-  test.each([
-    ['a client that hangs up', ({ client }) => client.close()],
-    ['Ctrl-C', (_, { child }) => child.kill('SIGINT')],
-  ])('%s aborts the run', async (_, act) => {
+  test('a client that hangs up aborts the run', async () => {
     const guard = await guardOnPort({ run: endless });
-    const connected = await guard.connect();
-    connected.call().catch(() => {});
+    const { call, client } = await guard.connect();
+    await expect(client.callTool({ name: 'call-actor', arguments: {} })).rejects.toThrow('Unknown tool');
+    call().catch(() => {});
     await patiently(() => guard.runs().length > 0);
-    await act(connected, guard);
+    await client.close();
     expect((await patiently(() => guard.runs()[0].ending)).status).toBe('ABORTED');
+  });
+
+  test('the command says what bounds a run, serves only those with its token, and aborts the run on Ctrl-C', async () => {
+    const guard = await guardAsCommand({ run: endless, env: { FIRSTCALL_GUARD_TOKEN: 'open-sesame' } });
+    expect(guard.output.stderr).toContain('salary_benchmark: each run takes at most 300 s, with no cap in dollars');
+    for (const headers of [{}, { authorization: 'Bearer open' }]) expect(await statusOf(guard.url, headers)).toBe(401);
+    (await guard.connect({ authorization: 'Bearer open-sesame' })).call().catch(() => {});
+    await patiently(() => guard.runs().length > 0);
+    guard.child.kill('SIGINT');
+    expect((await patiently(() => guard.runs()[0].ending)).status).toBe('ABORTED');
+    expect(guard.output.stderr).not.toContain('sesame');
   });
 
   test('100 calls at once, from two clients, each get their own answer', async () => {
@@ -108,11 +120,7 @@ describe('a published Actor', () => {
   });
 
   test('needs a token', async () => {
-    const api = await startLoopbackApi([jobs]);
-    onTestFinished(api.close);
-    const cwd = folderWith({ 'policy.json': policyWith() });
-    const { code, stderr } = await firstcall(['guard', 'policy.json'], { cwd, env: { APIFY_API_BASE_URL: api.url } });
-    expect([code, stderr]).toEqual([2, expect.stringContaining('APIFY_TOKEN')]);
+    await expect(guardOnApi({ token: '' })).rejects.toThrow('APIFY_TOKEN');
   });
 });
 
@@ -126,25 +134,9 @@ describe('HTTP', () => {
     expect(await statusOf(url, {}, ' '.repeat(4 * 2 ** 20 + 1))).toBe(413);
   });
 
-  test('with a token serves only those who send it', async () => {
-    const guard = await guardOnPort({ env: { FIRSTCALL_GUARD_TOKEN: 'open-sesame' } });
-    expect([await statusOf(guard.url, {}), await statusOf(guard.url, { authorization: 'Bearer open' })]).toEqual([
-      401, 401,
-    ]);
-    expect((await (await guard.connect({ authorization: 'Bearer open-sesame' })).call()).isError).toBeUndefined();
-    expect(guard.output.stderr).not.toContain('sesame');
-  });
-
-  test('does not listen on another address without one', async () => {
-    const { code, stderr } = await firstcall([
-      'guard',
-      'examples/salary-policy.json',
-      '--port',
-      '0',
-      '--bind',
-      '0.0.0.0',
-    ]);
-    expect([code, stderr]).toEqual([2, expect.stringContaining('FIRSTCALL_GUARD_TOKEN')]);
+  test('does not listen beyond loopback without a token', async () => {
+    const { guard } = await fakeGuard();
+    await expect(listenOnHttp(guard, { port: 0, address: '0.0.0.0' })).rejects.toThrow('FIRSTCALL_GUARD_TOKEN');
   });
 });
 

@@ -1,5 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { onTestFinished, vi } from 'vitest';
 import { actorFromSchema, createGuard } from '../../src/index.js';
+import { startLoopbackApi } from '../../src/run/loopback-api.js';
+import { route } from '../../src/run/loopback-http.js';
 
 const read = (file) => JSON.parse(readFileSync(file, 'utf8'));
 
@@ -39,4 +42,29 @@ export async function fakeGuard(ending = {}, changes = {}, actor = jobs) {
   };
   const guard = await createGuard(policyWith(changes), { run, actors: [actor] });
   return { guard, inputs, call: (args = nurse, options = {}) => guard.call('salary_benchmark', args, options) };
+}
+
+export const TOKEN = 'apify_api_private1234';
+
+export const answering = (_actor, { roles }) => ({ status: 'SUCCEEDED', rows: [benchmark(roles)] });
+
+/** A guard in this process, in front of a loopback API. */
+export async function guardOnApi({
+  run = answering,
+  token = TOKEN,
+  handlers = [],
+  changes = {},
+  pricing = undefined,
+  actor = jobs,
+} = {}) {
+  const data = { id: 'user~jobs', username: 'user', name: 'jobs', defaultRunOptions: { memoryMbytes: 512 } };
+  const priced = route('GET /v2/actors/:id', () => pricing && { body: { data: { ...data, pricingInfos: [pricing] } } });
+  const api = await startLoopbackApi([actor], { run, handlers: [...handlers, priced] });
+  vi.stubEnv('APIFY_TOKEN', token).stubEnv('APIFY_API_BASE_URL', api.url);
+  onTestFinished(async () => {
+    vi.unstubAllEnvs();
+    await api.close();
+  });
+  const guard = await createGuard(policyWith(changes));
+  return { api, guard, call: () => guard.call('salary_benchmark', nurse) };
 }
