@@ -6,7 +6,10 @@ import { median, timed } from './timing.js';
 
 const record = { recordType: 'salaryBenchmark', salaryMedian: 52_000, salaryCurrency: 'GBP', salaryPeriod: 'year' };
 const guard = await createGuard('examples/salary-policy.json', {
-  run: ({ input }) => ({ status: 'SUCCEEDED', records: Array(10).fill({ ...record, title: input.roles }) }),
+  run: ({ input }) => ({
+    status: 'SUCCEEDED',
+    records: Array(10).fill({ ...record, title: input.roles, country: input.country }),
+  }),
 });
 const [near, far] = InMemoryTransport.createLinkedPair();
 const client = new Client({ name: 'bench', version: '1' });

@@ -71,7 +71,7 @@ export async function listenOnHttp(guard: Guard, { port, address = '127.0.0.1', 
     if (!transport) return refuse(response, { status: 404, message: 'There is no such session.' });
     if (id !== undefined && sessions.delete(id)) sessions.set(id, transport);
     const { body } = read;
-    // Nothing is kept for a client that hangs up, so its run would be paid for in vain.
+    // A client that hangs up can never get its answer, so its run is aborted before it costs more.
     response.on('close', () => {
       const requestId = isObject(body) && body.method === 'tools/call' ? body.id : undefined;
       if (requestId !== undefined && !response.writableEnded)

@@ -8,7 +8,7 @@ import { defaultedInnerSubjects, innerSubjects } from './inner-subjects.js';
 import type { AskedField, ToolPolicy } from './policy.js';
 import { REPLY_SCHEMA } from './reply.js';
 
-/** What constrains a value or explains it. Defaults and examples are left behind: an agent would send them. */
+/** What constrains a value or explains it. Defaults and examples are left out, because an agent would send them. */
 const KEPT = new Set([
   ...['type', 'title', 'description', 'enum', 'pattern', 'required', 'additionalProperties', 'uniqueItems'],
   ...['minimum', 'maximum', 'minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties'],
@@ -52,7 +52,7 @@ function nonBlank(schema: Schema): Schema {
   return letsBlanksPass ? { ...strict, allOf: [{ pattern: NOT_BLANK }] } : strict;
 }
 
-/** What the form shows for each code, where that says more than the code. */
+/** Pairs each code of an enum with its title in the form, where the two differ. */
 function legendOf({ enum: codes = [], enumTitles: titles }: Schema, kept: readonly unknown[] = codes): string {
   const pairs = Array.isArray(titles) ? codes.map((code, at) => [code, titles[at]]) : [];
   const legend = pairs

@@ -41,7 +41,7 @@ const LIKELY_CAP = /\b(number|results|rows|items|records|size|amount|first|take|
 const NO_CAP_ON_RECORDS =
   /\b(min|concurren\w+|parallel\w*|retry|retries|attempts|errors|timeout|wait|delay|ms|secs?|seconds|memory|price|cost|salary|age|rating|score|distance|radius|length|chars|characters|tokens|width|height)\b/;
 
-/** The caps in the Actor's input that so many records have reached. */
+/** The caps in the Actor's input that this number of records has reached. */
 function capsReached(input: JsonObject, count: number): string[] {
   const isReached = ([name, limit]: [string, unknown]) =>
     typeof limit === 'number' &&

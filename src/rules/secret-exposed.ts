@@ -1,7 +1,7 @@
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import { namesOf, pathOf } from '../json/walk.js';
 import { findInInputSchema } from '../secrets/schema.js';
-import { looksReal } from '../secrets/values.js';
+import { looksRandom, looksReal } from '../secrets/values.js';
 import { listOf } from '../text/words.js';
 
 type Exposure =
@@ -13,7 +13,9 @@ function exposedValues(examination: Examination): Iterable<Fault<Exposure>> {
   const faults = new Map<string | undefined, Fault<Exposure>>();
   for (const { value, certain, node, keyword } of findInInputSchema(examination)) {
     const names = namesOf(node);
-    if (!looksReal(value) || faults.get(names[0])?.severity === 'error') continue;
+    // A description often shows a made-up password, so only a random-looking key counts there.
+    const isReal = looksReal(value) && (keyword !== 'description' || looksRandom(value));
+    if (!isReal || faults.get(names[0])?.severity === 'error') continue;
     const isListed = JSON.stringify(examination.tool ?? '').includes(JSON.stringify(value).slice(1, -1));
     faults.set(names[0], {
       severity: certain && isListed ? 'error' : 'warning',

@@ -1,4 +1,3 @@
-import { unescape as unescapeQuery } from 'node:querystring';
 import { isObject, type JsonObject, shallowJsonIn } from '../json/values.js';
 import { spaced } from '../text/words.js';
 import { type Naming, namingOf } from './names.js';
@@ -82,8 +81,7 @@ export const secretsInValue = (value: unknown, naming?: Naming): string[] => val
 /** The secrets in a server's or a webhook's URL, where a machine-made part of the path may be the key. */
 export function secretsInUrl(url: string): string[] {
   const [, path = ''] = /^[^/]*\/\/[^/]*(.*)$/.exec(url) ?? [];
-  const found = [...secretsInText(url), ...path.split(/[/?&=#]/).filter(looksRandom)];
-  return [...new Set([...found, ...found.map((secret) => unescapeQuery(secret))])];
+  return [...new Set([...secretsInText(url), ...path.split(/[/?&=#]/).filter(looksRandom)])];
 }
 
 /** A value that was set up for a program is a secret by its name, by its shape, or by looking machine-made. */

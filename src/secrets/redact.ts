@@ -1,3 +1,4 @@
+import { unescape as unescapeQuery } from 'node:querystring';
 import { isObject } from '../json/values.js';
 import { matchesIn } from './shapes.js';
 import { isOpaque, REDACTED } from './values.js';
@@ -26,6 +27,7 @@ function spellingsOf(secret: string): string[] {
   const spellings = [
     secret,
     secret.trim(),
+    unescapeQuery(secret),
     escapedInJson(secret),
     escapedInJson(escapedInJson(secret)),
     secret.replaceAll('/', '\\/'),

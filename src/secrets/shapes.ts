@@ -14,7 +14,7 @@ export interface Match extends Secret {
 /** The keys that name their issuer. The lengths are below the real ones, so that a new kind still matches. */
 const ISSUED_KEYS = [
   /apify_(?:api|proxy|ui)_[A-Za-z\d]{12,}/,
-  /sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}/, // OpenAI, Anthropic, OpenRouter
+  /sk-(?=[\w-]{0,80}[A-Z\d][A-Za-z\d]{11})[\w-]{20,}/, // OpenAI, Anthropic, OpenRouter
   /(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{12,}/, // Stripe
   /gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{22,}|glpat-[\w-]{20,}/,
   /(?:xox[abeoprs]|xapp)-\d[A-Za-z\d-]{10,}/, // Slack
@@ -70,7 +70,7 @@ const SHAPES: Shape[] = [
   // A URL's password, or a token in the place of its user.
   {
     hint: /@/,
-    pattern: /:\\?\/\\?\/[^\s/:@"'`]{0,200}:(?<value>[^\s/"'`]{1,200})@(?=[\w[$])/dg,
+    pattern: /:\\?\/\\?\/[^\s/:@"'`]{0,200}:(?!\d+[?#,;])(?<value>[^\s/"'`]{1,200})@(?=[\w[$])/dg,
     judge: unlessPlaceholder,
   },
   {
@@ -78,13 +78,15 @@ const SHAPES: Shape[] = [
     pattern: /:\/\/(?<value>[\w-]{16,200}):?@/dg,
     judge: (value) => (looksRandom(value) ? 'certain' : undefined),
   },
-  // Whoever has a webhook's URL can post to it.
+  // Whoever has a webhook's URL can post to it. Its path is random, or starts with an account's id.
   {
     hint: /hook/i,
     pattern:
       /https?:\/\/(?:hooks?\.[\w.-]{1,80}\/(?:services\/|workflows\/|triggers\/|hooks\/catch\/)?|[\w.:-]{1,100}(?:\/[\w.-]{1,40}){0,4}?\/(?:web)?hook[\w-]{0,8}\/)(?<value>[\w@/-]{8,})/dgi,
     judge: (value) =>
-      /\d/.test(value) && (value.length >= 20 || /^\d+\//.test(value)) ? unlessPlaceholder(value) : undefined,
+      /^(\d{4,}|T[A-Z\d]+)\//.test(value) || value.split(/[/@]/).some(looksRandom)
+        ? unlessPlaceholder(value)
+        : undefined,
   },
   {
     hint: /(?:[Bb]earer|Basic|Token)[ %][\w+/=.~-]{8}/,

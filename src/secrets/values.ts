@@ -81,6 +81,7 @@ export function isSecretValue(value: string, naming: Naming | undefined): boolea
 
 const MADE_UP =
   /example|sample|dummy|fake|mock|demo|changeme|your|(?<!k_)test|foobar|secret.?(key|token|value)|my.?(api|key|token|secret|pass)/i;
+const STOCK_PASSWORD = /^(my|proxy|pass|p[a@]ssw[o0]rd|secret|token|key|api|admin|user|[-_])+\d{0,6}!?$/i;
 const COUNTING = /012345|123456|234567|abcdef|qwerty|abc123|(.)\1{5}/i;
 
 /** Whether a secret looks like one that works, and not like one that was made up for a manual. */
@@ -88,5 +89,6 @@ export const looksReal = (secret: string): boolean =>
   (isOpaque(secret) || looksRandom(secret)) &&
   /\d|[a-z][A-Z]/.test(secret) &&
   !MADE_UP.test(secret) &&
+  !STOCK_PASSWORD.test(secret) &&
   !COUNTING.test(secret) &&
   secret.search(FILLER) === -1;

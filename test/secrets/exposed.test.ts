@@ -22,6 +22,11 @@ test.each([
   [{ apiKey: { prefill: 'DEMO_KEY' } }, undefined],
   [{ apiKey: { prefill: 'my-secret-key-123' } }, undefined],
   [{ proxy: { prefill: 'http://user:password@proxy.example.com:8000' } }, undefined],
+  [{ proxy: { prefill: 'http://bob:password123@proxy.example.com' } }, undefined],
+  [{ proxy: { description: 'As in http://bob:Tr0ub4dor3@proxy.example.com' } }, undefined],
+  [{ url: { prefill: 'http://localhost:3000?email=bob@example.com' } }, undefined],
+  [{ url: { prefill: 'https://example.com/webhooks/how-to-set-up-webhooks-v2' } }, undefined],
+  [{ url: { prefill: 'https://example.com/sk-SK-letna-akcia-2024-zlavy' } }, undefined],
   [{ token: { title: 'Token mint', default: KEY } }, undefined],
   [{ datasetId: { default: KEY } }, undefined],
 ])('%j gives %s', async (fields, severity) => {
