@@ -1,7 +1,6 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
-import { instrument } from '../src/dry-run/host/instrument.js';
 import { LIBRARIES } from '../src/dry-run/libraries.js';
 import { HOOKS, SCRIPTS, UNSUPPORTED } from '../src/dry-run/protocol.js';
 
@@ -43,8 +42,5 @@ export async function bundleSandbox(outdir: string): Promise<string[]> {
     outfile: `${outdir}/${SCRIPTS.standIns}`,
   });
   const builds = await Promise.all([standIns, ...libraries]);
-  // A stand-in's rejection that the author leaves unhandled ends the run too.
-  const file = `${outdir}/${SCRIPTS.standIns}`;
-  writeFileSync(file, instrument(readFileSync(file, 'utf8')).script);
   return builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }

@@ -73,3 +73,5 @@ export interface Trace {
 
 /** Syntax that QuickJS lacks, or that would ask it for a module, and so is compiled away. */
 export const UNSUPPORTED = { using: false, decorators: false, 'dynamic-import': false, 'import-attributes': false };
+
+export const URL_PARTS = 'href origin protocol username password host hostname port pathname search hash'.split(' ');

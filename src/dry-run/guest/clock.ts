@@ -1,4 +1,5 @@
 import { type Fn, globals, isFunction } from './host.js';
+import { dropped } from './promises.js';
 import { setting } from './trace.js';
 
 /** A loop that waits by reading the clock would never end, so the clock moves once it is read this often. */
@@ -77,7 +78,7 @@ export function fireNextTimer(): boolean {
   reads = 0;
   if (next.repeats) next.refresh();
   else timers.delete(next.id);
-  next.fire();
+  dropped(next.fire());
   return true;
 }
 

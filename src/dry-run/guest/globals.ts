@@ -5,7 +5,7 @@ import { console } from './log.js';
 import { Buffer } from './node/buffer.js';
 import { webCrypto } from './node/crypto.js';
 import { process } from './node/process.js';
-import { watchPromises } from './promises.js';
+import { dropped, watchHandlers } from './promises.js';
 import { unknown, withGaps } from './unknown.js';
 import { AbortController, AbortSignal } from './web/abort.js';
 import { structuredClone } from './web/clone.js';
@@ -25,7 +25,7 @@ async function fromAsync(items: AsyncIterable<unknown>, map: Fn = (item) => item
 
 export function installGlobals(): void {
   watchErrorClasses();
-  watchPromises();
+  watchHandlers();
   installClock();
   installIntl();
   Object.assign(Error, { captureStackTrace: nothing, stackTraceLimit: 10 });
@@ -37,7 +37,7 @@ export function installGlobals(): void {
     Buffer,
     crypto: webCrypto,
     performance: withGaps('performance', { now: uptime, timeOrigin: 0, ...each('mark measure', nothing) }),
-    queueMicrotask: (callback: () => void) => void Promise.resolve().then(callback),
+    queueMicrotask: (callback: () => void) => dropped(Promise.resolve().then(callback)),
     structuredClone,
     ...{ URL, URLSearchParams, AbortController, AbortSignal, fetch, Headers, Request, Response, FormData },
   });

@@ -3,16 +3,19 @@ import { type Call, HOOKS, type Setting } from '../protocol.js';
 import { fireNextTimer } from './clock.js';
 import { throwHooks } from './errors.js';
 import { installGlobals } from './globals.js';
-import { globals, type Options, parse, stringify } from './host.js';
+import { type Fn, globals, type Options, parse, stringify } from './host.js';
 import { libraries } from './libraries.js';
 import { importMeta, load, moduleOf, requireFrom, standInNames } from './modules.js';
 import { isAwaitingAnswer } from './network.js';
 import { process, reportUncaught } from './node/process.js';
 import { isActorRunning } from './packages/apify.js';
-import { takeUnhandledRejections } from './promises.js';
+import { dropped, takeUnhandledRejections } from './promises.js';
 import { begin, end, needsCall, openGuesses, setting, trace } from './trace.js';
 
-const MOST_TIMERS = 1500;
+const MOST_TIMERS = 600;
+/** A server's timers never run out. */
+const MOST_TIMERS_OF_SERVER = 30;
+const AsyncFunction = (async () => {}).constructor;
 
 let timersFired = 0;
 let isMainPending = false;
@@ -26,7 +29,7 @@ function turn(): boolean {
   // Timers would only make the code give up on an answer that a real upstream would have given.
   const isWaiting = isAwaitingAnswer();
   try {
-    if (++timersFired > MOST_TIMERS) end('cap');
+    if (++timersFired > (trace.isServer ? MOST_TIMERS_OF_SERVER : MOST_TIMERS)) end('cap');
     else if (isWaiting || !fireNextTimer()) {
       end('idle', { exitCode: process.exitCode ?? 0, isWaiting: isWaiting || isMainPending || isActorRunning() });
     }
@@ -53,7 +56,9 @@ export type Commands = typeof commands;
 
 const hooks = {
   ...throwHooks,
-  watch: (promise: unknown) => Promise.resolve(promise),
+  dropped,
+  dropping: (callback: unknown) =>
+    callback instanceof AsyncFunction ? (...args: unknown[]) => dropped((callback as Fn)(...args)) : callback,
   load,
   addLibrary: (name: string, exported: Options) => void libraries.set(name, exported),
   importMeta,

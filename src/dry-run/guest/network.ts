@@ -6,7 +6,7 @@ import { textOf } from './input.js';
 import { ownRunAnswer } from './own-run.js';
 import { end, trace, whenCalled } from './trace.js';
 
-const MOST_REQUESTS = 60;
+const MOST_REQUESTS = 40;
 
 export const STATUS_TEXTS: Record<number, string> = {
   200: 'OK',
@@ -57,12 +57,13 @@ export function acceptIn(headers: unknown): string {
 
 export function withQuery(address: string, query: unknown): string {
   const url = new URL(address);
+  if (!query) return url.href;
   const isPlain = isObject(query) && !(query instanceof URLSearchParams);
-  for (const [name, value] of isPlain ? Object.entries(query) : new URLSearchParams(query as string)) {
-    for (const item of [value].flat())
-      if (item !== undefined && item !== null) url.searchParams.append(name, textOf(item));
-  }
-  return url.href;
+  const pairs = isPlain
+    ? Object.entries(query).flatMap(([name, value]) => [value ?? []].flat().map((item) => [name, textOf(item)]))
+    : (query as string);
+  const added = String(new URLSearchParams(pairs));
+  return added ? url.href.replace(/#.*|$/, `${url.search ? '&' : '?'}${added}`) : url.href;
 }
 
 export const joinUrl = (base: unknown, path: unknown): string =>

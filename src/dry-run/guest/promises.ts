@@ -1,46 +1,29 @@
-import { globals, isFunction } from './host.js';
-
+const Native = Promise;
+const { then } = Native.prototype;
 const rejected = new Map<object, unknown>();
 const handled = new WeakSet<object>();
+let isOwnUse = false;
 
-/**
- * QuickJS does not report the rejections that nobody handles, and in Node they end the process. The promise of
- * every async function is passed through the global Promise, so this class sees them all.
- */
-export function watchPromises(): void {
-  const Native = Promise;
-  const { then } = Native.prototype;
-  class Watched<T> extends Native<T> {
-    constructor(executor: ConstructorParameters<typeof Promise<T>>[0]) {
-      super(executor);
-      then.call(this, undefined, (reason) => handled.has(this) || rejected.set(this, reason));
-    }
-
-    static override get [Symbol.species]() {
+/** QuickJS does not say which rejections are handled, but `await` and `then` both read a promise's constructor. */
+export function watchHandlers(): void {
+  Object.defineProperty(Native.prototype, 'constructor', {
+    configurable: true,
+    get() {
+      if (!isOwnUse) handled.add(this);
       return Native;
-    }
+    },
+    set(value) {
+      Object.defineProperty(this, 'constructor', { value, writable: true, configurable: true });
+    },
+  });
+}
 
-    // biome-ignore lint/suspicious/noThenProperty: it is a promise.
-    override then<A, B>(
-      onValue?: ((value: T) => A | PromiseLike<A>) | null,
-      onError?: ((error: unknown) => B | PromiseLike<B>) | null,
-    ) {
-      handled.add(this);
-      return new Watched<A | B>((resolve, reject) => {
-        const settle = (handler: unknown, pass: (value: never) => void) => (value: unknown) => {
-          try {
-            if (isFunction(handler)) resolve(handler(value) as A);
-            else pass(value as never);
-          } catch (error) {
-            reject(error);
-          }
-        };
-        then.call(this, settle(onValue, resolve), settle(onError, reject));
-      });
-    }
-  }
-  Object.defineProperty(Watched, 'name', { value: 'Promise' });
-  globals.Promise = Watched;
+/** Takes a result that its caller drops. If it is a promise that rejects unhandled, Node would end the process. */
+export function dropped(result: unknown): void {
+  if (!(result instanceof Native)) return;
+  isOwnUse = true;
+  then.call(result, undefined, (reason) => rejected.set(result, reason));
+  isOwnUse = false;
 }
 
 export function takeUnhandledRejections(): unknown[] {

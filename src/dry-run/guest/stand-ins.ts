@@ -1,4 +1,3 @@
-import { camoufox, playwright, puppeteer } from './browser/page.js';
 import { sleep, timerFunctions } from './clock.js';
 import { each, globals } from './host.js';
 import { assert } from './node/assert.js';
@@ -19,6 +18,7 @@ import { apifyClient } from './packages/apify-client.js';
 import { requestAsBrowser } from './packages/apify-legacy.js';
 import { apifyLog } from './packages/apify-log.js';
 import { axios } from './packages/axios.js';
+import { camoufox, playwright, puppeteer } from './packages/browsers.js';
 import { cheerio } from './packages/cheerio.js';
 import { crawlee } from './packages/crawlee.js';
 import { impit, nodeFetch, proxyAgent, undici } from './packages/fetch-clients.js';

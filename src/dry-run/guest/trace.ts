@@ -2,7 +2,8 @@ import type { Call, Ending, Guess, Setting, Trace } from '../protocol.js';
 import { describeError, errorInFlight } from './errors.js';
 import { callHost, stringify } from './host.js';
 
-export const MOST_ROWS = 500;
+export const MOST_ROWS = 100;
+const MOST_ROWS_COUNTED = 1000;
 
 export const setting: Setting = { now: 0, cwd: '/', argv: [], variables: {}, majors: {} };
 
@@ -32,6 +33,7 @@ export function addOnce(list: string[], item: string): void {
 
 export function addRow(row: unknown): void {
   if (++trace.rowCount <= MOST_ROWS) trace.rows.push(row);
+  else if (trace.rowCount > MOST_ROWS_COUNTED) end('cap');
 }
 
 /** The host keeps the first trace that it gets and interrupts the code, so nothing after this counts. */

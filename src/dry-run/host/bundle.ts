@@ -26,6 +26,9 @@ export interface BundleOptions extends ResolverOptions {
   isRunAsWritten: boolean;
 }
 
+// The bundler's process takes a while to start, which it can do while QuickJS is loaded.
+void transform('').catch(() => {});
+
 const notBundled = (reason: string) => new Undetermined({ code: 'not-bundled', data: { reason } });
 
 function pluginOf(resolver: Resolver, loader: Loader): Plugin {

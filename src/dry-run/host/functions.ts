@@ -5,7 +5,7 @@ import { posix } from 'node:path';
 import querystring from 'node:querystring';
 import url from 'node:url';
 import { format, isDeepStrictEqual } from 'node:util';
-import type { Trace } from '../protocol.js';
+import { type Trace, URL_PARTS } from '../protocol.js';
 import type { Repository } from './repository.js';
 
 type Callable = (...args: unknown[]) => unknown;
@@ -18,7 +18,6 @@ const oneOf =
     return Reflect.apply(Reflect.get(owner, name) as Callable, owner, args);
   };
 
-const URL_PARTS = /^(href|origin|protocol|username|password|host|hostname|port|pathname|search|hash)$/;
 const INTL_CLASSES = /^(DateTimeFormat|NumberFormat|Collator|PluralRules|DisplayNames|ListFormat|RelativeTimeFormat)$/;
 const DESCRIBED = { Buffer, Object, Array, String, Promise, RegExp, ArrayBuffer };
 
@@ -44,16 +43,10 @@ export const pureFunctions = {
         : oneOf(posix, 'join dirname basename extname normalize isAbsolute parse format')(name, args),
   querystring: oneOf(querystring, 'parse stringify'),
   legacyUrl: oneOf(url, 'parse resolve format'),
-  parseUrl(
-    parts: string[],
-    address: string,
-    { base, change }: { base?: string; change?: [string, string] },
-  ): Record<string, string> {
+  parseUrl(address: string, { base, change }: { base?: string; change?: [string, string] }): Record<string, string> {
     const parsed = new URL(address, base);
-    if (change && URL_PARTS.test(change[0])) Reflect.set(parsed, ...change);
-    return Object.fromEntries(
-      parts.filter((part) => URL_PARTS.test(part)).map((part) => [part, Reflect.get(parsed, part)]),
-    );
+    if (change && URL_PARTS.includes(change[0])) Reflect.set(parsed, ...change);
+    return Object.fromEntries(URL_PARTS.map((part) => [part, Reflect.get(parsed, part)]));
   },
   parseQuery: (text: string) => [...new URLSearchParams(text)],
   formatQuery: (pairs: [string, string][]) => String(new URLSearchParams(pairs)),

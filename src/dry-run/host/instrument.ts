@@ -1,12 +1,11 @@
-import { type Function as FunctionNode, type Node, parse } from 'acorn';
-import { ancestor } from 'acorn-walk';
+import { type AnyNode, type Node, parse } from 'acorn';
+import { simple } from 'acorn-walk';
 import { HOOKS } from '../protocol.js';
 
-/** Text that is put in at an offset of the original, in the place of `removed` characters. */
+/** Text that is put in at an offset of the original. */
 interface Edit {
   at: number;
   text: string;
-  removed?: number;
 }
 
 export interface Instrumented {
@@ -14,6 +13,14 @@ export interface Instrumented {
   /** Gives the offset in the original of an offset in the script. */
   originalOffset(offset: number): number;
 }
+
+const MAY_BE_PROMISE = /^(Call|New|Chain|Logical|Conditional)Expression$/;
+
+/** As a statement, these drop what their callback returns. */
+const isLoop = (callee: AnyNode) =>
+  callee.type === 'MemberExpression' &&
+  callee.property.type === 'Identifier' &&
+  /^(forEach|map)$/.test(callee.property.name);
 
 function editsOf(code: string): Edit[] {
   const edits: Edit[] = [];
@@ -24,27 +31,14 @@ function editsOf(code: string): Edit[] {
     edits.push({ at: end, text: after });
   };
 
-  /** `async f(a) {…}` becomes `f(...all) { return watch((async (a) => {…})(...all)) }`, with the same `this`. */
-  function watchAsync(node: FunctionNode, [parent]: Node[]): void {
-    if (!node.async || node.generator) return;
-    const call = `${HOOKS}.watch((`;
-    if (node.type === 'ArrowFunctionExpression') {
-      wrap(node, `(...__all) => ${call}`, ')(...__all))');
-      return;
-    }
-    // A method's function begins at its parameters, and `async` is in the member around it.
-    const isMethod = code[node.start] === '(';
-    edits.push({ at: code.indexOf('async', isMethod ? parent?.start : node.start), text: '', removed: 'async'.length });
-    edits.push({ at: node.body.start, text: '=> ' });
-    wrap(
-      { start: code.indexOf('(', node.start), end: node.end },
-      `(...__all) { return ${call}async `,
-      ')(...__all)); }',
-    );
-  }
-
-  ancestor(parse(code, { ecmaVersion: 'latest' }), {
-    Function: (node, _, ancestors) => watchAsync(node, ancestors.slice(-2)),
+  simple(parse(code, { ecmaVersion: 'latest' }), {
+    ExpressionStatement({ expression }) {
+      const result =
+        expression.type === 'UnaryExpression' && expression.operator === 'void' ? expression.argument : expression;
+      const [callback] = result.type === 'CallExpression' && isLoop(result.callee) ? result.arguments : [];
+      if (callback && callback.type !== 'SpreadElement') wrap(callback, `${HOOKS}.dropping(`, ')');
+      if (MAY_BE_PROMISE.test(result.type)) wrap(result, ` ${HOOKS}.dropped((`, '))');
+    },
     ThrowStatement({ argument }) {
       if (argument.type !== 'NewExpression') wrap(argument, ` ${HOOKS}.thrown((`, '))');
     },
@@ -60,18 +54,18 @@ function editsOf(code: string): Edit[] {
 }
 
 /**
- * Makes a script tell what QuickJS does not: the promise of each async function, so that a rejection which nobody
+ * Makes a script tell what QuickJS does not: each result that is dropped, so that a rejection which nobody
  * handles is seen; where a value that is no Error is thrown; and which error is on its way through a `finally`.
  */
 export function instrument(code: string): Instrumented {
   const edits = editsOf(code);
   let script = '';
   let copied = 0;
-  const placed = edits.map(({ at, text, removed = 0 }) => {
+  const placed = edits.map(({ at, text }) => {
     script += code.slice(copied, at);
     const start = script.length;
     script += text;
-    copied = Math.max(copied, at + removed);
+    copied = at;
     return { start, end: script.length, resumesAt: copied };
   });
   return {

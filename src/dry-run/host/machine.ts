@@ -22,7 +22,7 @@ const MEMORY_BYTES = 96 * 2 ** 20;
 const C_STACK_BYTES = 5 * 2 ** 20;
 const JS_STACK_BYTES = 2 * 2 ** 20;
 /** QuickJS asks whether to go on after every 10,000 calls and jumps. */
-const MOST_STEPS = 600;
+const MOST_STEPS = 400;
 /** A call of the host costs steps too: some for being slow, and one for each so many characters. */
 const STEPS_OF_CALL = { intl: 0.2, formatDate: 0.2, readEntry: 0.2, globalsOfNode: 1 };
 const CHARACTERS_PER_STEP = 20_000;
@@ -52,7 +52,7 @@ export function limitIn(message: string): SandboxLimit | undefined {
 }
 
 /** QuickJS asks the host's Date for the time zone, and the platform's is UTC. */
-function inUtc<T>(work: () => T): T {
+export function inUtc<T>(work: () => T): T {
   const { getTimezoneOffset } = Date.prototype;
   Date.prototype.getTimezoneOffset = () => 0;
   try {
@@ -140,13 +140,13 @@ export class Machine {
   }
 
   evaluate(script: string, name: string): void {
-    this.#settle(inUtc(() => this.#context.evalCode(`${script}\n;0`, name, { type: 'global' })));
+    this.#settle(this.#context.evalCode(`${script}\n;0`, name, { type: 'global' }));
   }
 
   command<Name extends keyof Commands>(name: Name, ...args: Parameters<Commands[Name]>): ReturnType<Commands[Name]> {
     const context = this.#context;
     const message = context.newString(JSON.stringify([name, ...args]));
-    const result = inUtc(() => context.callFunction(this.#command, context.undefined, message));
+    const result = context.callFunction(this.#command, context.undefined, message);
     message.dispose();
     return JSON.parse(this.#settle(result));
   }
@@ -156,10 +156,15 @@ export class Machine {
     const { runtime } = this.#context;
     do {
       while (!this.#trace && runtime.hasPendingJob()) {
-        this.#settle({ error: inUtc(() => runtime.executePendingJobs(JOBS_AT_ONCE)).error });
+        this.#settle({ error: runtime.executePendingJobs(JOBS_AT_ONCE).error });
       }
     } while (!this.#trace && this.command('turn'));
     return this.#trace;
+  }
+
+  /** How much work was done since the last restore. */
+  get steps(): number {
+    return this.#steps;
   }
 
   /** A block that reaches the end of the memory can only begin above everything that is in use. */

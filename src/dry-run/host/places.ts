@@ -38,8 +38,10 @@ export function framesFinder(bundle: Bundle, root: string): (stack: string) => F
     };
   }
 
-  return (stack) =>
+  const known = new Map<string, Frame[]>();
+  const framesOf = (stack: string) =>
     [...stack.slice(0, 5000).matchAll(FRAME)].map(([, name, line, column]) =>
       name === SCRIPTS.actor ? frameAt(Number(line), Number(column)) : {},
     );
+  return (stack) => known.get(stack) ?? (known.set(stack, framesOf(stack)).get(stack) as Frame[]);
 }

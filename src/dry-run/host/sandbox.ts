@@ -1,6 +1,6 @@
 import { type Call, SCRIPTS, type Setting, type Trace } from '../protocol.js';
 import type { Bundle } from './bundle.js';
-import { Machine, OverLimit, ScriptError, type Snapshot, sandboxFile } from './machine.js';
+import { inUtc, Machine, OverLimit, ScriptError, type Snapshot, sandboxFile } from './machine.js';
 import type { Repository } from './repository.js';
 
 /** The states that are kept, of all Actors together. One that is dropped is made again when it is needed. */
@@ -12,6 +12,13 @@ export interface Program {
   bundle: Bundle;
   setting: Setting;
   repository: Repository;
+}
+
+export interface Outcome {
+  trace: Trace;
+  steps: number;
+  /** The run ended before it needed its call. */
+  isForAnyCall: boolean;
 }
 
 let starting: Promise<Machine> | undefined;
@@ -54,27 +61,27 @@ function withLibraries(machine: Machine, libraries: string[]): Snapshot {
   return snapshot;
 }
 
-function traceOn(machine: Machine, { key, bundle, setting, repository }: Program, call: Call): Trace {
+function traceOn(machine: Machine, { key, bundle, setting, repository }: Program, call: Call): Outcome {
   const ready = snapshots.get(key);
   machine.restore(ready ?? withLibraries(machine, bundle.libraries), repository);
   if (!ready) {
     machine.command('setUp', setting);
     machine.evaluate(bundle.script, SCRIPTS.actor);
     const ended = machine.run();
-    if (ended) return ended;
+    if (ended) return { trace: ended, steps: machine.steps, isForAnyCall: true };
     keep(key, machine.snapshot());
     // Each call gets the same number of steps, whether or not it was the first.
     machine.restore(snapshots.get(key) as Snapshot, repository);
   }
   machine.command('begin', call);
-  return machine.run() as Trace;
+  return { trace: machine.run() as Trace, steps: machine.steps, isForAnyCall: false };
 }
 
 /** Runs one call, from the state in which the program first needed it. Throws `OverLimit` or `ScriptError`. */
-export async function traceOf(program: Program, call: Call): Promise<Trace> {
+export async function traceOf(program: Program, call: Call): Promise<Outcome> {
   const machine = await machineOfThread();
   try {
-    return traceOn(machine, program, call);
+    return inUtc(() => traceOn(machine, program, call));
   } catch (error) {
     if (error instanceof OverLimit || error instanceof ScriptError) throw error;
     // Any other error unwound the WebAssembly from outside, which spoils it.

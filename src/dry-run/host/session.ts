@@ -13,11 +13,13 @@ import { OverLimit, ScriptError } from './machine.js';
 import { majorsFor } from './packages.js';
 import { framesFinder } from './places.js';
 import type { Repository } from './repository.js';
-import { standInNames, traceOf } from './sandbox.js';
+import { type Program, standInNames, traceOf } from './sandbox.js';
 import { declaredIn, holdsStandIn, isCredential, mayBeSet, platformVariables, standInsFor } from './variables.js';
 
 /** After this many runs past a limit, an Actor's other runs are not tried. */
 const MOST_OVERRUNS = 2;
+/** Of all of an Actor's runs together. */
+const MOST_STEPS = 1000;
 const MOST_ROUNDS = 8;
 
 export interface ActorCode {
@@ -58,7 +60,9 @@ const markOf = (trace: Trace) =>
 export class Session {
   readonly #interpreter: Interpreter;
   #example?: Attempt;
-  #overruns: Doubt[] = [];
+  readonly #overruns: Doubt[] = [];
+  readonly #traceForAnyCall = new Map<string, Trace>();
+  #steps = 0;
 
   static async open(code: ActorCode, repository: Repository): Promise<Session> {
     const { start, now } = code;
@@ -98,11 +102,19 @@ export class Session {
     this.#interpreter = { framesIn: framesFinder(bundle, repository.root), unparsable: bundle.unparsable, hasFields };
   }
 
+  async #trace(program: Program, call: Call): Promise<Trace> {
+    if (this.#steps > MOST_STEPS) throw new OverLimit('time');
+    const { trace, steps, isForAnyCall } = await traceOf(program, call);
+    this.#steps += steps;
+    if (isForAnyCall) this.#traceForAnyCall.set(program.key, trace);
+    return trace;
+  }
+
   async #attempt(call: Call, names: string[]): Promise<Attempt> {
     const { code, bundle, repository } = this;
     const setting = { ...this.setting, variables: { ...this.setting.variables, ...standInsFor(names) } };
     const key = `${code.id}:${bundle.libraries}:${names.toSorted()}`;
-    const trace = await traceOf({ key, bundle, setting, repository }, call);
+    const trace = this.#traceForAnyCall.get(key) ?? (await this.#trace({ key, bundle, setting, repository }, call));
     const { wantedLibrary = '' } = trace;
     if (!Object.hasOwn(LIBRARIES, wantedLibrary) || bundle.libraries.includes(wantedLibrary)) return { names, trace };
     bundle.libraries.push(wantedLibrary);

@@ -1,5 +1,5 @@
-import { emptyWindow } from '../browser/dom.js';
-import { createBrowser, createPage, type Page } from '../browser/page.js';
+import { document, window } from '../browser/dom.js';
+import { browser, Page } from '../browser/page.js';
 import { asyncNothing, each, type Fn, isFunction, namedError, nothing, parse } from '../host.js';
 import { acceptIn, send } from '../network.js';
 import { responseOf } from '../node/http.js';
@@ -26,16 +26,15 @@ export class HttpCrawler extends BasicCrawler {
     await this.runHooks('postNavigationHooks', context);
     if (status >= 500) throw new Error(`${status} - Internal Server Error: ${body}`);
     refuseBlocked(status);
-    const window = emptyWindow(request.url);
     Object.assign(context, {
       body,
       html: body,
       json: contentType.includes('json') ? parse(body) : undefined,
       contentType: { type: contentType.split(';')[0], encoding: 'utf-8' },
-      $: emptyDocument(),
+      $: emptyDocument,
       window,
-      document: window.document,
-      parseWithCheerio: async () => emptyDocument(),
+      document,
+      parseWithCheerio: async () => emptyDocument,
       waitForSelector: asyncNothing,
     });
   }
@@ -50,7 +49,7 @@ export const PAGE_HELPERS = {
     'waitForSelector addInterceptRequestHandler enqueueLinksByClickingElements handleCloudflareChallenge',
     asyncNothing,
   ),
-  parseWithCheerio: async () => emptyDocument(),
+  parseWithCheerio: async () => emptyDocument,
 };
 
 export const pageUtils = () =>
@@ -64,8 +63,8 @@ export class BrowserCrawler extends BasicCrawler {
 
   protected override async navigate(context: Context) {
     const { request } = context;
-    const page = createPage();
-    const browserController = withGaps('BrowserController', { browser: createBrowser(), close: asyncNothing });
+    const page = new Page();
+    const browserController = withGaps('BrowserController', { browser, close: asyncNothing });
     Object.assign(context, PAGE_HELPERS, {
       page,
       browserController,

@@ -26,16 +26,16 @@ export class ProxyConfiguration {
   initialize = async () => true;
 }
 
-export const createSession = () =>
-  withGaps('Session', {
-    id: 'session_1',
-    userData: {},
-    ...each('markGood markBad retire setCookie setCookies setCookiesFromResponse setPuppeteerCookies', nothing),
-    ...each('getCookies getPuppeteerCookies', () => []),
-    ...each('isBlocked isExpired retireOnBlockedStatusCodes', () => false),
-    getCookieString: () => '',
-    isUsable: () => true,
-  });
+const session = withGaps('Session', {
+  id: 'session_1',
+  ...each('markGood markBad retire setCookie setCookies setCookiesFromResponse setPuppeteerCookies', nothing),
+  ...each('getCookies getPuppeteerCookies', () => []),
+  ...each('isBlocked isExpired retireOnBlockedStatusCodes', () => false),
+  getCookieString: () => '',
+  isUsable: () => true,
+});
+
+export const createSession = (): Options => Object.assign(Object.create(session), { userData: {} });
 
 export const openSessionPool = async () =>
   withGaps('SessionPool', {

@@ -1,4 +1,5 @@
 import type { Fn } from '../host.js';
+import { dropped } from '../promises.js';
 
 const registry = new WeakMap<object, Map<unknown, Fn[]>>();
 
@@ -37,7 +38,7 @@ export class EventEmitter {
   emit(event: unknown, ...args: unknown[]) {
     const listeners = this.listeners(event);
     if (event === 'error' && listeners.length === 0) throw args[0];
-    for (const listener of listeners) listener.apply(this, args);
+    for (const listener of listeners) dropped(listener.apply(this, args));
     return listeners.length > 0;
   }
 

@@ -1,5 +1,6 @@
 import { callHost, each, type Fn, isFunction, namedError, nothing, optionsIn } from '../host.js';
 import { holdsInput } from '../input.js';
+import { dropped } from '../promises.js';
 import { noteGuess, withGaps } from '../unknown.js';
 import { Buffer } from './buffer.js';
 import { path } from './path.js';
@@ -88,7 +89,7 @@ export const fsPromises = () =>
 function withCallback(operation: Fn): Fn {
   return (...args) => {
     const done = args.findLast(isFunction) ?? nothing;
-    (async () => operation(...args))().then((result) => done(null, result), done);
+    dropped((async () => operation(...args))().then((result) => done(null, result), done));
   };
 }
 

@@ -2,6 +2,7 @@ import type { MadeUpAnswer } from '../../../core/upstream.js';
 import { sleep } from '../clock.js';
 import { type Fn, isFunction, isObject, nothing, type Options } from '../host.js';
 import { acceptIn, STATUS_TEXTS, send } from '../network.js';
+import { dropped } from '../promises.js';
 import { unknown, withGaps } from '../unknown.js';
 import { Buffer } from './buffer.js';
 import { EventEmitter } from './events.js';
@@ -16,10 +17,12 @@ class IncomingMessage extends EventEmitter {
   constructor(readonly answer: MadeUpAnswer) {
     super();
     Object.assign(this, responseOf(answer), { setEncoding: nothing, resume: nothing, destroy: nothing });
-    void sleep(1).then(() => {
-      this.emit('data', Buffer.from(answer.body));
-      this.emit('end');
-    });
+    dropped(
+      sleep(1).then(() => {
+        this.emit('data', Buffer.from(answer.body));
+        this.emit('end');
+      }),
+    );
   }
 
   get pipe() {
@@ -55,9 +58,11 @@ export const http = (protocol: string) => () => {
       write(chunk);
       if (isSent) return outgoing;
       isSent = true;
-      void send(options.method ?? 'GET', url, body, acceptIn(options.headers)).then(
-        (answer) => outgoing.emit('response', new IncomingMessage(answer)),
-        (error) => outgoing.emit('error', error),
+      dropped(
+        send(options.method ?? 'GET', url, body, acceptIn(options.headers)).then(
+          (answer) => outgoing.emit('response', new IncomingMessage(answer)),
+          (error) => outgoing.emit('error', error),
+        ),
       );
       return outgoing;
     }

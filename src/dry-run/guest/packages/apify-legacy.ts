@@ -1,4 +1,4 @@
-import { createBrowser } from '../browser/page.js';
+import { browser } from '../browser/page.js';
 import { BasicCrawler } from '../crawlee/crawler.js';
 import { BrowserCrawler, HttpCrawler, pageUtils } from '../crawlee/page-crawlers.js';
 import { openSessionPool, PROXY_URL } from '../crawlee/proxy.js';
@@ -26,7 +26,7 @@ export const legacyMembers = () => ({
   BasicCrawler: silent(BasicCrawler),
   CheerioCrawler: silent(HttpCrawler),
   ...each('PuppeteerCrawler PlaywrightCrawler', silent(BrowserCrawler)),
-  ...each('launchPuppeteer launchPlaywright', async () => createBrowser()),
+  ...each('launchPuppeteer launchPlaywright', async () => browser),
   ...{ Request, RequestList, openRequestList, openSessionPool },
   PseudoUrl: class {},
   getApifyProxyUrl: () => PROXY_URL,

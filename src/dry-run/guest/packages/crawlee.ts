@@ -1,4 +1,4 @@
-import { createBrowser } from '../browser/page.js';
+import { browser } from '../browser/page.js';
 import { sleep } from '../clock.js';
 import { BasicCrawler } from '../crawlee/crawler.js';
 import { BrowserCrawler, HttpCrawler, pageUtils } from '../crawlee/page-crawlers.js';
@@ -74,7 +74,7 @@ export const crawlee = () => ({
       createRouter,
     ]),
   ),
-  ...each('launchPlaywright launchPuppeteer', async () => createBrowser()),
+  ...each('launchPlaywright launchPuppeteer', async () => browser),
   ...each('playwrightUtils puppeteerUtils', pageUtils()),
   utils: withGaps('crawlee.utils', { ...crawleeUtilities, ...each('playwright puppeteer', pageUtils()) }),
   Router: { create: createRouter },

@@ -1,3 +1,4 @@
+import { URL_PARTS } from '../../protocol.js';
 import { callHost, isObject } from '../host.js';
 
 export type Pair = [string, string];
@@ -93,19 +94,7 @@ export class URLSearchParams extends Pairs {
   }
 }
 
-const PARTS = [
-  'href',
-  'origin',
-  'protocol',
-  'username',
-  'password',
-  'host',
-  'hostname',
-  'port',
-  'pathname',
-  'search',
-  'hash',
-];
+let last: { text: string; parts: Record<string, string> } | undefined;
 
 export class URL {
   declare href: string;
@@ -114,11 +103,17 @@ export class URL {
   #query?: URLSearchParams;
 
   constructor(address: unknown, base?: unknown) {
-    this.#parts = callHost('parseUrl', PARTS, String(address), { base: base === undefined ? base : String(base) });
+    const text = String(address);
+    // Retries and checks parse one address again and again, and each call of the host takes time.
+    if (base !== undefined) this.#parts = callHost('parseUrl', text, { base: String(base) });
+    else {
+      if (last?.text !== text) last = { text, parts: callHost('parseUrl', text, {}) };
+      this.#parts = last.parts;
+    }
   }
 
   static {
-    for (const part of PARTS) {
+    for (const part of URL_PARTS) {
       Object.defineProperty(URL.prototype, part, {
         enumerable: true,
         get(this: URL) {
@@ -145,7 +140,7 @@ export class URL {
   }
 
   #change(part: string, value: unknown) {
-    this.#parts = callHost('parseUrl', PARTS, this.href, { change: [part, String(value)] });
+    this.#parts = callHost('parseUrl', this.href, { change: [part, String(value)] });
   }
 
   get searchParams(): URLSearchParams {
