@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { isFile, isFolder, namesIn, type StartCommand } from '../../sources/start-command.js';
+import { isFile, isFolder, namesIn } from '../../sources/entry-files.js';
+import type { StartCommand } from '../../sources/start-command.js';
 import { isEnvFile, isWithin } from '../preload/paths.js';
 
 /** Where an Actor's files are. The paths are real ones, with no links in them. */

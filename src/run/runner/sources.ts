@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { SourceFile } from '../../core/run.js';
-import { scriptFile, textIn } from '../../sources/start-command.js';
+import { scriptFile, textIn } from '../../sources/entry-files.js';
 import { displayPath } from '../../system/paths.js';
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"\n]*)['"]/g;

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import type { RunFacts } from '../../core/run.js';
 import type { Location } from '../../json/document.js';
-import { textIn } from '../../sources/start-command.js';
+import { textIn } from '../../sources/entry-files.js';
 import { displayPath } from '../../system/paths.js';
 import { isWithin } from '../preload/paths.js';
 import type { Frame, HookEvent, ThrowEvent } from '../preload/protocol.js';
