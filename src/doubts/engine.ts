@@ -1,6 +1,6 @@
 import { clip, listOf, plural } from '../text/words.js';
 
-const GIVE_SAMPLES = 'give real values as a prefill, or under "samples" in the config';
+const GIVE_SAMPLES = 'give a real one under "samples" in the config';
 
 const named = (fields: string[]) => listOf(fields.map((name) => `"${name}"`));
 const said = (words: string | undefined) =>

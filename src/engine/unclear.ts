@@ -7,7 +7,7 @@ import type { Examination, Execution } from '../core/rule.js';
 import type { Doubt } from '../doubts/index.js';
 import { answerOf, saysWhy } from '../rules/observed/answers.js';
 import { errorWords, failsForInput, isBeforeAnyRequest } from '../rules/observed/failures.js';
-import { authStatusIn } from '../rules/observed/words.js';
+import { authStatusIn, isOutage } from '../rules/observed/words.js';
 import { sameCallKey } from './select-calls.js';
 
 const hasEnding = ({ outcome }: Observation) => !['transport-failed', 'timed-out', 'still-running'].includes(outcome);
@@ -21,7 +21,10 @@ function failureDoubt(examination: Examination, call: ObservedCall): Doubt {
   const words = errorWords(call.observed) || undefined;
   const status = call.observed.httpStatus === 401 ? 401 : authStatusIn(words);
   if (status) return { code: 'unauthorized', data: { status, words } };
-  return { code: examination.madeUpIn(call).length > 0 ? 'made-up-value' : 'unclear-failure', data: { words } };
+  return {
+    code: examination.madeUpIn(call).length > 0 && !isOutage(words) ? 'made-up-value' : 'unclear-failure',
+    data: { words },
+  };
 }
 
 /** Why a call that was really made is neither a pass nor a finding, if so. */

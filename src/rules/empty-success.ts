@@ -1,10 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import { blank } from '../../probes/blank.js';
+import { bound } from '../../probes/bound.js';
 import { hostCalls } from '../../probes/host-calls.js';
-import { otherValue } from '../../probes/other-value.js';
+import { optional } from '../../probes/optional.js';
 import { upstreamEmpty } from '../../probes/upstream-empty.js';
 import { urlList } from '../../probes/url-list.js';
 import { isFrom, type ObservedCall } from '../core/calls.js';
 import { defineRule, type Examination } from '../core/rule.js';
+import { own } from '../json/values.js';
 import { listOf, quote } from '../text/words.js';
 import { answerOf, distinctBy, goodRunOf, isDryRun, observedCalls } from './observed/answers.js';
 
@@ -22,8 +25,8 @@ function isUnexplained(examination: Examination, call: ObservedCall): boolean {
   const asksForNothing =
     isFrom(call, blank) && fields.some(({ name, listedRequired }) => name === call.field && listedRequired);
   const good = goodRunOf(examination);
-  const madeUpWorks = good !== undefined && madeUpIn(good).length > 0;
-  return !asksForNothing && !isFrom(call, otherValue) && (madeUpWorks || madeUpIn(call).length === 0);
+  const isProven = (name: string) => isDeepStrictEqual(own(good?.arguments, name), own(call.arguments, name));
+  return !asksForNothing && !isFrom(call, optional, bound) && madeUpIn(call).every(isProven);
 }
 
 export const emptySuccess = defineRule({

@@ -74,12 +74,16 @@ export const swallowedFailure = defineRule<Data>({
   severity: 'error',
   summary: 'A failure is reported as a success.',
   find(examination) {
-    const severity = isDryRun(examination) ? ('warning' as const) : undefined;
+    const { model, allows } = examination;
     const faults = observedCalls(examination).flatMap((call) => {
       const swallowed = swallowedIn(examination, call);
-      const data = { ...swallowed, isActor: Boolean(examination.model) };
-      return swallowed ? [{ severity, field: call.field, location: call.observed.location, call, data }] : [];
+      if (!swallowed) return [];
+      const severity = isDryRun(examination) || !(model || allows(call)) ? ('warning' as const) : undefined;
+      const data = { ...swallowed, isActor: Boolean(model) };
+      return [{ severity, field: call.field, location: call.observed.location, call, data }];
     });
+    // A server's failures usually all pass through one catch block, however they are worded.
+    if (!model) return [faults.find(({ severity }) => !severity) ?? faults[0] ?? []].flat();
     return distinctBy(faults, ({ data }) => data.failure?.replace(/\d+/g, ''));
   },
   word({ isActor, failure, upstream = 'down', rowCount = 0, words }) {
