@@ -8,6 +8,13 @@ export const liveDoubts = {
   'listing-cut-short': ({ cause }: { cause: string }) => said(cause),
   'plan-halted': ({ cause }: { cause: string }) => said(cause),
   'server-silent': ({ calls }: { calls: number }) => `${calls} calls in a row got no answer`,
+  'refusal-missed': ({ cause }: { cause?: string }) =>
+    `a call that should have been refused ${cause === undefined ? 'was accepted, and the answer names no run' : `ended otherwise: ${said(cause)}`}. See Apify Console for a run`,
+  'unexpected-run': ({ runId, isAborted }: { runId: string; isAborted: boolean }) =>
+    `a call that should have been refused started run ${runId}. It ${isAborted ? 'was aborted at once' : 'could not be aborted'}`,
+  'run-unknown': ({ cause = 'the answer names no run' }: { cause?: string }) =>
+    `${said(cause)}. A run may have started, within its limits: see Apify Console`,
+  'validation-failed': ({ cause }: { cause: string }) => `validate-input failed: ${said(cause)}`,
   'none-read-only': ({ isAnyNameable }: { isAnyNameable: boolean }) =>
     `no call was made, since no tool is marked read-only; add --tool NAME for each tool that may be called${isAnyNameable ? ", or --tool '*' for all that are not marked destructive" : ''}`,
   'setup-fails': ({ tool, cause }: { tool: string; cause: string }) =>

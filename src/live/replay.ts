@@ -8,8 +8,6 @@ import type { Sender } from '../engine/executor.js';
 import type { Noise } from './connection/wire.js';
 import type { CallResult, Tally } from './tally.js';
 
-export type { CallResult };
-
 export const DEFAULTS = {
   /** For Apify's hosted server. Any other server's limit grows with its tools. */
   maxCalls: 50,

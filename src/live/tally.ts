@@ -5,10 +5,8 @@ import { Undetermined, UserError } from '../system/errors.js';
 /** What came of one call. `halt` says why no further call may be sent. */
 export interface CallResult {
   observed?: Observation;
-  halt?: string | Doubt;
+  halt?: Doubt;
 }
-
-const haltFor = (cause: string): Doubt => ({ code: 'plan-halted', data: { cause } });
 
 /** Counts the calls that go to one server, and lets none through past the limit or after a halt. */
 export class Tally {
@@ -27,7 +25,7 @@ export class Tally {
       return this.halt || this.signal?.aborted ? undefined : await work();
     } catch (error) {
       if (!(error instanceof UserError || error instanceof Undetermined)) throw error;
-      this.halt = error instanceof Undetermined ? error.doubt : haltFor(error.message);
+      this.halt = error instanceof Undetermined ? error.doubt : { code: 'plan-halted', data: { cause: error.message } };
       return undefined;
     } finally {
       if (this.signal?.aborted) this.halt = { code: 'interrupted' };
@@ -36,7 +34,7 @@ export class Tally {
 
   async send<Result extends CallResult>(call: () => Promise<Result>): Promise<Result | undefined> {
     const result = this.count < this.maxCalls ? await this.unlessHalted(call) : undefined;
-    this.halt ??= typeof result?.halt === 'string' ? haltFor(result.halt) : result?.halt;
+    this.halt ??= result?.halt;
     if (result?.observed) this.count++;
     this.onCall?.(this.count);
     return result;

@@ -8,7 +8,7 @@ import { DEFAULT_OWNER } from '../../sources/actor-target.js';
 import { publishedTarget, unfetchedTarget } from '../../sources/published.js';
 import { UserError } from '../../system/errors.js';
 import { listOf } from '../../text/words.js';
-import { checkedUrl, secretsOf, type UrlAddress } from '../connection/address.js';
+import { addressSecrets, checkedUrl, type UrlAddress } from '../connection/address.js';
 import { connect } from '../connection/connect.js';
 import {
   callCount,
@@ -90,7 +90,7 @@ export async function planForHostedServer(
   const address = addressFor(subjects, token, given, options.call === 'all');
   const { origin } = new URL(address.url);
   const { maxCalls = DEFAULTS.maxCalls } = options;
-  const secrets = [token, ...secretsOf(address)];
+  const secrets = [token, ...addressSecrets(address)];
   const remarks =
     unlisted.length > 0 ? [`Not listed, since that would start a billed Standby run: ${namesOf(unlisted)}.`] : [];
   if (subjects.length === 0) {

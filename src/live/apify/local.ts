@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
-import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { Actor } from '../../apify/actor.js';
 import { toolNameOf } from '../../apify/names.js';
 import { examineTarget } from '../../check.js';
@@ -16,6 +15,7 @@ import { connectRealServer } from '../../run/real-server.js';
 import { listOf } from '../../text/words.js';
 import { Session } from '../connection/session.js';
 import { callTool } from '../connection/tools.js';
+import { transportWire } from '../connection/transport.js';
 import type { OpenWire } from '../connection/wire.js';
 import { orNoAnswer } from '../observe-reply.js';
 import {
@@ -44,12 +44,13 @@ function withOwnNames(targets: readonly Target[]): Target[] {
 const realServerWire =
   (apiUrl: string, actors: readonly Actor[]): OpenWire =>
   async (listener) => {
-    const [ours, theirs] = InMemoryTransport.createLinkedPair();
-    const asSent = <T>(message: T): T => JSON.parse(JSON.stringify(message));
-    ours.onmessage = (message) => listener.message(asSent(message));
-    const names = actors.map(({ name }) => name);
-    const server = await connectRealServer(apiUrl, names, theirs);
-    return { send: (message) => ours.send(asSent(message) as JSONRPCMessage), close: () => server.close() };
+    const [transport, theirs] = InMemoryTransport.createLinkedPair();
+    const server = await connectRealServer(
+      apiUrl,
+      actors.map(({ name }) => name),
+      theirs,
+    );
+    return { ...(await transportWire({ transport })(listener)), close: () => server.close() };
   };
 
 /** The real Apify MCP server, in front of a loopback API whose runs do nothing. */

@@ -7,7 +7,7 @@ import type { Examination } from '../../core/rule.js';
 import { observeRun } from '../../engine/observe-run.js';
 import { rowSchemaOf } from '../../run/runner/declarations.js';
 import { UserError } from '../../system/errors.js';
-import type { CallResult } from '../replay.js';
+import type { CallResult } from '../tally.js';
 import { callApify, type Hosted } from './refusals.js';
 
 export const CALL_ACTOR = 'call-actor';
@@ -72,8 +72,8 @@ export async function payForRun(
   const { runId, outcome, message } = started;
   if (outcome === 'refused' || outcome === 'failed') return { observed: started };
   if (runId === undefined) {
-    const cause = outcome === 'accepted' ? 'the answer names no run' : message;
-    return { observed: started, halt: `${cause}. A run may have started, within its limits: see Apify Console` };
+    const cause = outcome === 'accepted' ? undefined : (message ?? outcome);
+    return { observed: started, halt: { code: 'run-unknown', data: { cause } } };
   }
 
   const { signal } = hosted.session.limits;
@@ -90,7 +90,7 @@ export async function payForRun(
     const ending = timeUp.aborted ? 'timed-out' : signal?.aborted ? 'still-running' : 'transport-failed';
     return {
       observed: { outcome: ending, runId, message: error.message },
-      halt: ending === 'transport-failed' ? error.message : undefined,
+      halt: ending === 'transport-failed' ? { code: 'api-failed', data: { cause: error.message } } : undefined,
     };
   }
 }

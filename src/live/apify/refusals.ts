@@ -5,11 +5,13 @@ import { WAIT_SECS } from '../../apify/names.js';
 import { isRefused } from '../../core/calls.js';
 import type { Call } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
+import { type Doubt, doubtInWords } from '../../doubts/index.js';
 import { conclude } from '../../engine/conclude.js';
 import { causeOf } from '../../system/errors.js';
 import type { Session } from '../connection/session.js';
 import { orNoAnswer } from '../observe-reply.js';
-import type { CallResult, Route } from '../replay.js';
+import type { Route } from '../replay.js';
+import type { CallResult } from '../tally.js';
 import { readApifyReply } from './reply.js';
 
 export interface Hosted {
@@ -26,14 +28,11 @@ async function sendToServer(hosted: Hosted, name: string, call: Call): Promise<C
   if (observed.outcome === 'refused') return { observed };
   const { runId, outcome, message } = observed;
   if (runId === undefined) {
-    const cause = outcome === 'accepted' ? 'was accepted, and the answer names no run' : `ended otherwise: ${message}`;
-    return { observed, halt: `a call that should have been refused ${cause}. See Apify Console for a run` };
+    const cause = outcome === 'accepted' ? undefined : (message ?? outcome);
+    return { observed, halt: { code: 'refusal-missed', data: { cause } } };
   }
-  const fate = (await abortRun(hosted.client, runId)) ? 'It was aborted at once' : 'It could not be aborted';
-  return {
-    observed: { ...observed, message: `It started a run. ${fate}.` },
-    halt: `a call that should have been refused started run ${runId}. ${fate}`,
-  };
+  const halt: Doubt = { code: 'unexpected-run', data: { runId, isAborted: await abortRun(hosted.client, runId) } };
+  return { observed: { ...observed, message: doubtInWords(halt) }, halt };
 }
 
 async function askPlatform(
@@ -48,7 +47,7 @@ async function askPlatform(
   } catch (error) {
     const message = causeOf(error).replace(/^Input is not valid: /, '');
     if (statusOf(error) === 400) return { observed: { outcome: 'refused', refusedBy: 'platform', message } };
-    return { halt: `validate-input failed: ${apiFailure(error).message}` };
+    return { halt: { code: 'validation-failed', data: { cause: apiFailure(error).message } } };
   }
 }
 

@@ -1,8 +1,8 @@
 import type { Observation } from '../../core/observation.js';
 import { jsonIn, valueAt } from '../../json/values.js';
-import { textOf } from '../answer-text.js';
 import { INVALID_PARAMS, type Reply } from '../connection/channel.js';
 import { NoAnswer } from '../connection/wire.js';
+import { textOf } from '../results/content.js';
 
 const BY_SERVER = /^Input validation failed/;
 const BY_PLATFORM = /Input is not valid: (.*)/;

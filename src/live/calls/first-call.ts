@@ -141,7 +141,12 @@ export class FirstCall {
   }
 
   private isQuoted({ listedName }: Field, error = this.error, args = this.args): boolean {
-    return leavesOf(args[listedName]).some((leaf) => leaf.length > 1 && error.includes(leaf));
+    const standsAlone = (leaf: string) =>
+      error
+        .split(leaf)
+        .slice(1)
+        .some((rest) => !/^[.-]?\w/.test(rest));
+    return leavesOf(args[listedName]).some((leaf) => leaf.length > 1 && standsAlone(leaf));
   }
 
   private isNew(field: Field, value: unknown): boolean {

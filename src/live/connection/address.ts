@@ -62,5 +62,3 @@ export function addressSecrets(address: ServerAddress): string[] {
     ? [...secretsInUrl(address.url), ...secretsInVariables(checkedUrl(address).headers)]
     : [...secretsInVariables(address.env ?? {}), ...secretsInCommand(address.args ?? [])];
 }
-
-export const secretsOf = addressSecrets;
