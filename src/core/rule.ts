@@ -77,27 +77,19 @@ export interface Execution {
   leftOut: Call[];
 }
 
-export interface RuleFinding {
+/** A finding before it is worded. */
+export interface Fault<Data> {
+  /** Plain JSON, whole and unredacted. The engine hides its secrets before `word` clips it. */
+  data: Data;
   /** Overrides the rule's own. */
   severity?: Severity;
   field?: string;
   host?: string;
-  message: string;
-  /** Findings with the same advice are printed together, so it names no field. */
-  advice: string;
   /** From the root of the input schema. By default, the field. */
   at?: JsonPath;
+  /** A place in another file, such as the author's source. */
   location?: Location;
   call?: Call;
-}
-
-export interface Rule {
-  severity: Severity;
-  /** One line, for lists of rules. */
-  summary: string;
-  /** Its findings point at a line of the schema that has to change, and reports show that line. */
-  showsLines?: boolean;
-  find(examination: Examination): Iterable<RuleFinding>;
 }
 
 export interface Words {
@@ -106,15 +98,14 @@ export interface Words {
   advice: string;
 }
 
-/** A finding before it is worded. */
-export interface Fault<Data> extends Omit<RuleFinding, keyof Words> {
-  /** Plain JSON, whole and unredacted. The engine hides its secrets before `word` clips it. */
-  data: Data;
-}
-
-export interface WordedRule<Data extends object = object> extends Omit<Rule, 'find'> {
+export interface Rule<Data extends object = object> {
+  severity: Severity;
+  /** One line, for lists of rules. */
+  summary: string;
+  /** Its findings point at a line of the schema that has to change, and reports show that line. */
+  showsLines?: boolean;
   find(examination: Examination): Iterable<Fault<Data>>;
   word(data: Data): Words;
 }
 
-export const defineRule = <Data extends object>(rule: WordedRule<Data>): WordedRule<Data> => rule;
+export const defineRule = <Data extends object>(rule: Rule<Data>): Rule<Data> => rule;

@@ -10,7 +10,7 @@ import { hideSecrets, reportRedactor, secretsOf } from '../secrets/report.js';
 import { doubtFrom } from '../system/errors.js';
 import { namesTarget } from '../text/name-pattern.js';
 import { isUnbuildable } from './buildable.js';
-import { applyRules, worded } from './findings.js';
+import { applyRules, word } from './findings.js';
 import { unexamined } from './plan.js';
 import { shortened, shortObservation } from './shorten.js';
 import { whyCallIsUnclear, whyUnchecked } from './unclear.js';
@@ -130,7 +130,7 @@ export const withoutSecrets = <T>(examination: Examination, shown: T, more: read
 function reportOn(examination: Examination, more: readonly string[]): TargetReport {
   // Secrets are hidden before any text is clipped or worded, so that no part of one is left.
   const report = hideSecrets(unwordedReport(examination), knownSecrets(examination, more));
-  for (const finding of [...report.findings, ...(report.ignored ?? [])]) worded(finding).data = shortened(finding.data);
+  for (const finding of [...report.findings, ...(report.ignored ?? [])]) word(finding).data = shortened(finding.data);
   for (const part of [report, ...report.calls]) if (part.doubt) part.undetermined = doubtInWords(part.doubt);
   for (const call of report.calls) if (call.observed) call.observed = shortObservation(call.observed);
   if (report.code?.doubt) report.code.reason = doubtInWords(report.code.doubt);

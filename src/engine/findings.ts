@@ -1,9 +1,9 @@
 import { type Call, type Finding, SEVERITIES } from '../core/report.js';
-import type { Examination, Rule, WordedRule, Words } from '../core/rule.js';
+import type { Examination, Rule } from '../core/rule.js';
 import { type Location, locator } from '../json/document.js';
 import { rules } from '../rules/index.js';
 
-const RULE_ENTRIES: [string, Rule | WordedRule][] = Object.entries(rules);
+const RULE_ENTRIES: [string, Rule][] = Object.entries(rules);
 const RULES = new Map(RULE_ENTRIES);
 const LINES_AROUND = 2;
 const LONGEST_LINE = 2000;
@@ -41,9 +41,9 @@ export function applyRules(examination: Examination): Found[] {
         severity: configured === 'off' ? severity : (configured ?? severity),
         field,
         host,
-        data: 'data' in fault ? fault.data : undefined,
-        message: (fault as Partial<Words>).message ?? '',
-        advice: (fault as Partial<Words>).advice ?? '',
+        data: fault.data,
+        message: '',
+        advice: '',
         location: place,
         excerpt: place && excerptOf(rule.showsLines ? source?.document.text : code, place),
         depth: call?.observed && !call.observed.doubt ? execution?.depth : undefined,
@@ -55,7 +55,6 @@ export function applyRules(examination: Examination): Found[] {
   return found.sort((a, b) => SEVERITIES.indexOf(a.finding.severity) - SEVERITIES.indexOf(b.finding.severity));
 }
 
-export function worded<T extends Finding>(finding: T): T {
-  const rule = RULES.get(finding.rule);
-  return rule && 'word' in rule && finding.data ? Object.assign(finding, rule.word(finding.data)) : finding;
-}
+/** Fills in the message and the advice of a finding whose secrets are hidden. */
+export const word = (finding: Finding): Finding =>
+  Object.assign(finding, RULES.get(finding.rule)?.word(finding.data ?? {}));

@@ -1,4 +1,4 @@
-import type { Rule, WordedRule } from '../core/rule.js';
+import type { Rule } from '../core/rule.js';
 import { argumentsKeyRequired } from './arguments-key-required.js';
 import { assertionFails } from './assertion-fails.js';
 import { blankSubject } from './blank-subject.js';
@@ -47,7 +47,7 @@ import { unpricedEvent } from './unpriced-event.js';
 import { validInputRejected } from './valid-input-rejected.js';
 import { valueRewritten } from './value-rewritten.js';
 
-/** Every rule, by id. Each has a page under docs/rules. */
+/** Every rule, by id, the most pressing first. Each has a page under docs/rules. */
 export const rules = {
   'invalid-schema': invalidSchema,
   'not-strict-json': notStrictJson,
@@ -60,6 +60,10 @@ export const rules = {
   'valid-input-rejected': validInputRejected,
   'default-contradicts-text': defaultContradictsText,
   'runaway-pattern': runawayPattern,
+  'tool-crashes': toolCrashes,
+  'listed-call-fails': listedCallFails,
+  'prefill-fails': prefillFails,
+  'default-overrides': defaultOverrides,
   'silent-subject': silentSubject,
   'blank-subject': blankSubject,
   'prefill-without-default': prefillWithoutDefault,
@@ -68,11 +72,7 @@ export const rules = {
   'secret-exposed': secretExposed,
   'value-rewritten': valueRewritten,
   'standby-actor': standbyActor,
-  'listed-call-fails': listedCallFails,
   'no-subject': noSubject,
-  'prefill-fails': prefillFails,
-  'tool-crashes': toolCrashes,
-  'default-overrides': defaultOverrides,
   'ignored-field': ignoredField,
   'oversized-result': oversizedResult,
   'unpriced-event': unpricedEvent,
@@ -96,7 +96,7 @@ export const rules = {
   'host-hides': hostHides,
   'host-call-fails': hostCallFails,
   'token-budget': tokenBudget,
-} satisfies Record<string, Rule | WordedRule>;
+} satisfies Record<string, Rule>;
 
 export type RuleId = keyof typeof rules;
 

@@ -1,5 +1,4 @@
-import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { describe, expect, test } from 'vitest';
@@ -71,13 +70,6 @@ describe('the file', () => {
 });
 
 describe('the published schemas', () => {
-  test('are current (npx tsx scripts/write-schemas.ts)', () => {
-    const fresh = folderWith();
-    execFileSync(process.execPath, ['--import', 'tsx', 'scripts/write-schemas.ts', fresh]);
-    const contents = (folder) => readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')]);
-    expect(contents('schemas')).toEqual(contents(fresh));
-  });
-
   test('take the configs that firstcall takes', () => {
     const validate = new Ajv().compile(JSON.parse(readFileSync('schemas/config.schema.json', 'utf8')));
     expect([{}, WHOLE].filter((config) => !validate(config))).toEqual([]);

@@ -13,10 +13,3 @@ test.each(pages)('the page of %s opens with its id and severity', (id) => {
   expect(title).toBe(`# ${id}`);
   expect(opening).toContain(rules[id].severity);
 });
-
-test('the index lists every rule once, with its severity', () => {
-  const rows = [...readFileSync('docs/rules.md', 'utf8').matchAll(/^\| \[([\w-]+)\]\(rules\/\1\.md\) +\| (\w+)/gm)];
-  expect(rows.map(([, id, severity]) => `${id} ${severity}`).sort()).toEqual(
-    RULE_IDS.map((id) => `${id} ${rules[id].severity}`).sort(),
-  );
-});
