@@ -4,7 +4,6 @@ import { modelOf } from '../apify/model.js';
 import type { ActorTarget } from '../core/target.js';
 import { doubtInWords } from '../doubts/index.js';
 import { doubtForCaller, openRunner, type RunnerOptions } from '../run/runner/index.js';
-import { secretsInSource } from '../secrets/find.js';
 import { GuardError } from './errors.js';
 import type { ActorRunner } from './run.js';
 
@@ -17,7 +16,7 @@ export async function localRunner(target: ActorTarget, options: RunnerOptions): 
   const runner = await openRunner(target, { ...options, exact: true });
   const { platform } = modelOf(target.actor);
   return {
-    secrets: [...(runner.secrets ?? []), ...runner.sources.flatMap(({ text }) => secretsInSource(text))],
+    secrets: runner.secrets,
     run: ({ input, signal }) =>
       queued(async () => {
         if (signal.aborted) return { status: 'ABORTED' };

@@ -75,5 +75,3 @@ export function isSecretField(name: string, schema: Schema): boolean {
   const naming = fieldNaming(name, schema);
   return naming === 'certain' || naming === 'likely';
 }
-
-export const looksSecret = isSecretField;
