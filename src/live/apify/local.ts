@@ -18,14 +18,8 @@ import { callTool } from '../connection/tools.js';
 import { transportWire } from '../connection/transport.js';
 import type { OpenWire } from '../connection/wire.js';
 import { orNoAnswer } from '../observe-reply.js';
-import {
-  type CallResult,
-  type LiveOptions,
-  limitsOf,
-  type Replay,
-  withExpectedCalls,
-  withinMaxCalls,
-} from '../replay.js';
+import { type LiveOptions, limitsOf, type Replay, withExpectedCalls, withinMaxCalls } from '../replay.js';
+import type { CallResult } from '../tally.js';
 import { compareListing } from './listing-drift.js';
 import { readApifyReply } from './reply.js';
 
