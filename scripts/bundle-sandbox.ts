@@ -1,8 +1,10 @@
-import { cpSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { serialize } from 'node:v8';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { Machine } from '../src/dry-run/host/machine.js';
 import { LIBRARIES } from '../src/dry-run/libraries.js';
-import { HOOKS, SCRIPTS, UNSUPPORTED } from '../src/dry-run/protocol.js';
+import { BLANK_STATE, HOOKS, SCRIPTS, UNSUPPORTED } from '../src/dry-run/protocol.js';
 
 /** Half of zod is its messages in other languages, and every byte is parsed when an Actor imports it. */
 const englishOnly: Plugin = {
@@ -16,7 +18,7 @@ const englishOnly: Plugin = {
 
 /** Writes QuickJS and the scripts that run inside it, and gives the files that went into them. */
 export async function bundleSandbox(outdir: string): Promise<string[]> {
-  cpSync(fileURLToPath(import.meta.resolve('@jitl/quickjs-wasmfile-release-sync/wasm')), `${outdir}/quickjs.wasm`);
+  const wasm = readFileSync(fileURLToPath(import.meta.resolve('@jitl/quickjs-wasmfile-release-sync/wasm')));
   const options = {
     bundle: true,
     format: 'iife',
@@ -36,11 +38,15 @@ export async function bundleSandbox(outdir: string): Promise<string[]> {
       plugins: [englishOnly],
     }),
   );
-  const standIns = build({
+  const standIns = await build({
     ...options,
     entryPoints: ['src/dry-run/guest/main.ts'],
-    outfile: `${outdir}/${SCRIPTS.standIns}`,
+    write: false,
   });
-  const builds = await Promise.all([standIns, ...libraries]);
+  const builds = [standIns, ...(await Promise.all(libraries))];
+  const machine = await Machine.start(wasm);
+  machine.evaluate(standIns.outputFiles[0]?.text ?? '', SCRIPTS.standIns);
+  writeFileSync(`${outdir}/${BLANK_STATE}`, serialize(machine.snapshot()));
+  writeFileSync(`${outdir}/quickjs.wasm`, wasm);
   return builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }

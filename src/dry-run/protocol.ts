@@ -4,6 +4,8 @@ import type { JsonObject } from '../json/values.js';
 /** The names that scripts have in the sandbox's stack traces. */
 export const SCRIPTS = { actor: 'actor.js', standIns: 'stand-ins.js', library: 'library.js' } as const;
 
+export const BLANK_STATE = 'stand-ins.state';
+
 /** The global through which the rewritten bundle reaches the sandbox. */
 export const HOOKS = '__firstcall';
 

@@ -8,15 +8,16 @@ export const { parse, stringify } = JSON;
 
 export const globals = globalThis as Options;
 
-const send = globals.callHost as (message: string) => string;
-delete globals.callHost;
+/** The functions by which each side calls the other. */
+export const mailbox = globals.mailbox as Record<'callHost' | 'command', (message: string) => string>;
+delete globals.mailbox;
 
 /** The only way out of the sandbox. Arguments and results travel as JSON. */
 export function callHost<Name extends keyof HostFunctions>(
   name: Name,
   ...args: Parameters<HostFunctions[Name]>
 ): ReturnType<HostFunctions[Name]> {
-  const { value, error } = parse(send(stringify([name, args])));
+  const { value, error } = parse(mailbox.callHost(stringify([name, args])));
   if (!error) return value;
   const Class = error.name === 'TypeError' ? TypeError : error.name === 'RangeError' ? RangeError : Error;
   throw Object.assign(new Class(error.message), error.code && { code: error.code });

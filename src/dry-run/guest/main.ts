@@ -3,7 +3,7 @@ import { type Call, HOOKS, type Setting } from '../protocol.js';
 import { fireNextTimer } from './clock.js';
 import { throwHooks } from './errors.js';
 import { installGlobals } from './globals.js';
-import { type Fn, globals, type Options, parse, stringify } from './host.js';
+import { type Fn, globals, mailbox, type Options, parse, stringify } from './host.js';
 import { libraries } from './libraries.js';
 import { importMeta, load, moduleOf, requireFrom, standInNames } from './modules.js';
 import { isAwaitingAnswer } from './network.js';
@@ -75,7 +75,7 @@ const hooks = {
 
 installGlobals();
 Object.defineProperty(globals, HOOKS, { value: hooks });
-globals.command = (message: string) => {
+mailbox.command = (message: string) => {
   const [name, argument] = parse(message);
   return stringify(((commands as Options)[name] as (argument: unknown) => unknown)(argument) ?? null);
 };

@@ -1,5 +1,6 @@
+import { createRequire } from 'node:module';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { type BuildFailure, build, type Message, type Plugin, stop, transform } from 'esbuild';
+import type { BuildFailure, Message, Plugin } from 'esbuild';
 import type { Thrown } from '../../core/run.js';
 import { Undetermined } from '../../system/errors.js';
 import { displayPath } from '../../system/paths.js';
@@ -8,6 +9,9 @@ import { type Instrumented, instrument } from './instrument.js';
 import { Loader, supplied, syntaxOf } from './loader.js';
 import { packageNameOf } from './packages.js';
 import { type Find, isInstalled, Resolver, type ResolverOptions, SUPPLIED } from './resolver.js';
+
+// An import would scan all of this CommonJS package for its exports first.
+const { build, stop, transform }: typeof import('esbuild') = createRequire(import.meta.url)('esbuild');
 
 const MOST_BYTES = 6 * 2 ** 20;
 const MOST_ATTEMPTS = 6;

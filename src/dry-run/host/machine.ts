@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import variant from '@jitl/quickjs-wasmfile-release-sync';
 import {
   newQuickJSWASMModuleFromVariant,
@@ -11,7 +10,7 @@ import {
 import type { SandboxLimit } from '../../doubts/dry-run.js';
 import { own } from '../../json/values.js';
 import type { Commands } from '../guest/main.js';
-import { SCRIPTS, type Trace } from '../protocol.js';
+import type { Trace } from '../protocol.js';
 import { pureFunctions } from './functions.js';
 import type { Repository } from './repository.js';
 
@@ -20,6 +19,7 @@ const PAGE = 2 ** 16;
 const MEMORY_BYTES = 96 * 2 ** 20;
 /** This build keeps its C stack between its data and its heap. It is empty between calls, so snapshots leave it out. */
 const C_STACK_BYTES = 5 * 2 ** 20;
+const DATA_BYTES = 2 * PAGE;
 const JS_STACK_BYTES = 2 * 2 ** 20;
 /** QuickJS asks whether to go on after every 10,000 calls and jumps. */
 const MOST_STEPS = 400;
@@ -44,8 +44,6 @@ export interface Snapshot {
   heap: Uint8Array;
 }
 
-export const sandboxFile = (name: string): Buffer => readFileSync(new URL(`sandbox/${name}`, import.meta.url));
-
 export function limitIn(message: string): SandboxLimit | undefined {
   if (/out of memory|string too long/.test(message)) return 'memory';
   return message.includes('stack overflow') ? 'depth' : undefined;
@@ -64,44 +62,43 @@ export function inUtc<T>(work: () => T): T {
 
 /** One QuickJS, in a memory of its own. Its whole state is that memory, so a copy of it is a snapshot. */
 export class Machine {
-  /** The state with the globals installed and no Actor. */
-  readonly blank: Snapshot;
   readonly #context: QuickJSContext;
   readonly #module: QuickJSEmscriptenModule;
   readonly #bytes: Uint8Array;
-  readonly #heapStart: number;
-  readonly #command: QuickJSHandle;
+  readonly #mailbox: QuickJSHandle;
   #repository?: Repository;
   #steps = 0;
   #trace?: Trace;
 
-  static async start(): Promise<Machine> {
+  /** Every machine starts in the same state, so a snapshot of one can be restored in another. */
+  static async start(wasm: Uint8Array): Promise<Machine> {
     const wasmMemory = new WebAssembly.Memory({ initial: MEMORY_BYTES / PAGE, maximum: MEMORY_BYTES / PAGE });
-    const wasmModule = new WebAssembly.Module(sandboxFile('quickjs.wasm') as BufferSource);
+    const wasmModule = new WebAssembly.Module(wasm as BufferSource);
     const options = { wasmMemory, wasmModule, emscriptenModule: { printErr() {} } as object };
     const quickjs = await newQuickJSWASMModuleFromVariant(
       newVariant(variant as unknown as QuickJSSyncVariant, options),
     );
     const { module } = quickjs as unknown as { module: QuickJSEmscriptenModule };
-    const heapStart = module._malloc(1) - PAGE / 16;
-    return new Machine(quickjs.newContext(), module, new Uint8Array(wasmMemory.buffer), heapStart);
+    // The C library has copied this process's name and language to the heap, and what follows must not move with them.
+    const padding = C_STACK_BYTES + DATA_BYTES - module._malloc(1);
+    if (padding < 64) throw new Error('This build of QuickJS has another memory layout.');
+    module._malloc(padding);
+    return new Machine(quickjs.newContext(), module, new Uint8Array(wasmMemory.buffer));
   }
 
-  private constructor(context: QuickJSContext, module: QuickJSEmscriptenModule, bytes: Uint8Array, heapStart: number) {
+  private constructor(context: QuickJSContext, module: QuickJSEmscriptenModule, bytes: Uint8Array) {
     this.#context = context;
     this.#module = module;
     this.#bytes = bytes;
-    this.#heapStart = heapStart;
     context.runtime.setMaxStackSize(JS_STACK_BYTES);
     context.runtime.setInterruptHandler(() => ++this.#steps > MOST_STEPS || this.#trace !== undefined);
     const callHost = context.newFunction('callHost', (message) =>
       context.newString(this.#answer(context.getString(message))),
     );
-    context.setProp(context.global, 'callHost', callHost);
-    this.evaluate(String(sandboxFile(SCRIPTS.standIns)), SCRIPTS.standIns);
-    this.#command = context.getProp(context.global, 'command');
-    this.evaluate('delete globalThis.command', SCRIPTS.standIns);
-    this.blank = this.snapshot();
+    // The first script takes this from the globals, and leaves its own function in it.
+    this.#mailbox = context.newObject();
+    context.setProp(this.#mailbox, 'callHost', callHost);
+    context.setProp(context.global, 'mailbox', this.#mailbox);
   }
 
   #answer(message: string): string {
@@ -146,7 +143,7 @@ export class Machine {
   command<Name extends keyof Commands>(name: Name, ...args: Parameters<Commands[Name]>): ReturnType<Commands[Name]> {
     const context = this.#context;
     const message = context.newString(JSON.stringify([name, ...args]));
-    const result = context.callFunction(this.#command, context.undefined, message);
+    const result = context.callMethod(this.#mailbox, 'command', [message]);
     message.dispose();
     return JSON.parse(this.#settle(result));
   }
@@ -183,14 +180,14 @@ export class Machine {
   snapshot(): Snapshot {
     const heapEnd = this.#heapEnd();
     return {
-      data: this.#bytes.slice(0, this.#heapStart - C_STACK_BYTES + PAGE / 8),
-      heap: this.#bytes.slice(this.#heapStart, heapEnd),
+      data: this.#bytes.slice(0, DATA_BYTES),
+      heap: this.#bytes.slice(C_STACK_BYTES, heapEnd),
     };
   }
 
   restore({ data, heap }: Snapshot, repository?: Repository): void {
     this.#bytes.set(data);
-    this.#bytes.set(heap, this.#heapStart);
+    this.#bytes.set(heap, C_STACK_BYTES);
     this.#repository = repository;
     this.#steps = 0;
     this.#trace = undefined;

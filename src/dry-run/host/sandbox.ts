@@ -1,6 +1,8 @@
-import { type Call, SCRIPTS, type Setting, type Trace } from '../protocol.js';
+import { readFileSync } from 'node:fs';
+import { deserialize } from 'node:v8';
+import { BLANK_STATE, type Call, SCRIPTS, type Setting, type Trace } from '../protocol.js';
 import type { Bundle } from './bundle.js';
-import { inUtc, Machine, OverLimit, ScriptError, type Snapshot, sandboxFile } from './machine.js';
+import { inUtc, Machine, OverLimit, ScriptError, type Snapshot } from './machine.js';
 import type { Repository } from './repository.js';
 
 /** The states that are kept, of all Actors together. One that is dropped is made again when it is needed. */
@@ -21,15 +23,24 @@ export interface Outcome {
   isForAnyCall: boolean;
 }
 
+const sandboxFile = (name: string) => readFileSync(new URL(`sandbox/${name}`, import.meta.url));
+
+/** The build evaluates the stand-ins once, and saves that state. */
+const blank: Snapshot = deserialize(sandboxFile(BLANK_STATE));
+
 let starting: Promise<Machine> | undefined;
 const snapshots = new Map<string, Snapshot>();
 
-const machineOfThread = () => (starting ??= Machine.start());
+const machineOfThread = () => (starting ??= Machine.start(sandboxFile('quickjs.wasm')));
 
 let names: ReadonlySet<string> | undefined;
 
 export async function standInNames(): Promise<ReadonlySet<string>> {
-  names ??= new Set((await machineOfThread()).command('standInNames'));
+  if (!names) {
+    const machine = await machineOfThread();
+    machine.restore(blank);
+    names = new Set(machine.command('standInNames'));
+  }
   return names;
 }
 
@@ -49,7 +60,7 @@ export function forget(keyPrefix: string): void {
 }
 
 function withLibraries(machine: Machine, libraries: string[]): Snapshot {
-  if (libraries.length === 0) return machine.blank;
+  if (libraries.length === 0) return blank;
   const key = libraries.join();
   let snapshot = snapshots.get(key);
   if (!snapshot) {
