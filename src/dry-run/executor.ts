@@ -8,16 +8,16 @@ import { prepareDryRun } from './index.js';
 /** Far above what real Actors get. It bounds the time that a schema with hundreds of fields can take. */
 const MOST_CALLS = 80;
 
-async function open(examination: Examination, isWanted: boolean): Promise<Sender> {
+async function open(examination: Examination, isWanted: boolean, prepare: typeof prepareDryRun): Promise<Sender> {
   if (!isWanted) throw new Undetermined({ code: 'code-skipped' });
-  const runner = await prepareDryRun(codeTarget(examination));
+  const runner = await prepare(codeTarget(examination));
   return codeSender(examination, runner, { depth: 'dry-run', maxCalls: MOST_CALLS });
 }
 
 /** Tries an Actor's code in the sandbox. Unless `isWanted`, it only records that the code was not checked. */
-export const dryRunExecutor = (isWanted = true): Executor => ({
+export const dryRunExecutor = (isWanted = true, prepare = prepareDryRun): Executor => ({
   depth: 'dry-run',
   atOnce: isWanted ? 2 * Math.min(availableParallelism(), 4) : 1,
   open: (examination) =>
-    examination.target.kind === 'actor' && examination.target.folder ? open(examination, isWanted) : undefined,
+    examination.target.kind === 'actor' && examination.target.folder ? open(examination, isWanted, prepare) : undefined,
 });

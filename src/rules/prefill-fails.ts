@@ -20,7 +20,7 @@ const ISO_DATE = /^\d{4}-\d\d-\d\d/;
 const LOOKS_BACK =
   /\b(since|after|before|newer|older|oldest|earliest|publi\w+|posted|created|updated|modified|filed|birth|histor\w+)\b/;
 
-function staleDate({ name, declared }: Field): Fault<Data> | undefined {
+export function staleDate({ name, declared }: Field): Fault<Data> | undefined {
   const { prefill: value, title, description } = declared;
   if (typeof value !== 'string' || !ISO_DATE.test(value)) return undefined;
   const left = Date.parse(value) - Date.now();
