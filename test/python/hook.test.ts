@@ -176,6 +176,14 @@ def search(options):
     expect((await factsOf(code, { top: 'import thing' })).doubt).toBeDefined();
   });
 
+  it.each([
+    ['limit: int | None', { message: expect.stringContaining('limit: Field required') }, undefined],
+    ['limit: HttpUrl', expect.anything(), expect.objectContaining({ code: 'package-stood-in' })],
+  ])('refuses for pydantic only in a plain model: %s', async (declaration, thrown, doubt) => {
+    const top = `from __future__ import annotations\nfrom pydantic import BaseModel, HttpUrl\nclass Input(BaseModel):\n    ${declaration}`;
+    expect(await factsOf('Input(**given).limit.real', { top })).toMatchObject({ thrown, doubt });
+  });
+
   it('stops where the answer goes into it', async () => {
     const code = `if not BeautifulSoup(httpx.get('${URL}').text).title: raise ValueError('no title')`;
     const facts = await factsOf(code, { top: 'import httpx\nfrom bs4 import BeautifulSoup', upstream: 'empty-object' });

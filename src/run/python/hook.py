@@ -37,6 +37,8 @@ def emit(kind, **fields):
 
 
 def stop():
+    if not (SETTINGS["skipsWaits"] or SETTINGS["stopsAtRequest"]):  # With real answers, the whole run was asked for.
+        emit("steered", package=Run.given_input or Run.used or "apify")
     emit("stop")
     sys.stdout.flush()
     os._exit(0)
@@ -343,6 +345,11 @@ class StandInField(PartialStandIn):
         self.rules = {"default": default, **rules}
 
 
+PLAIN_MODEL_WORDS = set("""class typing str int float bool list dict List Dict Any Optional Union None NoneType default
+    default_factory alias title description examples ge le min_length max_length extra populate_by_name frozen
+    use_attribute_docstrings""".split())
+
+
 def validator(*names, mode="after", **_):
     def mark(function):
         getattr(function, "__func__", function).validates = (names, mode)
@@ -352,9 +359,9 @@ def validator(*names, mode="after", **_):
 
 
 class StandInModel(StandInBase):
-    """Fills a pydantic model and runs its validators. It converts no value, so a refusal proves nothing."""
+    """Fills a pydantic model and runs its validators. It stands for the real one only where no value needs converting."""
 
-    _origin, _validators, model_fields = "pydantic", {}, {}
+    _origin, _validators, _declaration, model_fields = "pydantic", {}, "", {}
 
     def __init_subclass__(cls, **_):
         own = vars(cls)
@@ -363,12 +370,16 @@ class StandInModel(StandInBase):
         fields = {name: value if type(value) is StandInField else StandInField(value) for name, value in values.items()}
         functions = {name: getattr(value, "__func__", value) for name, value in own.items()}
         cls.model_fields = {**cls.model_fields, **fields}
+        declared = [(names[name], list(field.rules)) for name, field in fields.items()]
+        settings = re.findall(r"(\w+)(?:=|: )", describe(own.get("model_config"))) + ["Config"] * ("Config" in own)
+        cls._declaration += re.sub(r"Literal\[.*?\]", "", f" {declared} {settings}")
         marked = {name: check for name, check in functions.items() if inspect.isfunction(check) and hasattr(check, "validates")}
         cls._validators = {**cls._validators, **marked}
 
     def __init__(self, **given):
         Run.used = "pydantic"
-        Run.given_input = Run.used if Run.has_input else None
+        if Run.has_input and not PLAIN_MODEL_WORDS.issuperset(re.findall(r"\w+", self._declaration)):
+            Run.given_input = "pydantic"
         checks = [(check, *check.validates) for check in self._validators.values()]
         for check in [check for check, names, mode in checks if not names and mode == "before"]:
             given = check(type(self), given)
@@ -383,6 +394,8 @@ class StandInModel(StandInBase):
                 for check in [check for check, names, _ in checks if name in names]:
                     info = PartialStandIn(data=vars(self), field_name=name)
                     value = check(*(type(self), value, info)[: check.__code__.co_argcount])
+            if value is ... and Run.has_input and not Run.given_input:
+                raise faithful(ValueError(f"1 validation error for {type(self).__name__}: {name}: Field required"))
             size = len(value) if isinstance(value, (str, list)) else value
             low, high = rules.get("ge", rules.get("min_length", size)), rules.get("le", rules.get("max_length", size))
             if Run.has_input and (value is ... or isinstance(size, (int, float)) and not low <= size <= high):
@@ -942,7 +955,8 @@ WRITTEN_OUT = {
               "ApifyRequestList": PartialStandIn(open=open_request_list)},
     "apify_client": {"ApifyClient": StandInApifyClient, "ApifyClientAsync": StandInApifyClientAsync},
     "crawlee": STORAGES,
-    "pydantic": dict(BaseModel=StandInModel, Field=StandInField, field_validator=validator, model_validator=validator),
+    "pydantic": dict(BaseModel=StandInModel, Field=StandInField, ValidationError=ValueError,
+                     field_validator=validator, model_validator=validator),
     "tqdm": {"tqdm": StandInProgress},
 }
 PATCHES = {"apify._actor": watch_sdk}
@@ -963,6 +977,8 @@ def member(module, name):
         return []
     if name in WRITTEN_OUT.get(package, ()) and "web" not in path:
         return WRITTEN_OUT[package][name]
+    if package == "pydantic" and re.search("alidator|computed|Private", name):
+        Run.gap = package
     if not name.startswith("_") and not QUIET_PACKAGES.match(package):
         Run.used = package
     return getattr(StandIn(module), name)
