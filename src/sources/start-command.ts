@@ -5,8 +5,6 @@ import { type Image, originsOf, parseDockerfile } from './dockerfile.js';
 import { isFile, isFolder, namesIn, settingsIn, textIn } from './entry-files.js';
 import { followCommand, type Program } from './follow-command.js';
 
-export { isFile, isFolder, namesIn, scriptFile, settingsIn, textIn } from './entry-files.js';
-
 /** What the platform would start. Its paths are absolute. */
 export interface StartCommand extends Program {
   /** The Docker context. */

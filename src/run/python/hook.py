@@ -977,7 +977,7 @@ def member(module, name):
         return []
     if name in WRITTEN_OUT.get(package, ()) and "web" not in path:
         return WRITTEN_OUT[package][name]
-    if package == "pydantic" and re.search("alidator|computed|Private", name):
+    if package == "pydantic" and name in ("validator", "root_validator", "validate_call"):  # These are not run.
         Run.gap = package
     if not name.startswith("_") and not QUIET_PACKAGES.match(package):
         Run.used = package
