@@ -1,4 +1,5 @@
 import { unescape as decoded } from 'node:querystring';
+import { isDeepStrictEqual } from 'node:util';
 import { shallowJsonIn } from '../json/values.js';
 import type { Observation } from './observation.js';
 import type { AttemptedRequest } from './run.js';
@@ -76,3 +77,5 @@ export function partsFilledBy(value: unknown, withValue: Observation, withoutVal
     .filter((word) => word.length > 2 && !usual.has(word));
   return traceOf(withValue).filter(({ text }) => marks.some((mark) => text.toLowerCase().includes(mark)));
 }
+
+export const hasSameTrace = (a: Observation, b: Observation): boolean => isDeepStrictEqual(traceOf(a), traceOf(b));

@@ -42,10 +42,13 @@ const lacksRequired = ({ route, arguments: args }: Call, { tool }: TargetReport)
   tool.inputSchema.required.some((name) => args?.[name] === undefined);
 
 function contextOf(call: Call, target: TargetReport): Context {
-  const size = Object.keys(call.arguments ?? {}).length;
-  const key = keyOf(call);
-  const isSame = (other: Call) =>
-    other === call || (Object.keys(other.arguments ?? {}).length === size && keyOf(other) === key);
+  const [key, entries] = [keyOf(call), Object.entries(call.arguments ?? {})];
+  // Comparing the plain values first spares most calls their key.
+  const mayBeSame = ({ arguments: args }: Call) =>
+    entries.every(
+      ([name, value]) => args?.[name] === value || (typeof value === 'object' && args?.[name] !== undefined),
+    );
+  const isSame = (other: Call) => other === call || (mayBeSame(other) && keyOf(other) === key);
   const citing = ({ call: id }: Finding) =>
     id !== undefined && target.calls.some((other) => other.id === id && isSame(other));
   return {

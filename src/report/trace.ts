@@ -4,7 +4,7 @@ import { failed } from '../core/calls.js';
 import type { Call, Field } from '../core/report.js';
 import { type Doubt, doubtInWords } from '../doubts/index.js';
 import { formatLocation } from '../json/document.js';
-import { type JsonObject, own } from '../json/values.js';
+import { isBlank, type JsonObject, own } from '../json/values.js';
 import { didYouMean } from '../text/near-miss.js';
 import { listOf, plural, quote } from '../text/words.js';
 
@@ -31,7 +31,7 @@ function serverRemarks(sent: JsonObject, forwarded: JsonObject, names: string[])
 
 function platformRemarks(forwarded: JsonObject, input: JsonObject, fields: readonly Field[]): string[] {
   const filled = fields.filter(({ name }) => !Object.hasOwn(forwarded, name) && Object.hasOwn(input, name));
-  const subjects = filled.filter(({ kind }) => kind === 'subject');
+  const subjects = filled.filter(({ kind, name }) => kind === 'subject' && !isBlank(input[name]));
   return [
     ...(filled.length > 0
       ? [
