@@ -34,6 +34,15 @@ export const throwHooks = {
       lastValue = { value, stack: new Error().stack?.replace(/.*\n/, '') };
     return value;
   },
+  /** Assignments to the author's constants are made to this, and throw as they would. */
+  constants: new Proxy(
+    {},
+    {
+      set() {
+        throw new TypeError('Assignment to constant variable.');
+      },
+    },
+  ),
   enterFinally(error: unknown) {
     inFlight = { error };
     return error;

@@ -75,6 +75,7 @@ async function workAround({ text, location }: Message, options: BundleOptions, r
   const file = resolve(options.repository.root, location.file);
   const place = { file: displayPath(file), line: location.line, column: location.column + 1 };
   const source = loader.sources.get(file);
+  if (/^Cannot assign to .* constant$/.test(text)) return loader.throwOnAssignment(file, location);
   const isBadImport = options.isRunAsWritten && syntaxOf(file) === 'js' && text.startsWith('No matching export');
   if (source === undefined || !(isBadImport || (await breaksGrammar(file, source, options.isRunAsWritten)))) {
     throw notBundled(`${place.file}:${place.line}: ${text}`);

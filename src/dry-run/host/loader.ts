@@ -1,11 +1,13 @@
 import { extname, relative } from 'node:path';
-import type { Loader as Syntax } from 'esbuild';
+import type { Location, Loader as Syntax } from 'esbuild';
 import type { Thrown } from '../../core/run.js';
 import { HOOKS } from '../protocol.js';
 import { CODE_FILE, type Repository } from './repository.js';
 import { isInstalled } from './resolver.js';
 
 export const UNPARSABLE = 'firstcall: unparsable file ';
+
+type Place = Pick<Location, 'line' | 'column'>;
 
 export const supplied = (name: string) => ({ contents: `module.exports = ${HOOKS}.load(${JSON.stringify(name)});` });
 
@@ -14,7 +16,7 @@ export function syntaxOf(file: string): Syntax {
   return file.endsWith('.json') ? 'json' : 'text';
 }
 
-/** Gives the bundler each file's text. What it rewrites keeps its length, so that columns stay true. */
+/** Gives the bundler each file's text. What it rewrites keeps its place, so that lines and columns stay true. */
 export class Loader {
   /** The text of the author's own code, by absolute path. */
   readonly sources = new Map<string, string>();
@@ -22,6 +24,8 @@ export class Loader {
   readonly unparsable = new Map<string, Thrown>();
   /** The definitions of each file's `import.meta`, `__dirname` and `__filename`. */
   readonly definitions: string[] = [];
+
+  readonly #constants = new Map<string, Place[]>();
 
   constructor(
     readonly repository: Repository,
@@ -36,6 +40,23 @@ export class Loader {
       `var __meta_${id} = ${meta}, __dir${id} = __meta_${id}.dirname, __file${id} = __meta_${id}.filename;`,
     );
     return text.replace(/\bimport\.meta\b/g, `__meta_${id}`).replace(/(?<![\w$.])(__(?:dir|file))name\b/g, `$1${id}`);
+  }
+
+  /** The bundler refuses an assignment to a constant, where Node throws only if it gets that far. */
+  throwOnAssignment(file: string, place: Place): void {
+    this.#constants.set(file, [...(this.#constants.get(file) ?? []), place]);
+  }
+
+  #withoutAssignments(file: string, text: string): string {
+    const places = this.#constants.get(file);
+    if (!places) return text;
+    const lines = text.split('\n');
+    // The bundler counts columns in bytes.
+    for (const { line, column } of places.toSorted((a, b) => b.column - a.column)) {
+      const bytes = Buffer.from(lines[line - 1] ?? '');
+      lines[line - 1] = `${bytes.subarray(0, column)}${HOOKS}.constants.${bytes.subarray(column)}`;
+    }
+    return lines.join('\n');
   }
 
   load(file: string): { contents: string; loader?: Syntax } {
@@ -54,6 +75,6 @@ export class Loader {
       .replace(/\b(const|let|var) require( = (\w+\.)?createRequire\()/g, '$1 requir_$2')
       // A source map would be read from wherever the comment says, and places are wanted in this text.
       .replace(/([#@] source)MappingURL=/g, '$1MappingUrl=');
-    return { contents, loader: syntaxOf(file) };
+    return { contents: this.#withoutAssignments(file, contents), loader: syntaxOf(file) };
   }
 }

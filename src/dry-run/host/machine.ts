@@ -102,7 +102,8 @@ export class Machine {
   }
 
   #answer(message: string): string {
-    if (this.#trace) return '{}';
+    // An interrupt reaches async code as a rejection, which must not pass for the author's own crash.
+    if (this.#trace || this.#steps > MOST_STEPS) return '{}';
     if (message.length > MOST_MESSAGE_LENGTH) return '{"error":{"message":"out of memory"}}';
     const functions = {
       ...pureFunctions,
@@ -153,7 +154,12 @@ export class Machine {
     const { runtime } = this.#context;
     do {
       while (!this.#trace && runtime.hasPendingJob()) {
-        this.#settle({ error: runtime.executePendingJobs(JOBS_AT_ONCE).error });
+        const { error, value: count = 0 } = runtime.executePendingJobs(JOBS_AT_ONCE) as {
+          error?: QuickJSHandle;
+          value?: number;
+        };
+        this.#steps += count / JOBS_AT_ONCE;
+        this.#settle({ error });
       }
     } while (!this.#trace && this.command('turn'));
     return this.#trace;

@@ -10,17 +10,23 @@ import type { Call, Setting, Trace } from '../protocol.js';
 import { type Bundle, bundleActor } from './bundle.js';
 import { factsOf, type Interpreter } from './facts.js';
 import { OverLimit, ScriptError } from './machine.js';
+import {
+  type Attempt,
+  type Attempter,
+  attemptExample,
+  attemptWithVariables,
+  doubtOfVariables,
+} from './needed-variables.js';
 import { majorsFor } from './packages.js';
 import { framesFinder } from './places.js';
 import type { Repository } from './repository.js';
 import { type Program, standInNames, traceOf } from './sandbox.js';
-import { declaredIn, holdsStandIn, isCredential, mayBeSet, platformVariables, standInsFor } from './variables.js';
+import { declaredIn, platformVariables, standInsFor } from './variables.js';
 
 /** After this many runs past a limit, an Actor's other runs are not tried. */
 const MOST_OVERRUNS = 2;
 /** Of all of an Actor's runs together. */
 const MOST_STEPS = 1000;
-const MOST_ROUNDS = 8;
 
 export interface ActorCode {
   id: number;
@@ -33,28 +39,6 @@ export interface ActorCode {
   example: JsonObject;
   now: number;
 }
-
-/** A run, with the variables that were given stand-in values for it. */
-interface Attempt {
-  names: string[];
-  trace: Trace;
-}
-
-const lastWords = ({ error, statusMessage, log }: Trace) =>
-  error?.message ?? statusMessage ?? log.trimEnd().split('\n').slice(-2).join('\n');
-
-/** The run got nowhere, or it ended by asking for a variable. */
-function isEarlyEnd(trace: Trace): boolean {
-  const { requests, rowCount, exitCode, error, unsetVariables } = trace;
-  if (requests.length === 0 && (exitCode !== 0 || rowCount === 0)) return true;
-  return (exitCode !== 0 || error !== undefined) && unsetVariables.some((name) => lastWords(trace).includes(name));
-}
-
-/** Two runs with the same mark got equally far. */
-const markOf = (trace: Trace) =>
-  isEarlyEnd(trace)
-    ? JSON.stringify([trace.exitCode, trace.exitStack, trace.error?.stack, trace.error?.message ?? trace.statusMessage])
-    : '';
 
 /** One Actor's code, bundled, in a worker. */
 export class Session {
@@ -121,58 +105,15 @@ export class Session {
     return this.#attempt(call, names);
   }
 
-  /** Sets the unset variables that a run read before it ended early, and keeps only those that take it further. */
-  async #withVariables(
-    call: Call,
-    first: Attempt,
-    isCandidate: (name: string, trace: Trace) => boolean,
-  ): Promise<Attempt> {
-    let best = first;
-    for (let round = 0; round < MOST_ROUNDS && isEarlyEnd(best.trace); round++) {
-      const { names, trace } = best;
-      const more = trace.unsetVariables.filter((name) => mayBeSet(name) && isCandidate(name, trace));
-      if (more.length === 0) break;
-      best = await this.#attempt(call, [...names, ...more]);
-    }
-    if (markOf(best.trace) === markOf(first.trace)) return first;
-    for (const name of best.names.slice(first.names.length).slice(0, 30)) {
-      const fewer = await this.#attempt(
-        call,
-        best.names.filter((other) => other !== name),
-      );
-      if (markOf(fewer.trace) === markOf(best.trace)) best = fewer;
-    }
-    return best;
-  }
-
-  async #attemptWithVariables(call: Call, names: string[]): Promise<Attempt> {
-    const isAskedFor = (name: string, trace: Trace) => isCredential(name) || lastWords(trace).includes(name);
-    return this.#withVariables(call, await this.#attempt(call, names), isAskedFor);
-  }
-
-  async #attemptExample(): Promise<Attempt> {
-    const call = { input: this.code.example };
-    const likely = await this.#attemptWithVariables(call, []);
-    const any = await this.#withVariables(call, likely, () => true);
-    return isEarlyEnd(any.trace) && (likely.trace.hasReadInput || !any.trace.hasReadInput) ? likely : any;
-  }
-
-  /** An early end is the input's doing only if its words say so, or if another input gets past it. */
-  #doubtOfVariables({ names, trace }: Attempt, example: Attempt): Doubt | undefined {
-    if (!isEarlyEnd(trace)) return undefined;
-    const words = lastWords(trace);
-    const named = [...names, ...trace.unsetVariables.filter(mayBeSet)].filter((name) => words.includes(name));
-    const namesField = trace.reads.some((key) => words.toLowerCase().includes(key.toLowerCase()));
-    const isUnexplained = names.length > 0 && !namesField && markOf(trace) === markOf(example.trace);
-    const suspects = named.length > 0 && !namesField ? named : isUnexplained || holdsStandIn(words) ? names : [];
-    return suspects.length > 0 ? { code: 'variable-needed', data: { names: suspects } } : undefined;
+  #attempter(call: Call): Attempter {
+    return (names) => this.#attempt(call, names);
   }
 
   async #facts(call: Call): Promise<RunFacts> {
-    this.#example ??= await this.#attemptExample();
-    const attempt = await this.#attemptWithVariables(call, this.#example.names);
+    this.#example ??= await attemptExample(this.#attempter({ input: this.code.example }));
+    const attempt = await attemptWithVariables(this.#attempter(call), this.#example.names);
     const facts = factsOf(attempt.trace, this.#interpreter);
-    return { ...facts, doubt: facts.doubt ?? this.#doubtOfVariables(attempt, this.#example) };
+    return { ...facts, doubt: facts.doubt ?? doubtOfVariables(attempt, this.#example) };
   }
 
   async run(call: Call): Promise<RunFacts> {

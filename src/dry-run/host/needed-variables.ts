@@ -1,0 +1,88 @@
+// Finds, by trying, the variables that the code insists on. The author may have set any of them in Apify Console.
+import type { Doubt } from '../../doubts/index.js';
+import type { Trace } from '../protocol.js';
+import { holdsStandIn, isCredential, mayBeSet } from './variables.js';
+
+const MOST_ROUNDS = 6;
+const MOST_NAMES = 40;
+
+/** A run, with the variables that were given stand-in values for it. */
+export interface Attempt {
+  names: string[];
+  trace: Trace;
+}
+
+const lastWords = ({ error, statusMessage, log }: Trace) =>
+  error?.message ?? statusMessage ?? log.trimEnd().split('\n').slice(-2).join('\n');
+
+/** The run got nowhere, or it ended by asking for a variable. */
+function isEarlyEnd(trace: Trace): boolean {
+  const { requests, rowCount, exitCode, error, unsetVariables } = trace;
+  if (requests.length === 0 && (exitCode !== 0 || rowCount === 0)) return true;
+  return (exitCode !== 0 || error !== undefined) && unsetVariables.some((name) => lastWords(trace).includes(name));
+}
+
+/** Two runs with the same mark got equally far. */
+const markOf = (trace: Trace) =>
+  isEarlyEnd(trace)
+    ? JSON.stringify([trace.exitCode, trace.exitStack, trace.error?.stack, trace.error?.message ?? trace.statusMessage])
+    : '';
+
+export type Attempter = (names: string[]) => Promise<Attempt>;
+type Filter = (name: string, trace: Trace) => boolean;
+
+/** The fewest unset variables that change how a run ends, or undefined if none do. */
+async function getPast(attempt: Attempter, stuck: Attempt, isCandidate: Filter): Promise<Attempt | undefined> {
+  const isStuck = ({ trace }: Attempt) => markOf(trace) === markOf(stuck.trace);
+  let next = stuck;
+  // One test may read a second variable only once the first is set.
+  for (let round = 0; isStuck(next); round++) {
+    const { names, trace } = next;
+    const more = trace.unsetVariables.filter((name) => mayBeSet(name) && isCandidate(name, trace)).slice(-MOST_NAMES);
+    if (more.length === 0 || round === MOST_ROUNDS) return undefined;
+    next = await attempt([...names, ...more]);
+  }
+  const added = next.names.slice(stuck.names.length);
+  for (const name of added.length > 1
+    ? added.toSorted((a, b) => Number(isCredential(a)) - Number(isCredential(b)))
+    : []) {
+    const fewer = await attempt(next.names.filter((other) => other !== name));
+    if (!isStuck(fewer)) next = fewer;
+  }
+  return next;
+}
+
+async function getFar(attempt: Attempter, first: Attempt, isCandidate: Filter): Promise<Attempt> {
+  let best = first;
+  for (let round = 0; round < MOST_ROUNDS && isEarlyEnd(best.trace); round++) {
+    const next = await getPast(attempt, best, isCandidate);
+    if (!next) break;
+    best = next;
+  }
+  return best;
+}
+
+/** Only a credential, or a variable that the code asks for by name, is added for one call. Any other may hide its fault. */
+export async function attemptWithVariables(attempt: Attempter, names: string[]): Promise<Attempt> {
+  return getFar(attempt, await attempt(names), (name, trace) => isCredential(name) || lastWords(trace).includes(name));
+}
+
+/** For the form's own input, any variable is kept that makes it work or lets the code reach its input. */
+export async function attemptExample(attempt: Attempter): Promise<Attempt> {
+  const likely = await attemptWithVariables(attempt, []);
+  const any = await getFar(attempt, likely, () => true);
+  return isEarlyEnd(any.trace) && (likely.trace.hasReadInput || !any.trace.hasReadInput) ? likely : any;
+}
+
+/** An early end is the input's doing only if its words say so, or if another input gets past it. */
+export function doubtOfVariables({ names, trace }: Attempt, example: Attempt): Doubt | undefined {
+  if (!isEarlyEnd(trace) || trace.requests.length > 0) return undefined;
+  const words = lastWords(trace);
+  const unset = trace.unsetVariables.filter(mayBeSet);
+  const namesField = trace.reads.some((key) => words.toLowerCase().includes(key.toLowerCase()));
+  const named = namesField ? [] : [...names, ...unset].filter((name) => words.includes(name));
+  const isUnexplained = !namesField && markOf(trace) === markOf(example.trace);
+  const suspects =
+    named.length > 0 ? named : isUnexplained || holdsStandIn(words) ? [...names, ...unset.filter(isCredential)] : [];
+  return suspects.length > 0 ? { code: 'variable-needed', data: { names: suspects } } : undefined;
+}
