@@ -77,6 +77,21 @@ describe.each([false, ...(hasKernel ? [true] : [])])("with the kernel's isolatio
     expect(contentsOf(folder)).toEqual(before);
   });
 
+  test('a linked package outside any repository cannot write beside itself either', async () => {
+    const code = `const { folder } = await import('shared');
+      try { fs.writeFileSync(folder + '/../../seen.json', 'new'); } catch {}
+      return fs.readFileSync(folder + '/../../.env', 'utf8');`;
+    const folder = folderWith({
+      ...quick(code, { name: 'a', files: { 'node_modules/.keep': '' } }),
+      'libs/shared/index.js': 'exports.folder = __dirname;',
+      '.env': 'leak',
+    });
+    symlinkSync(join(folder, 'libs/shared'), join(folder, 'a/node_modules/shared'), 'junction');
+    const before = contentsOf(folder);
+    expect(await factsIn(join(folder, 'a'))).toMatchObject({ rows: [''], doubt: { code: 'write-refused' } });
+    expect(contentsOf(folder)).toEqual(before);
+  });
+
   test('every env file is empty, by whichever way it is reached', async () => {
     const { actorFolder } = repository(`
       const { folder } = await import('shared');
@@ -90,7 +105,8 @@ describe.each([false, ...(hasKernel ? [true] : [])])("with the kernel's isolatio
     const code = `const { get } = await import('node:http');
       await new Promise((done) => get({ socketPath: ${JSON.stringify(socket.path)}, path: '/local' }, done));
       return (await fetch('${http}/port')).status;`;
-    const { rows, requests } = await factsIn(project(quick(code)), { upstream: 'server-error' });
+    const { status, rows, requests } = await factsIn(project(quick(code)), { upstream: 'server-error' });
+    expect(status).toBe('SUCCEEDED');
     expect([rows, requests.length, socket.connections, seen.connections]).toEqual([[500], 2, 0, 0]);
   });
 });

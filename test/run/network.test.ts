@@ -1,10 +1,11 @@
+import { spawnSync } from 'node:child_process';
 import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { doubtInWords } from '../../src/doubts/index.js';
 import { foreignProgramIn } from '../../src/run/runner/launch.js';
-import { actor, factsIn, project, QUERY, quick, recordingOf, runnerIn, upstream } from './actors.js';
+import { actor, bare, factsIn, project, QUERY, quick, recordingOf, runnerIn, upstream } from './actors.js';
 
 /** Defines `clients`: functions from a URL to its JSON, by name. */
 const CLIENTS = `
@@ -268,4 +269,20 @@ test.each([
   ['node a.js $(curl a)', 'curl'],
 ])('in %j, the program that is not Node is %s', (command, program) => {
   expect(foreignProgramIn(command)).toBe(program);
+});
+
+test.skipIf(spawnSync('python3', ['--version']).status !== 0)('Python is recorded and replayed too', async () => {
+  const { http, seen } = await upstream();
+  const code = `import asyncio, json, urllib.request
+from apify import Actor
+async def main():
+    async with Actor:
+        await Actor.push_data(json.load(urllib.request.urlopen('${http}/from-python')))
+asyncio.run(main())`;
+  const folder = project(bare('web', { 'main.py': code }));
+  const expected = { rows: [{ path: '/from-python' }], doubt: undefined };
+  expect(await record(folder)).toMatchObject(expected);
+  expect(await factsIn(folder, { network: 'replay' })).toMatchObject(expected);
+  expect(await factsIn(folder)).toMatchObject({ status: 'STOPPED', requests: [{ url: `${http}/from-python` }] });
+  expect(seen.requests).toHaveLength(1);
 });

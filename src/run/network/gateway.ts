@@ -58,9 +58,10 @@ export async function startGateway(path: string, handlers: GatewayHandlers): Pro
     const request = { method, url: urlOf(incoming), headers, body: await readBody(incoming) };
     const response = await handlers.answer(request, closing.signal);
     if (!response) return outgoing.destroy();
-    const length = { 'content-length': response.body.length };
+    // An open connection whose answer is left unread would keep the run from ending.
+    const transfer = { 'content-length': response.body.length, connection: 'close' };
     return outgoing
-      .writeHead(response.status, { ...withoutTransferHeaders(response.headers), ...length })
+      .writeHead(response.status, { ...withoutTransferHeaders(response.headers), ...transfer })
       .end(response.body);
   }
 
@@ -69,7 +70,7 @@ export async function startGateway(path: string, handlers: GatewayHandlers): Pro
     socket.destroy();
   }
 
-  const http = createHttpServer({ maxHeaderSize: 2 ** 20, keepAliveTimeout: 0 }, (incoming, outgoing) =>
+  const http = createHttpServer({ maxHeaderSize: 2 ** 20 }, (incoming, outgoing) =>
     respond(incoming, outgoing).catch(() => outgoing.destroy()),
   ).on('clientError', refuse);
   const tls = createTlsServer(

@@ -45,13 +45,18 @@ const opensToWrite = (flags: unknown) =>
   typeof flags === 'number' ? flags & (O_WRONLY | O_RDWR | O_CREAT) : typeof flags === 'string' && /[wa+]/.test(flags);
 
 /** Keeps Node's file functions from changing the author's real files, and from reading real env files. */
-export function guardFiles({ workspace, readOnly, eventsFile }: HookSettings, note: Note): void {
+export function guardFiles(
+  { workspace, readOnly, eventsFile }: HookSettings,
+  note: Note,
+  onInputRead?: () => void,
+): void {
   // Nothing can be made under a file, so each function fails on this path in its own way.
   const nowhere = join(eventsFile, 'read-only');
 
   function allowed(given: unknown, use: Use): unknown {
     const path = textOf(given);
     if (use === undefined || path === undefined) return given;
+    if (use === 'read' && path.endsWith('INPUT.json')) onInputRead?.();
     if (use === 'read') return isEnvFile(path) && !isWithin(realPath(path), workspace) ? devNull : given;
     if (use === 'folder' && fs.existsSync(path)) return given;
     const real = resolve(use === 'entry' ? join(realPath(dirname(path)), basename(path)) : realPath(path));

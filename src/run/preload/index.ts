@@ -9,17 +9,25 @@ import { redirectSockets } from './sockets.js';
 import { watchCaughtErrors, watchEnding } from './throws.js';
 import { skipIdleWaits } from './waits.js';
 
+function once(work: () => void): () => void {
+  let isDone = false;
+  return () => {
+    if (!isDone) work();
+    isDone = true;
+  };
+}
+
 const settings: HookSettings = JSON.parse(process.env[SETTINGS_VARIABLE] ?? '');
 const events = openSync(settings.eventsFile, 'a');
 const note: Note = (event) => void writeSync(events, `${JSON.stringify(event)}\n`);
 
-guardFiles(settings, note);
+// A debugger would slow the loading of packages down by half, so it waits until the input is read.
+guardFiles(settings, note, settings.watchesThrows ? once(() => watchCaughtErrors(note)) : undefined);
 watchSdk(settings, note);
 watchEnding(note);
-if (settings.watchesThrows) watchCaughtErrors(note);
 if (settings.stopsAtRequest || settings.skipsWaits) endIdleServer(note);
 if (!settings.isLive) {
-  const startSkipping = settings.skipsWaits ? skipIdleWaits() : undefined;
+  const startSkipping = settings.skipsWaits ? once(skipIdleWaits()) : undefined;
   redirectSockets(settings, note, startSkipping);
 }
 syncBuiltinESMExports();

@@ -71,9 +71,5 @@ export function skipIdleWaits(): () => void {
     next[1].fireEarly();
   }
 
-  let hasStarted = false;
-  return () => {
-    if (!hasStarted) real.setInterval(tick, TICK_MS).unref();
-    hasStarted = true;
-  };
+  return () => void real.setInterval(tick, TICK_MS).unref();
 }

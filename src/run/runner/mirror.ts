@@ -13,15 +13,8 @@ import { basename, join, parse } from 'node:path';
 import { causeOf, Undetermined } from '../../system/errors.js';
 import { displayPath } from '../../system/paths.js';
 import { isEnvFile, isWithin } from '../preload/paths.js';
-import { ancestorsOf, envFilesUnder, type Project } from './project.js';
-
-/** A run's copy of a project. */
-export interface Mirror {
-  /** The real files and folders that can be reached from the copy. */
-  readOnly: string[];
-  /** The real env files among them and above them. */
-  envFiles: string[];
-}
+import { type LinkedPaths, linkedPaths } from './linked-paths.js';
+import { ancestorsOf, type Project } from './project.js';
 
 const STORAGES = ['storage', 'apify_storage', 'crawlee_storage'];
 /** Every run gets a copy, so this much of the rest of the project is copied, the nearest first, and no more. */
@@ -37,12 +30,12 @@ const isActor = (folder: string) => existsSync(join(folder, '.actor'));
  * Copies an Actor and its neighbours in the project under `root`, with empty env files. Installed packages, other
  * Actors and what is too large to copy are linked, so the run must be kept from writing to them.
  */
-export function mirror(project: Project, root: string): Mirror {
+export function mirror(project: Project, root: string): LinkedPaths {
   const copyOf = (path: string) => pathInCopy(root, path);
   const isOwn = (path: string) => project.ownFolders.some((folder) => isWithin(path, folder));
   const leadsToOwn = (path: string) => project.ownFolders.some((folder) => isWithin(folder, path));
   const left = { ...NEIGHBOURS };
-  const readOnly = new Set([project.root]);
+  const targets: string[] = [];
 
   function link(path: string): void {
     if (!existsSync(path)) return;
@@ -52,7 +45,7 @@ export function mirror(project: Project, root: string): Mirror {
       return;
     }
     const isInside = isWithin(target, project.root);
-    if (!isInside) readOnly.add(target);
+    targets.push(target);
     symlinkSync(isInside && target !== path ? copyOf(target) : target, copyOf(path), isFolder ? 'junction' : 'file');
   }
 
@@ -95,5 +88,5 @@ export function mirror(project: Project, root: string): Mirror {
     const { path = project.root } = error as NodeJS.ErrnoException;
     throw new Undetermined({ code: 'cannot-copy', data: { path: displayPath(path), cause: causeOf(error) } });
   }
-  return { readOnly: [...readOnly], envFiles: [...new Set([...readOnly].flatMap(envFilesUnder))] };
+  return linkedPaths(project.root, targets);
 }

@@ -1,9 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { globSync } from 'tinyglobby';
-import { isFile, isFolder, namesIn } from '../../sources/entry-files.js';
+import { dirname, join } from 'node:path';
+import { isFolder } from '../../sources/entry-files.js';
 import type { StartCommand } from '../../sources/start-command.js';
-import { isEnvFile, isWithin } from '../preload/paths.js';
+import { isWithin } from '../preload/paths.js';
 
 /** Where an Actor's files are. The paths are real ones, with no links in them. */
 export interface Project {
@@ -27,28 +26,4 @@ export function projectOf(folder: string, start: StartCommand): Project {
   const holding = (name: string) => (ancestor: string) => existsSync(join(ancestor, name));
   const root = ancestors.find(holding('.git')) ?? ancestors.findLast(holding('package.json')) ?? ancestors[0] ?? folder;
   return { root, ownFolders, storageFolders: real([folder, start.folder]) };
-}
-
-const searched = new Map<string, string[]>();
-
-/** The env files in a folder at any depth, and in the folders above it. The deep search is made only once. */
-export function envFilesUnder(folder: string): string[] {
-  const isSearched = isFolder(folder) && basename(folder) !== 'node_modules';
-  const found =
-    searched.get(folder) ??
-    globSync(isSearched ? ['**/.env*', '**/*.env'] : [], {
-      cwd: folder,
-      absolute: true,
-      dot: true,
-      caseSensitiveMatch: false,
-      followSymbolicLinks: false,
-      ignore: ['**/node_modules/**', '**/.git/**', '**/site-packages/**'],
-    });
-  searched.set(folder, found);
-  const above = ancestorsOf(folder).flatMap((ancestor) =>
-    namesIn(ancestor)
-      .filter(isEnvFile)
-      .map((name) => join(ancestor, name)),
-  );
-  return [...found, ...above].filter(isFile);
 }

@@ -5,11 +5,12 @@ import { stringifyExact } from '../../json/exact.js';
 import type { JsonObject } from '../../json/values.js';
 import { isWithin } from '../preload/paths.js';
 import { watchFolder } from './janitor.js';
-import { type Mirror, mirror, pathInCopy } from './mirror.js';
+import type { LinkedPaths } from './linked-paths.js';
+import { mirror, pathInCopy } from './mirror.js';
 import type { Project } from './project.js';
 
 /** The temporary folder of one run. */
-export interface Workspace extends Mirror {
+export interface Workspace extends LinkedPaths {
   root: string;
   /** The folder that the copy of the project is under. */
   files: string;
