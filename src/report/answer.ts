@@ -46,7 +46,17 @@ export function restInWords(digests: readonly Digest[]): string | undefined {
     counted(warning, 'has only warnings', 'have only warnings'),
     counted(clean, 'is clean', 'are clean'),
   ].flat();
-  return digests.length > 1 && clauses.length > 0 ? `${clauses.join(', ')}.` : undefined;
+  const sentences = [digests.length > 1 && clauses.length > 0 && `${clauses.join(', ')}.`, uncalledInWords(digests)];
+  return sentences.filter(Boolean).join(' ') || undefined;
+}
+
+/** Nothing predicts what a tool that is no Actor does with a call, so one that got none is only as clean as its listing. */
+export function uncalledInWords(digests: readonly Digest[]): string | undefined {
+  const tools = digests.filter(({ kind }) => kind === 'tool');
+  const uncalled = tools.filter(({ isCalled }) => !isCalled).length;
+  if (uncalled === 0) return undefined;
+  if (uncalled === tools.length) return 'No tool was called: only the listing was checked.';
+  return `Called ${tools.length - uncalled} of ${plural(tools.length, 'tool')}; of the others, only the listing was checked.`;
 }
 
 export const modelledServerOf = ({ modelledServer = server.version }: FormatOptions): string => modelledServer;

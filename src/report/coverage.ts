@@ -56,5 +56,7 @@ export const shortenedInWords = (callsLeftOut: number): string =>
 /** How far the check of one target went, a clause for each fact. */
 export function coverageInWords(target: TargetReport): string[] {
   const shortened = target.callsLeftOut ? shortenedInWords(target.callsLeftOut) : undefined;
-  return [codeInWords(target), shortened].filter((clause) => clause !== undefined);
+  const isUncalled = target.kind === 'tool' && !target.calls.some(({ observed }) => observed);
+  const uncalled = isUncalled ? 'Not called: only its listing was checked' : undefined;
+  return [codeInWords(target), uncalled, shortened].filter((clause) => clause !== undefined);
 }

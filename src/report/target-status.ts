@@ -61,6 +61,8 @@ type Endings = Partial<Record<string, Ending>>;
 /** All that a list of targets shows of one. */
 export interface Digest extends Record<Severity, number>, Pick<TargetReport, 'name' | 'kind' | 'path'> {
   status: Status;
+  /** Whether any of its calls was really made. */
+  isCalled: boolean;
   /** The error to mend first. */
   cause?: Pick<Finding, 'rule' | 'field' | 'host'>;
   /** How the headline calls end, by id. */
@@ -97,7 +99,7 @@ export function digestOf(target: TargetReport): Digest {
   };
   const status = STATUSES.find((candidate) => applies[candidate]) as Status;
   const cause = mainCause(applies.fails ? breaking : findings.filter(({ severity }) => severity === 'error'));
-  return { name, kind, path, status, cause, endings, ...counts };
+  return { name, kind, path, status, isCalled: calls.some(({ observed }) => observed), cause, endings, ...counts };
 }
 
 const stopsMinimalCall = ({ endings }: Digest) => Number(endings[MINIMAL_CALL]?.tone !== 'good');

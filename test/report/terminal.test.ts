@@ -106,6 +106,14 @@ test("a live tool's finding has the command that sends its call again", async ()
   );
 });
 
+test('tools that were not called are not passed off as tried', async () => {
+  const tool = (name) => ({ name, description: 'Finds a note.', inputSchema: { type: 'object' } });
+  const report = await check(['a', 'b'].map((name) => ({ kind: 'tool', name, tool: tool(name), problems: [] })));
+  expect(await terminal(report)).toContain('No tool was called');
+  report.targets[0].calls[0].observed = OBSERVED;
+  expect(await terminal(report)).toContain('Called 1 of 2 tools');
+});
+
 test('a boxed table of many rows is drawn as one', () => {
   const rows = Array.from({ length: 45 }, (_, at) => [`row ${at}`, '検索 '.repeat(at)]);
   const lines = drawBoxedTable({ head: ['A', 'B'], rows, widths: [8, 20] })

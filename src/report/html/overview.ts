@@ -8,6 +8,7 @@ import {
   modelInWords,
   nounFor,
   totalsInWords,
+  uncalledInWords,
 } from '../answer.js';
 import type { FormatOptions } from '../format.js';
 import { type Content, type Markup, markup } from '../markup.js';
@@ -96,7 +97,7 @@ function coverage(rows: LinkedRow[], options: FormatOptions): Markup {
     count(mark) > 0 && markup` <a href="#?result=${mark}">${figure(count(mark))} ${words}</a>.`;
   const general = rows.flatMap(({ generalNote }) => generalNote ?? []);
   return markup`<p>${actors > 0 && `Code checked in ${actors - count('code-unchecked')} of ${plural(actors, 'Actor')}.`}
-    ${link('code-unchecked', 'not checked')}${link('unreadable', 'unreadable')}${link('shortened', 'with a shortened plan')}
+    ${uncalledInWords(rows)}${link('code-unchecked', 'not checked')}${link('unreadable', 'unreadable')}${link('shortened', 'with a shortened plan')}
     ${actors > 0 && ` ${modelInWords(options)}`}
     ${general[0] && ` ${generalNoteInWords(general[0], general.length)}`}</p>`;
 }

@@ -12,10 +12,9 @@ function nextStep({ targets, options }: Screen): [purpose: string, words: string
   const worst = targets.find(({ entries }) => entries.length > 0);
   const rule = worst?.cause?.rule ?? worst?.entries[0]?.rule;
   if (!worst || rule === undefined) {
-    const unrun = targets.find(({ codeUnchecked, hasSource }) => codeUnchecked && hasSource);
-    return unrun && command === 'check'
-      ? ['run code that was not checked', ['run', folderWord(unrun), ...flags]]
-      : undefined;
+    const runnable = command === 'check' ? targets.filter(({ hasSource }) => hasSource) : [];
+    const next = runnable.find(({ codeUnchecked }) => codeUnchecked) ?? runnable[0];
+    return next && ['run the code with its real packages', ['run', folderWord(next), ...flags]];
   }
   const isLocalActor = worst.kind !== 'tool' && worst.path !== undefined;
   if (isLocalActor && targets.length > 1 && (command === 'check' || command === 'run'))
