@@ -114,6 +114,15 @@ test('tools that were not called are not passed off as tried', async () => {
   expect(await terminal(report)).toContain('Called 1 of 2 tools');
 });
 
+test.each([
+  ['vehicle-lookup', 'firstcall fix examples/vehicle-lookup --subjects ask'],
+  ['salary-search', 'firstcall explain silent-subject'],
+])('the report of %s alone ends with `%s`', async (name, command) => {
+  const target = (await examplesReport()).targets.find((candidate) => candidate.name === `user/${name}`);
+  target.findings.sort((a, b) => Number(b.rule === 'silent-subject') - Number(a.rule === 'silent-subject'));
+  expect((await terminal(await collectReport([target]))).trimEnd().split('\n').at(-1).trim()).toBe(command);
+});
+
 test('a boxed table of many rows is drawn as one', () => {
   const rows = Array.from({ length: 45 }, (_, at) => [`row ${at}`, '検索 '.repeat(at)]);
   const lines = drawBoxedTable({ head: ['A', 'B'], rows, widths: [8, 20] })

@@ -2,7 +2,7 @@ import { printableLine } from '../../text/escape.js';
 import { commandLine, targetWord } from '../commands.js';
 import type { Labelled, Screen } from './screen.js';
 
-/** `firstcall fix` mends these without a decision from the author. */
+/** `firstcall fix` mends these. */
 const REPAIRED_RULES = new Set(['required-with-default', 'hidden-constraint']);
 
 const folderWord = (target: Labelled) => targetWord(target).replace(/(^|\/)\.actor\/[^/]*$/, '') || targetWord(target);
@@ -19,9 +19,9 @@ function nextStep({ targets, options }: Screen): [purpose: string, words: string
   const isLocalActor = worst.kind !== 'tool' && worst.path !== undefined;
   if (isLocalActor && targets.length > 1 && (command === 'check' || command === 'run'))
     return ['see the worst one in full', [command, folderWord(worst), ...flags, ...hostFlags(worst.hosts)]];
-  if (isLocalActor && REPAIRED_RULES.has(rule))
-    return ['see the repair as a diff', ['fix', folderWord(worst), ...flags]];
-  return ['read about the first rule', ['explain', rule]];
+  if (!isLocalActor || !REPAIRED_RULES.has(rule)) return ['read about the rule to mend first', ['explain', rule]];
+  const asks = worst.entries.some((entry) => entry.rule === 'required-with-default' && entry.isAboutSubject);
+  return ['see the repair as a diff', ['fix', folderWord(worst), ...(asks ? ['--subjects', 'ask'] : []), ...flags]];
 }
 
 const hostFlags = (views: { host: string }[]) =>

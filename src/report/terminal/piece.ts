@@ -12,6 +12,7 @@ import { type HostVerdict, hostVerdict } from '../wording.js';
 const EVIDENCE_MARGIN = 18;
 
 export interface Entry extends Pick<Finding, 'severity' | 'rule' | 'message' | 'advice'> {
+  isAboutSubject: boolean;
   place?: string;
   excerpt: ReturnType<typeof excerptLines>;
   evidence: string[];
@@ -45,6 +46,7 @@ export function pieceOf(target: TargetReport, options: FormatOptions): Piece {
       rule,
       message,
       advice,
+      isAboutSubject: target.fields.some(({ name, kind }) => name === finding.field && kind === 'subject'),
       place: location && formatLocation(location),
       excerpt: excerptLines(finding),
       evidence: evidenceLines(call, verbose ? undefined : width - EVIDENCE_MARGIN),
