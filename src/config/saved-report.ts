@@ -6,6 +6,7 @@ import { conform } from '../json/shape.js';
 import { own } from '../json/values.js';
 import { rules } from '../rules/index.js';
 import { redactor } from '../secrets/redact.js';
+import { secretsOfFields } from '../secrets/schema.js';
 import { LIMITS } from '../system/limits.js';
 
 const finding = z.looseObject({ rule: z.string(), severity: z.enum(SEVERITIES), message: z.string().optional() });
@@ -24,7 +25,7 @@ const reportFormat = z.object({
       path: z.string().optional(),
       findings: z.array(finding),
       calls: z.array(call).optional(),
-      fields: z.array(z.object({ name: z.string() })).optional(),
+      fields: z.array(z.object({ name: z.string(), declared: z.looseObject({}) })).optional(),
     }),
   ),
 });
@@ -44,14 +45,13 @@ export function loadReport(file: string): Report {
 
 /** Reads what `--format baseline` wrote, or a whole report. */
 export function loadBaseline(file: string): Pick<Report, 'targets'> {
-  const redact = redactor();
   const targets = readSaved(file).value.targets.map((target) => {
     // A finding is shown again once it is fixed. A baseline has no words for it, and version 0.1 quoted secrets.
+    const redact = redactor(secretsOfFields(target.fields ?? []));
     function worded(finding: Finding): Finding {
       const { rule, field, message, advice = '' } = finding;
-      const isSecret = target.fields?.some(({ name, secret }) => secret && name === field) && rule !== 'invalid-schema';
       const summary = `${field === undefined ? '' : `"${field}": `}${own<{ summary: string }>(rules, rule)?.summary ?? rule}`;
-      return { ...finding, message: message === undefined || isSecret ? summary : redact(message), advice };
+      return { ...finding, message: message === undefined ? summary : redact(message), advice };
     }
     return { ...target, findings: target.findings.map(worded) };
   });
