@@ -14,14 +14,27 @@ const metaSchemaAsData: Plugin = {
   },
 };
 
+/** A package that no longer looks as a patch expects must fail the build, and not slow every start unnoticed. */
+function patched(path: string, patches: [RegExp, string][]): string {
+  return patches.reduce(
+    (text, [pattern, replacement]) => {
+      const changed = text.replace(pattern, replacement);
+      if (changed === text) throw new Error(`${path} no longer matches ${pattern}.`);
+      return changed;
+    },
+    readFileSync(path, 'utf8'),
+  );
+}
+
 /** Apify's builds set each function's name in a call, which keeps unused ones, and their imports, in a bundle. */
 const dropUnusedFunctions: Plugin = {
   name: 'drop-unused-functions',
   setup(bundler) {
     bundler.onLoad({ filter: /@apify[\\/]input_(schema|secrets)[\\/].*\.mjs$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8')
-        .replace(/^__name\(\w+, "\w+"\);$/gm, '')
-        .replace(/^var __name = .*$/m, 'var __name = (target) => target;'),
+      contents: patched(path, [
+        [/^__name\(\w+, "\w+"\);$/gm, ''],
+        [/^var __name = .*$/m, 'var __name = (target) => target;'],
+      ]),
     }));
     bundler.onResolve(
       { filter: /^(acorn-loose|@apify\/(utilities|log|consts))$/ },

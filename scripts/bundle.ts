@@ -17,7 +17,6 @@ const { metafile } = await build({
     cli: 'src/cli/main.ts',
     index: 'src/index.ts',
     worker: 'src/worker.ts',
-    'check-worker': 'src/cli/check-worker.ts',
   },
   outdir,
   bundle: true,

@@ -6,6 +6,7 @@ const dryRun = () => import('./dry-run/host/tasks.js');
 
 if (parentPort) {
   serveTasks(parentPort, {
+    checkBatch: async () => (await import('./check-task.js')).checkBatch,
     openActor: async () => (await dryRun()).openActor,
     runActor: async () => (await dryRun()).runActor,
     closeActor: async () => (await dryRun()).closeActor,

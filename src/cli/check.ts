@@ -1,21 +1,17 @@
-import { checkEach } from '../check.js';
-import type { Target } from '../core/target.js';
-import type { TargetStream } from '../sources/load.js';
+import { checkFound } from '../check.js';
+import type { TargetReport } from '../core/report.js';
+import { preparer } from '../report/prepare.js';
 import { codeOption, defineCommand } from './command.js';
 import { configFrom, targetsFrom, withHostOptions, withTargets } from './inputs.js';
-import { prepareOutput, withReportOptions } from './output.js';
+import { openOutput, withReportOptions } from './output.js';
 import { progress } from './terminal.js';
 
-const FEWEST_FOR_TUNING = 30;
-/** With fewer, starting the threads and warming each up takes longer than they save. */
-const FEWEST_FOR_THREADS = 1500;
-
-function* counted(targets: TargetStream): Iterable<Target> {
+async function* counted<Item>(items: AsyncIterable<Item>, total: number): AsyncIterable<Item> {
   const report = progress('Checking');
   let done = 0;
-  for (const target of targets) {
-    yield target;
-    report(++done, targets.found.length);
+  for await (const item of items) {
+    report(++done, total);
+    yield item;
   }
 }
 
@@ -28,14 +24,12 @@ export const command = defineCommand({
   async run(flags) {
     if (flags.watch) return (await import('./watch.js')).watchAndCheck(flags);
     const config = await configFrom(flags);
-    const targets = await targetsFrom(flags.targets, config);
-    // Inlining costs this code, whose objects are all of different shapes, more time than it saves.
-    if (targets.found.length >= FEWEST_FOR_TUNING) (await import('node:v8')).setFlagsFromString('--no-turbo-inlining');
-    if (targets.found.length >= FEWEST_FOR_THREADS) {
-      const exitCode = await (await import('./check-threads.js')).checkOnThreads(targets.found, flags, config);
-      if (exitCode !== undefined) return exitCode;
-    }
-    const emit = await prepareOutput(flags, config);
-    return emit(checkEach(counted(targets), { config, code: flags.code }));
+    const { found } = await targetsFrom(flags.targets, config);
+    const { requests, mark, write } = await openOutput(flags, config);
+    const prepare = await preparer(requests);
+    const finish = (report: TargetReport) => prepare(mark ? mark(report) : report);
+    // A baseline must see the reports in order, so then the threads send them whole.
+    const prepared = checkFound(found, { config, code: flags.code }, finish, mark ? undefined : requests);
+    return write(counted(prepared, found.length));
   },
 });

@@ -11,25 +11,27 @@ import { plan } from './plan.js';
 export interface PipelineOptions {
   probes: readonly Probe[];
   config?: Config;
-  baseline?: Baseline;
   executor: Executor;
 }
 
 /** Plan, execute, conclude. Gives the reports in the targets' order, and holds only a few targets at a time. */
 export async function* reportEach(
   targets: AsyncIterable<Target>,
-  { probes, config, baseline, executor }: PipelineOptions,
+  { probes, config, executor }: PipelineOptions,
 ): AsyncIterable<TargetReport> {
-  const mark = baseline ? baselineMarker(baseline) : (report: TargetReport) => report;
   const pending: Promise<TargetReport>[] = [];
   try {
     for await (const target of targets) {
       pending.push(openAndExecute(plan(target, probes, config), executor).then((examination) => conclude(examination)));
-      if (pending.length >= executor.atOnce) yield mark(await (pending.shift() as Promise<TargetReport>));
+      if (pending.length >= executor.atOnce) yield await (pending.shift() as Promise<TargetReport>);
     }
-    for (let next = pending.shift(); next; next = pending.shift()) yield mark(await next);
+    for (let next = pending.shift(); next; next = pending.shift()) yield await next;
   } finally {
     executor.stop?.();
     await Promise.all(pending);
   }
 }
+
+/** What marks each report's findings as new or known. It must be given the reports in order. */
+export const markerFor = (baseline: Baseline | undefined): ((report: TargetReport) => TargetReport) =>
+  baseline ? baselineMarker(baseline) : (report) => report;

@@ -1,7 +1,7 @@
 import { withOwnProbes } from '../../probes/index.js';
 import { type CheckOptions, collectReport } from '../check.js';
 import type { Report, TargetReport } from '../core/report.js';
-import { reportEach } from '../engine/pipeline.js';
+import { markerFor, reportEach } from '../engine/pipeline.js';
 import { asTargets, type Targets } from '../sources/given.js';
 import type { RunExecutorOptions } from './executor.js';
 
@@ -12,9 +12,10 @@ export async function* runEach(targets: Targets, options: RunOptions = {}): Asyn
   const { config, baseline, signal } = options;
   const executor = (await import('./executor.js')).runExecutor(options);
   const probes = withOwnProbes(options.probes);
-  for await (const report of reportEach(asTargets(targets, config), { config, baseline, probes, executor })) {
+  const mark = markerFor(baseline);
+  for await (const report of reportEach(asTargets(targets, config), { config, probes, executor })) {
     signal?.throwIfAborted();
-    yield report;
+    yield mark(report);
   }
 }
 

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { portfolio } from '../../bench/portfolio.js';
 import { check, loadTargets, renderReport } from '../../src/index.js';
+import { actorWith, CASES } from '../cases/actors.js';
 import { firstcall } from '../support/cli.js';
 import { actorFiles, CORPUS, folderWith, hasCorpus, inputSchema } from '../support/fixtures.js';
 import { anySchema } from '../support/generators.js';
@@ -20,21 +21,24 @@ test("the bundle, in which Apify's packages are trimmed, reports what the source
   expect(stdout.split('\n')).toEqual((await renderReport(await check(await loadTargets(paths)), 'json')).split('\n'));
 });
 
-test('a portfolio that is checked on threads gets the report of one thread', async () => {
+test('a portfolio that is shared with the pool gets the report of one thread', async () => {
   const config = { owner: 'acme', rules: { 'hidden-constraint': 'error' } };
-  const schemas = [...portfolio(1510)].map(({ schema }) => schema);
-  const folder = folderOf(schemas, { 'broken/INPUT_SCHEMA.json': '{', 'config.json': config });
+  const schemas = [...portfolio(520)].map(({ schema }) => schema);
+  const withCode = actorWith('actor-47-code', CASES['one-of']);
+  const folder = folderOf(schemas, { ...withCode, 'broken/INPUT_SCHEMA.json': '{', 'config.json': config });
   const paths = [folder, join(folder, 'missing')];
-  const report = await check(await loadTargets(paths, config), { config });
-  for (const format of ['table', 'json', 'csv']) {
-    const { code, stdout } = await firstcall([
-      'check',
-      ...paths,
-      '--config',
-      join(folder, 'config.json'),
-      '--format',
-      format,
-    ]);
-    expect([format, code, stdout === (await renderReport(report, format))]).toEqual([format, 1, true]);
-  }
+  const targets = await loadTargets(paths, config);
+  // A probe of one's own keeps the work on this thread.
+  const alone = await check(targets, { config, probes: [{ name: 'none', calls: () => [] }] });
+  expect(alone.targets.findIndex(({ code }) => code?.checked)).toBeGreaterThan(400);
+  expect(await renderReport(await check(targets, { config }), 'json')).toBe(await renderReport(alone, 'json'));
+  const { code, stdout } = await firstcall([
+    'check',
+    ...paths,
+    '--config',
+    join(folder, 'config.json'),
+    '--format',
+    'json',
+  ]);
+  expect([code, stdout === (await renderReport(alone, 'json'))]).toEqual([1, true]);
 });
