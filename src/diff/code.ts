@@ -4,8 +4,7 @@ import { failed, getsFar, isAccepted, isObserved, type ObservedCall } from '../c
 import type { Call, Field } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import { leavesOf, mentions, partsFilledBy, traceOf } from '../core/traces.js';
-import { dryRunExecutor } from '../dry-run/executor.js';
-import type { Sender } from '../engine/executor.js';
+import type { Executor, Sender } from '../engine/executor.js';
 import { isBlank, type JsonObject, own, without } from '../json/values.js';
 import { answerOf, causeKey, distinctBy, observedCalls } from '../rules/observed/answers.js';
 import { errorWords } from '../rules/observed/failures.js';
@@ -21,6 +20,7 @@ const MOST_VARIATIONS = 400;
 
 const keysOf = ({ arguments: args = {} }: Call) => Object.keys(args).length;
 const isNamedIn = (examination: Examination, name: string) => [...placesOf(examination, name)].length > 0;
+const stopsShort = (call: Call): boolean => failed(call) || (call.observed?.outcome === 'empty' && !getsFar(call));
 const hasSameTrace = (a: ObservedCall, b: ObservedCall) => isDeepStrictEqual(traceOf(a.observed), traceOf(b.observed));
 
 /** Runs both versions' code on the same calls. Each examination has had its dry run, and the old one has a control. */
@@ -145,7 +145,7 @@ class CodeComparison {
     const found = new Map<string, Break>();
     for (const args of [...this.served, ...varied.slice(0, MOST_VARIATIONS)]) {
       const after = await this.run(this.now, args);
-      if (!isObserved(after) || getsFar(after) || !(failed(after) || after.observed.outcome === 'empty')) continue;
+      if (!isObserved(after) || !stopsShort(after)) continue;
       const cause = JSON.stringify(after.observed.location ?? causeKey(after.observed));
       if (found.get(cause)?.isMadeUp === false || !this.serves(this.old, await this.run(this.old, args))) continue;
 
@@ -191,11 +191,16 @@ class CodeComparison {
 }
 
 /** What the new version breaks, given what its schema changes and what both versions' code does. */
-export async function compareCode(old: Examination, now: Examination, proven: readonly Proven[]): Promise<Break[]> {
+export async function compareCode(
+  old: Examination,
+  now: Examination,
+  proven: readonly Proven[],
+  executor: Executor,
+): Promise<Break[]> {
   const senders = new Map<Examination, Sender>();
   try {
     for (const version of [old, now]) {
-      const sender = await dryRunExecutor().open(version);
+      const sender = await executor.open(version);
       if (sender) senders.set(version, sender);
     }
     const comparison = new CodeComparison(old, now, senders);

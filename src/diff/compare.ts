@@ -2,6 +2,7 @@ import type { Break } from '../core/breaks.js';
 import type { Examination } from '../core/rule.js';
 import { isReadOnly } from '../core/tool-effects.js';
 import { type Doubt, doubtInWords } from '../doubts/index.js';
+import { dryRunExecutor } from '../dry-run/executor.js';
 import { doubtFrom } from '../system/errors.js';
 import { compareCode } from './code.js';
 import { compareInputs, type Proven } from './inputs.js';
@@ -61,11 +62,15 @@ export function compareSchemas(old: Examination, now: Examination): Comparison {
  * The calls that worked in the old version, and that the new one refuses, fails or takes to mean something else.
  * The code has its say if both examinations come from `examineCode` and some call worked in the old one. Never throws.
  */
-export async function compareVersions(old: Examination, now: Examination): Promise<Comparison> {
+export async function compareVersions(
+  old: Examination,
+  now: Examination,
+  executor = dryRunExecutor(),
+): Promise<Comparison> {
   if (!old.execution?.control || !now.execution || now.execution.doubt) return compareSchemas(old, now);
   try {
     const { proven, promises, doubt } = bySchema(old, now);
-    return { breaks: [...(await compareCode(old, now, proven)), ...promises], doubt, isCodeCompared: true };
+    return { breaks: [...(await compareCode(old, now, proven, executor)), ...promises], doubt, isCodeCompared: true };
   } catch (error) {
     return { ...compareSchemas(old, now), doubt: doubtFrom(error) };
   }

@@ -293,7 +293,7 @@ class InputComparison {
     placeOf: (key: string) => Place,
   ) {
     if (others.length === 1 && hasOnlyPlainKeywords(others[0] as Shape)) return [object];
-    const entries = Object.keys(propertiesOf(shape)).flatMap((key) => {
+    const entries: (readonly [string, unknown])[] = Object.keys(propertiesOf(shape)).flatMap((key) => {
       const inner = placeOf(key);
       const [value] = this.examples(inner, shapesOf(inner.old.schema, this.old.schema));
       return value === undefined ? [] : [[key, value] as const];
@@ -348,7 +348,7 @@ const hasOnlyPlainKeywords = (schema: Schema): boolean =>
 
 /** What the new schema does to the calls that the old one takes. A doubt says what could not be tried. */
 export function compareInputs(old: Version, now: Version): { proven: Proven[]; doubt?: Doubt } {
-  if (haveSameTerms(old.schema, now.schema) && !now.fillsDefaults) return { proven: [] };
+  if (haveSameTerms(old.schema, now.schema)) return { proven: [] };
   const comparison = new InputComparison(old, now);
   const side = ({ schema }: Version): Side => ({ schema, around: (args) => args as JsonObject });
   try {
