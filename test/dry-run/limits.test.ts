@@ -23,6 +23,10 @@ test('an Actor that keeps passing a limit is not tried again', async () => {
   expect(facts.map(({ doubt }) => doubt?.code)).toEqual(['sandbox-limit', 'sandbox-limit', 'sandbox-limit']);
 });
 
+test('source that is nested without end is refused', async () => {
+  await expect(openCode('['.repeat(100_000))).rejects.toThrow('actor/main.js is nested too deeply');
+});
+
 test('endless requests and rows are followed only so far', async () => {
   const paging = await factsOf(
     "for (let page = 0; ; page++) await fetch('https://example.com/' + page);",

@@ -66,10 +66,15 @@ async function breaksGrammar(file: string, text: string, isRunAsWritten: boolean
 }
 
 /** Finds a way round one of a build's errors, or throws the reason why there is none. */
-async function workAround({ text, location }: Message, options: BundleOptions, resolver: Resolver, loader: Loader) {
+async function workAround(
+  { text, location, pluginName }: Message,
+  options: BundleOptions,
+  resolver: Resolver,
+  loader: Loader,
+) {
   const unresolved = /^Could not resolve "(\..*)"$/.exec(text)?.[1];
   if (unresolved) return resolver.missing.add(unresolved);
-  if (!location) throw notBundled(text);
+  if (!location || pluginName) throw notBundled(text);
   if (isInstalled(location.file))
     return resolver.refused.add(packageNameOf(location.file.split('node_modules/').at(-1) as string));
   const file = resolve(options.repository.root, location.file);

@@ -64,6 +64,9 @@ function doubtBeforeRequest(trace: Trace, interpreter: Interpreter): Doubt | und
   const hasRequest = trace.requests.length > 0;
   const hasWork = hasRequest || trace.rowCount > 0;
   const early = trace.guesses.filter((guess) => !guess.isAfterRequest);
+  // The code may have caught the sandbox's own refusal to give it more memory.
+  if (trace.log.includes('InternalError: out of memory') || trace.statusMessage?.endsWith('out of memory'))
+    return { code: 'sandbox-limit', data: { limit: 'memory' } };
   if (trace.isServer && !hasWork && ending !== 'exit') return { code: 'only-a-server' };
   const ofStandIn =
     (!hasRequest && error && doubtOfError(error, interpreter)) ||

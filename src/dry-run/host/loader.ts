@@ -1,11 +1,13 @@
 import { extname, relative } from 'node:path';
-import type { Location, Loader as Syntax } from 'esbuild';
+import type { Location, OnLoadResult, Loader as Syntax } from 'esbuild';
 import type { Thrown } from '../../core/run.js';
 import { HOOKS } from '../protocol.js';
 import { CODE_FILE, type Repository } from './repository.js';
 import { isInstalled } from './resolver.js';
 
 export const UNPARSABLE = 'firstcall: unparsable file ';
+
+const MOST_NESTING = 5000;
 
 type Place = Pick<Location, 'line' | 'column'>;
 
@@ -14,6 +16,16 @@ export const supplied = (name: string) => ({ contents: `module.exports = ${HOOKS
 export function syntaxOf(file: string): Syntax {
   if (CODE_FILE.test(file)) return extname(file).replace(/^\.[cm]?/, '') as Syntax;
   return file.endsWith('.json') ? 'json' : 'text';
+}
+
+/** The bundler recurses without a limit, and takes memory for each level. Brackets in texts count too, hence the margin. */
+function nestsTooDeep(text: string): boolean {
+  let depth = 0;
+  for (const [bracket] of text.length > MOST_NESTING ? text.matchAll(/[()[\]{}]/g) : []) {
+    depth = Math.max(0, depth + ('([{'.includes(bracket) ? 1 : -1));
+    if (depth > MOST_NESTING) return true;
+  }
+  return false;
 }
 
 /** Gives the bundler each file's text. What it rewrites keeps its place, so that lines and columns stay true. */
@@ -59,12 +71,13 @@ export class Loader {
     return lines.join('\n');
   }
 
-  load(file: string): { contents: string; loader?: Syntax } {
+  load(file: string): OnLoadResult {
     const { repository } = this;
     const text = repository.read(file);
     if (text === undefined) return supplied(`./${relative(repository.root, file)}`);
+    if (CODE_FILE.test(file) && !isInstalled(relative(repository.root, file))) this.sources.set(file, text);
+    if (nestsTooDeep(text)) return { errors: [{ text: `${relative(repository.root, file)} is nested too deeply` }] };
     if (!CODE_FILE.test(file)) return { contents: text, loader: syntaxOf(file) };
-    if (!isInstalled(relative(repository.root, file))) this.sources.set(file, text);
     const broken = [...this.unparsable.keys()].indexOf(file);
     if (broken >= 0) return { contents: `module.exports = {}; throw new SyntaxError('${UNPARSABLE}${broken}');` };
     const contents = this.#withOwnPlace(file, text)

@@ -1,16 +1,16 @@
 import type { Fn, Options } from '../host.js';
-import { holdsInput } from '../input.js';
 import { record } from '../network.js';
+import { trace } from '../trace.js';
 import { markAsUnknown, noteGuess, unknown } from '../unknown.js';
 
-/** A program that is given part of the input is asked for work, as a service is. What it would do is not known. */
+/** A program that is started once the input is read is asked for work, as a service is. What it would do is not known. */
 const starter = (name: string): Fn =>
   markAsUnknown((...args: unknown[]) => {
     const command = args
       .slice(0, 2)
       .flat()
       .filter((part) => typeof part === 'string');
-    if (holdsInput(command)) record('CALL', `child_process:${name}`, command.join(' '));
+    if (trace.hasReadInput) record('CALL', `child_process:${name}`, command.join(' '));
     noteGuess('child_process', 'value');
     return (unknown('child_process') as Fn)();
   });

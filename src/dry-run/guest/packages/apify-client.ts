@@ -1,3 +1,4 @@
+import { argumentError, expectType } from '../crawlee/arguments.js';
 import { getValue, OTHER_RUN_ID, openDataset, pushData, setValue } from '../crawlee/storages.js';
 import { asyncNothing, type Options, optionsIn } from '../host.js';
 import { callService } from '../network.js';
@@ -13,6 +14,7 @@ const OTHER_RUN = {
 };
 
 export async function startRun(id: unknown, input?: unknown): Promise<Options> {
+  expectType(id, 'string', 'id');
   await callService(`apify:actor/${id}`, input);
   return { ...OTHER_RUN };
 }
@@ -21,14 +23,17 @@ const service = (...path: string[]) =>
   path.reduce((owner, key) => (owner as Options)[key] as object, unknown('apify-client', false));
 
 /** Adds some methods to a resource whose others are calls of the API. */
-const resource = (kind: string, id: unknown, methods: Options) =>
-  new Proxy(methods, {
+function resource(kind: string, id: unknown, methods: Options) {
+  expectType(id, 'string', 'id');
+  if (id === '') throw argumentError('Expected string `id` to not be empty');
+  return new Proxy(methods, {
     get: (_, key) =>
       key === 'then'
         ? undefined
         : (Reflect.get(methods, key) ??
           ((...args: unknown[]) => callService(`apify:${kind}/${id}/${String(key)}`, args))),
   });
+}
 
 const runnable = (kind: string) => (id: unknown) =>
   resource(kind, id, { call: (input: unknown) => startRun(id, input), start: (input: unknown) => startRun(id, input) });
