@@ -9,7 +9,7 @@ import { isFrom, type ObservedCall } from '../core/calls.js';
 import { defineRule, type Examination } from '../core/rule.js';
 import { own } from '../json/values.js';
 import { listOf, quote } from '../text/words.js';
-import { answerOf, distinctBy, goodRunOf, isDryRun, observedCalls } from './observed/answers.js';
+import { answerOf, distinctBy, goodRunOf, isDryRun, isInPython, observedCalls } from './observed/answers.js';
 
 function isUnexplained(examination: Examination, call: ObservedCall): boolean {
   const { model, fields, madeUpIn } = examination;
@@ -46,19 +46,20 @@ export const emptySuccess = defineRule({
       arguments: call.arguments,
       isActor: Boolean(examination.model),
       isUpstreamEmpty: call.upstream !== undefined,
+      isPython: isInPython(examination),
       words: statusMessage,
       calls: others.map(({ id }) => id),
     };
     yield { field: call.field, location, call, data };
   },
-  word({ arguments: args, isActor, isUpstreamEmpty, words, calls }) {
+  word({ arguments: args, isActor, isUpstreamEmpty, words, calls, isPython: inPython }) {
     const opening = isUpstreamEmpty ? 'When its upstream finds nothing, the run' : quote(args, 100);
     const silence = words ? `and ${quote(words, 100)} does not tell the agent why` : 'and the agent is not told why';
     const alike = calls.length > 0 ? ` The same goes for ${listOf(calls, 3)}.` : '';
     return {
       message: `${opening} succeeds with no ${isActor ? 'rows' : 'results'}, ${silence}.${alike}`,
       advice: isActor
-        ? 'Say why in the status message, as in `Actor.exit("No lead scored 90 or more")`. The agent is shown it, and unlike a row it is never billed.'
+        ? `Say why in the status message, as in \`Actor.exit(${inPython ? 'status_message=' : ''}"No lead scored 90 or more")\`. The agent is shown it, and unlike a row it is never billed.`
         : 'Say in the answer why there is nothing, and what to change.',
     };
   },

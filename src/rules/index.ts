@@ -2,6 +2,7 @@ import type { Rule } from '../core/rule.js';
 import { argumentsKeyRequired } from './arguments-key-required.js';
 import { assertionFails } from './assertion-fails.js';
 import { blankSubject } from './blank-subject.js';
+import { breakingChange } from './breaking-change.js';
 import { chargedForNothing } from './charged-for-nothing.js';
 import { configMismatch } from './config-mismatch.js';
 import { defaultContradictsText } from './default-contradicts-text.js';
@@ -51,6 +52,7 @@ import { valueRewritten } from './value-rewritten.js';
 export const rules = {
   'invalid-schema': invalidSchema,
   'not-strict-json': notStrictJson,
+  'breaking-change': breakingChange,
   'tool-not-listed': toolNotListed,
   'required-with-default': requiredWithDefault,
   'own-value-rejected': ownValueRejected,

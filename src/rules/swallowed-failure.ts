@@ -11,6 +11,7 @@ import {
   filledKeys,
   goodRunOf,
   isDryRun,
+  isInPython,
   observedCalls,
   saidBy,
   saysWhy,
@@ -20,6 +21,7 @@ import { isRemarkKey, ownWordsIn } from './observed/words.js';
 
 interface Data {
   isActor: boolean;
+  isPython?: true;
   /** The failure that was seen, or else the one that was made up. */
   failure?: string;
   upstream?: Upstream;
@@ -79,14 +81,14 @@ export const swallowedFailure = defineRule<Data>({
       const swallowed = swallowedIn(examination, call);
       if (!swallowed) return [];
       const severity = isDryRun(examination) || !(model || allows(call)) ? ('warning' as const) : undefined;
-      const data = { ...swallowed, isActor: Boolean(model) };
+      const data = { ...swallowed, isActor: Boolean(model), isPython: isInPython(examination) };
       return [{ severity, field: call.field, location: call.observed.location, call, data }];
     });
     // A server's failures usually all pass through one catch block, however they are worded.
     if (!model) return [faults.find(({ severity }) => !severity) ?? faults[0] ?? []].flat();
     return distinctBy(faults, ({ data }) => data.failure?.replace(/\d+/g, ''));
   },
-  word({ isActor, failure, upstream = 'down', rowCount = 0, words }) {
+  word({ isActor, isPython, failure, upstream = 'down', rowCount = 0, words }) {
     const ending = words ? `and ends ${quote(words, 100)}` : 'and says nothing of it';
     return {
       message:
@@ -94,7 +96,7 @@ export const swallowedFailure = defineRule<Data>({
           ? `With its upstream ${OUTAGES[upstream]}, it reports success, gives ${plural(rowCount, 'row')} ${ending}.`
           : `It reports success after a failure${saying(failure)}.`,
       advice: isActor
-        ? 'End the run with `Actor.fail(reason)`, or say what went wrong in the status message. Do not call `Actor.exit()` in a `finally` block.'
+        ? `End the run with \`Actor.fail(${isPython ? 'status_message=' : ''}reason)\`, or say what went wrong in the status message. Do not call \`Actor.exit()\` in a \`finally\` block.`
         : 'Set `isError: true` on the result, so that the agent does not take the error for the answer.',
     };
   },

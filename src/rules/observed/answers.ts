@@ -142,3 +142,7 @@ export const getsSubject = (examination: Examination, call: Call): boolean =>
 
 /** What rests on an answer that firstcall made up is at most a warning in the dry run, which nobody asked for. */
 export const isDryRun = ({ execution }: Examination): boolean => execution?.depth === 'dry-run';
+
+/** Python's SDK takes a status message only by its keyword, so advice has to be spelled for it. */
+export const isInPython = ({ execution }: Examination): true | undefined =>
+  execution?.sources?.some(({ file }) => file.endsWith('.py')) || undefined;
