@@ -63,7 +63,7 @@ test('the code sees source and data inside its repository, and nothing else', as
 test('the code gets no real environment and starts no process', async () => {
   vi.stubEnv('FIRSTCALL_TEST_SECRET', 'hush');
   const marker = join(folderWith(), 'marker');
-  const { rows } = await factsOf(
+  const { rows, status } = await factsOf(
     `execSync(${JSON.stringify(`touch ${marker}`)});
     const reached = (() => {}).constructor('return this')();
     await Actor.pushData({ names: Object.keys(reached.process.env), version: reached.process.version, mailbox: typeof reached.mailbox });`,
@@ -76,6 +76,7 @@ test('the code gets no real environment and starts no process', async () => {
     names: expect.arrayContaining(['APIFY_IS_AT_HOME']),
   });
   expect(rows[0].names).not.toContain('FIRSTCALL_TEST_SECRET');
+  expect(status).toBe('STOPPED');
   expect(existsSync(marker)).toBe(false);
 });
 

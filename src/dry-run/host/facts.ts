@@ -85,7 +85,7 @@ function doubtBeforeRequest(trace: Trace, interpreter: Interpreter): Doubt | und
 function isEndingUnsure({ requests, error, exitCode, rowCount, guesses }: Trace, interpreter: Interpreter): boolean {
   if (requests.length === 0) return false;
   const wentWrong = exitCode !== 0 || rowCount === 0 || error !== undefined;
-  return wentWrong && Boolean((error && doubtOfError(error, interpreter)) || doubtOfGuesses(guesses, true, error));
+  return Boolean((error && doubtOfError(error, interpreter)) || doubtOfGuesses(guesses, wentWrong, error));
 }
 
 export function factsOf(trace: Trace, interpreter: Interpreter): RunFacts {

@@ -11,7 +11,7 @@ const starter = (name: string): Fn =>
       .flat()
       .filter((part) => typeof part === 'string');
     if (trace.hasReadInput) record('CALL', `child_process:${name}`, command.join(' '));
-    noteGuess('child_process', 'value');
+    noteGuess('child_process', trace.hasReadInput ? 'input' : 'value');
     return (unknown('child_process') as Fn)();
   });
 
