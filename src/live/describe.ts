@@ -67,18 +67,14 @@ function resultInWords({ observed, predicted }: Call): string {
   const seen = outcomeInWords(observed);
   const foreseen = predicted && VERDICT_LABELS[predicted.verdict];
   const beside = foreseen === undefined ? '' : foreseen === seen ? ', as predicted' : ` (predicted: ${foreseen})`;
-  const said = observed.runId
-    ? `run ${observed.runId}`
-    : predicted
-      ? undefined
-      : observed.message?.replace(/\s+/g, ' ');
-  return `${seen}${beside}${said ? `: ${said}` : ''}`;
+  return `${seen}${beside}${observed.runId ? `: run ${observed.runId}` : ''}`;
 }
 
-/** What was seen, beside what was predicted. */
+/** How many calls were sent and, for Actors, what was seen beside what was predicted. The report has the rest. */
 export function resultsInWords(replay: Replay, { examinations, count }: Sent, layout: Layout): string {
-  const lines = unlessTooMany(count, layout, () =>
-    examinations.map((examination) => {
+  const actors = examinations.filter(({ model }) => model);
+  const lines = unlessTooMany(actors.length > 0 ? count : 0, layout, () =>
+    actors.map((examination) => {
       const made = [...examination.calls.values()].filter(({ observed }) => observed);
       return callLines(
         examination,

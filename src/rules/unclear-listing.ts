@@ -30,7 +30,7 @@ function contradictionIn(schema: Schema): string | undefined {
   return missing && `it requires "${missing}", and allows no such key`;
 }
 
-function* fieldFaults({ fields, accepts }: Examination): Iterable<Fault<Unclear>> {
+function* fieldFaults({ fields, accepts, model }: Examination): Iterable<Fault<Unclear>> {
   for (const field of fields) {
     const { name, declared } = field;
     for (const node of nodesOf(declared, ['properties', 'items'])) {
@@ -38,7 +38,8 @@ function* fieldFaults({ fields, accepts }: Examination): Iterable<Fault<Unclear>
       const place = node.parent ? `${placeOf(node)} in "${name}"` : `"${name}"`;
       if (because) yield { field: name, data: { kind: 'unmeetable', place, because } };
     }
-    if (Array.isArray(declared.enum) && !declared.enum.slice(0, 20).some((value) => accepts(field, value))) {
+    // Apify builds no Actor whose choices are of the wrong type.
+    if (!model && Array.isArray(declared.enum) && !declared.enum.slice(0, 20).some((value) => accepts(field, value))) {
       const because = 'its other keywords refuse its own choices';
       yield { field: name, data: { kind: 'unmeetable', place: `"${name}"`, because } };
       continue;

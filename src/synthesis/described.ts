@@ -13,9 +13,9 @@ const LONGEST_DESCRIPTION = 2000;
 const EXAMPLE_MARK =
   /\b(?:e\. ?g\b\.?|eg[.:]|z\. ?B\.|for (?:example|instance)\b|such as\b|examples?:|like(?= ["'`]))|例如|比如|如[:：]/gi;
 const CHOICE_MARK =
-  /\b(?:one of|(?:options|values|formats|available|supported|valid)(?: \w+)?(?: are| include|:)|did you mean|defaults?(?: to| is|:))/gi;
+  /\b(?:one of|(?:options|values|formats|available|supported|valid)(?: \w+){0,2}(?: \(\d+\))?(?: are| include|:)|did you mean|defaults?(?: to| is|:))/gi;
 const QUOTED = /(?<!\w)(?:"([^"\n]+)"|'([^'\n]+)'|`([^`\n]+)`|“([^”\n]+)”)(?!\w)/g;
-const CLAUSE_END = /\.\s|\.$|[;\n)）。]| [-–—] /;
+const CLAUSE_END = /\.\s|\.$|[?;\n)）。]| [-–—] /;
 /** A bare word may be the start of a sentence, so only a few short words pass for a value. */
 const PLAIN_VALUE = /^(?!(a|an|the|if|when|for|to|etc)\b)[^\s<>{}…]+( [^\s<>{}…]+){0,2}$/i;
 

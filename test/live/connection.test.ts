@@ -117,9 +117,7 @@ describe('pages', () => {
       [tool('a')],
       `(message, answer) => message.method === 'tools/list' && answer({ result: { tools, nextCursor: ${cursor} } })`,
     );
-    const { code, report } = await firstcallJson(['live', ...commandOf(server)]);
-    expect(code).toBe(2);
-    expect(report.targets).toMatchObject([
+    expect((await live(server)).targets).toMatchObject([
       { name: 'a', findings: [] },
       { undetermined: expect.stringContaining(words) },
     ]);
@@ -161,14 +159,18 @@ describe('a server that misbehaves', () => {
   });
 
   test.each([
-    [['--', 'no-such-program-here'], 'Cannot start no-such-program-here: no such file'],
-    [['--', process.execPath, '-e', 'throw new Error("no key")'], 'exited with code 1: Error: no key'],
+    [{ command: 'no-such-program-here' }, 'Cannot start no-such-program-here: no such file'],
+    [{ command: process.execPath, args: ['-e', 'throw new Error("no key")'] }, 'exited with code 1: Error: no key'],
+    [{ url: 'http://127.0.0.1:1/mcp' }, 'Cannot connect to http://127.0.0.1:1'],
+    [{ url: 'localhost:3000' }, 'starts with http://'],
+    [{ transport: {} }, 'must be a transport of the MCP SDK'],
+  ])('cannot be reached: %j', (address, words) => expect(live(address)).rejects.toThrow(words));
+
+  test.each([
     [['--timeout', '0.3', '--', process.execPath, '-e', 'setInterval(() => {}, 99)'], 'no answer within 0.3 s'],
-    [['--url', 'http://127.0.0.1:1/mcp'], 'Cannot connect to http://127.0.0.1:1'],
-    [['--url', 'localhost:3000'], 'starts with http://'],
     [['--url', 'http://127.0.0.1:1', '--header', 'no colon'], '"Name: value"'],
     [[], 'Name a server'],
-  ])('cannot be reached: %j', async (args, words) => {
+  ])('the command says so, with no stack: %j', async (args, words) => {
     const { code, stdout, stderr } = await firstcall(['live', ...args]);
     expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
     expect(stderr).toContain(words);
@@ -226,11 +228,10 @@ describe('credentials', () => {
             .write(`event: endpoint\ndata: ${elsewhere.url}\n\n`)
         : response.writeHead(405).end(),
     );
-    for (const { origin } of [redirecting, pointing])
-      expect(await firstcall(['live', '--url', origin, ...header])).toMatchObject({
-        code: 2,
-        stderr: expect.stringMatching(/not followed|origin does not match/),
-      });
+    for (const { origin: url } of [redirecting, pointing])
+      await expect(live({ url, headers: { Authorization: secret } })).rejects.toThrow(
+        /not followed|origin does not match/,
+      );
     expect(elsewhere.seen).toEqual([]);
   });
 
@@ -297,12 +298,12 @@ describe('an mcpServers file', () => {
     const cwd = folderWith({
       '.mcp.json': `\ufeff${JSON.stringify({ mcpServers }, null, 2).replaceAll('\n', '\r\n')}`,
     });
-    const run = (name, env = {}) => firstcall(['live', '--server', name], { cwd, env });
-    expect((await run('one')).stdout).toContain('local');
-    expect((await run('two', { KEY: 'k-1' })).stdout).toContain('remote');
+    const read = (server) => live({ mcpConfig: join(cwd, '.mcp.json'), server });
+    expect(namesIn(await read('one'))).toEqual(['local']);
+    expect((await firstcall(['live', '--server', 'two'], { cwd, env: { KEY: 'k-1' } })).stdout).toContain('remote');
     expect(remote.seen[0].headers['x-key']).toBe('k-1');
-    expect((await run('two')).stderr).toMatch(/\.mcp\.json:\d+:\d+: it uses \$\{KEY\}/);
-    expect((await run('twoo')).stderr).toContain('Did you mean "two"?');
-    expect((await run('broken')).stderr).toMatch(/\.mcp\.json:\d+:\d+: "mcpServers.broken" is wrong/);
+    await expect(read('two')).rejects.toThrow(/\.mcp\.json:\d+:\d+: it uses \$\{KEY\}/);
+    await expect(read('twoo')).rejects.toThrow('Did you mean "two"?');
+    await expect(read('broken')).rejects.toThrow(/\.mcp\.json:\d+:\d+: "mcpServers.broken" is wrong/);
   });
 });

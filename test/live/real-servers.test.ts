@@ -75,7 +75,7 @@ test('a question and a task of server-everything', async () => {
   const { targets } = await live(server, {
     call: 'all',
     tools: named,
-    maxCalls: 11,
+    maxCalls: 22,
     config: { targets: { '*': { samples: { duration: 0.1 } } } },
   });
   const outcomes = named.map(

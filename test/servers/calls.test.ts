@@ -127,6 +127,17 @@ describe('a first call', () => {
     expect(verdictsOf((await withSession(pair, { config: { setup: [{ tool: 'session_open' }] } })).first)).toEqual([]);
   });
 
+  test('about some data may depend on what other tools do to it', async () => {
+    let isDone = false;
+    const call = (_, name) => {
+      isDone ||= name === 'finish_task';
+      return isDone ? says('Fine.') : fails('Not all tasks are done');
+    };
+    const tools = ['approve_request', 'finish_task'].map((name) => needing(name, 'id', unmarked));
+    const { first } = await checkServer(tools, call, { tools: ['*'] });
+    expect([first.depth, verdictsOf(first)]).toEqual(['live', ['warning listing-overstates']]);
+  });
+
   test('that only an earlier reader had made work', async () => {
     const server = programServer(
       [tool('list_teams'), tool('list_issues')],

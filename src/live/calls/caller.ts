@@ -1,4 +1,5 @@
 import { endedWell } from '../../core/calls.js';
+import type { Observation } from '../../core/observation.js';
 import type { SetupCall } from '../../core/settings.js';
 import type { Tool } from '../../json/schema.js';
 import type { JsonObject } from '../../json/values.js';
@@ -30,6 +31,7 @@ export class Caller {
   private silences = 0;
   private earlierNoise?: Noise;
   private readonly exits = new Map<Tool, number>();
+  private readonly failingMs = new Map<Tool, number>();
   private readonly stuckTools = new Set<Tool>();
 
   constructor(
@@ -64,8 +66,10 @@ export class Caller {
   async call(tool: Tool, args: JsonObject | undefined): Promise<Exchange> {
     if (this.stuckTools.has(tool)) return {};
     const session = await this.prepare();
+    const startedAt = performance.now();
     const ending = await orNoAnswer(callTool(session, tool, () => this.captures.refresh(args)));
     const observed = observeReply(ending, tool, args, session.isStateless);
+    this.countFailureTime(tool, observed, performance.now() - startedAt);
     const isSilence = ending instanceof NoAnswer && observed.outcome !== 'crashed' && !observed.malformed;
     this.silences = isSilence ? this.silences + 1 : 0;
     if (!(ending instanceof NoAnswer)) return { observed, result: ending.result };
@@ -87,6 +91,13 @@ export class Caller {
     await this.session?.close();
     this.earlierNoise = this.noise;
     [this.session, this.isSetUp] = [undefined, false];
+  }
+
+  /** A tool that only fails, and slowly, as one does whose browser will not start, gets one time-out's worth of calls. */
+  private countFailureTime(tool: Tool, observed: Observation, ms: number): void {
+    const total = endedWell(observed) ? -Infinity : (this.failingMs.get(tool) ?? 0) + ms;
+    this.failingMs.set(tool, total);
+    if (total > this.first.limits.timeoutMs) this.stuckTools.add(tool);
   }
 
   private async setUp(session: Session): Promise<void> {

@@ -29,7 +29,7 @@ export function candidatesFor(tool: Tool, field: Field, links: Links, error: str
   );
   return [
     ...scored(SURE + 1, isTaken ? [2, 3].map((nth) => `${madeUp}-${nth}`) : []),
-    ...scored(SURE - 1, reads || (mayBeReal && field.kind === 'setting') ? offeredByError : []),
+    ...scored(SURE + 4, reads || (mayBeReal && field.kind === 'setting') ? offeredByError : []),
     ...scored(SURE - 2, mayBeReal ? describedValues(declared).slice(0, 3) : []),
     ...scored(isFolder ? SURE : 3, reads && isPlace ? texts('.') : []),
     ...scored(3, isPlace && typeof madeUp === 'string' ? [`${madeUp}.md`] : []),

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { typical } from '../../../probes/typical.js';
 import { endedWell } from '../../core/calls.js';
 import type { Observation } from '../../core/observation.js';
+import type { Probe } from '../../core/probe.js';
 import type { Call, Field } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
 import { isDestructive } from '../../core/tool-effects.js';
@@ -13,6 +13,7 @@ import { isOutage, namesField } from '../../rules/observed/words.js';
 import { PLAIN_TEXT } from '../../synthesis/scalars.js';
 import { candidatesFor } from './candidates.js';
 import { type Links, SURE } from './links.js';
+import { opens } from './order.js';
 
 const MOST_GUESSES = 10;
 const GUESSES_AT_A_TIME = 5;
@@ -48,8 +49,9 @@ export class FirstCall {
     private readonly examination: Examination,
     private readonly links: Links,
     private readonly send: Send,
+    probe: Probe,
   ) {
-    const [call] = examination.planning ? typical.calls(examination.planning.context) : [];
+    const [call] = examination.planning ? probe.calls(examination.planning.context) : [];
     const names = examination.madeUpIn(call as Call);
     this.tool = examination.tool as Tool;
     this.original = call?.arguments ?? {};
@@ -99,13 +101,17 @@ export class FirstCall {
     await this.guess();
   }
 
-  /** Sends the failing call again. `after` is a tool that has been called since. */
-  async repeat(after?: string, isUnsure = false): Promise<void> {
+  /** Sends the failing call again: at once, or `after` other tools or one in particular. */
+  async repeat(after?: Tool | 'others'): Promise<void> {
     if (!gotError(this.observed) || isDestructive(this.tool)) return;
-    const [message, isAboutValue] = [this.error, this.blamesValue];
+    const message = this.error;
+    // A tool that opens nothing has only changed the data, and a call about some of that data rightly depends on it.
+    const isUnsure = after !== undefined && (after === 'others' || !opens(after));
+    const isFault = !this.blamesValue && !(isUnsure && this.hasMadeUpValues);
     const observed = await this.send(this.args, true);
     if (!observed || !worked(observed)) return;
-    if (!isAboutValue) observed.firstAttempt = { message, after, isUnsure: isUnsure || undefined };
+    if (isFault)
+      observed.firstAttempt = { message, after: typeof after === 'object' ? after.name : undefined, isUnsure };
     this.observed = observed;
   }
 

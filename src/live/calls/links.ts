@@ -18,6 +18,8 @@ interface Found extends Entry {
   source: Tool;
   /** It names something that a call of this run has made. */
   isOurs: boolean;
+  /** How many values came before it under its key. If the first was not taken, the next will hardly be. */
+  nth: number;
 }
 
 /** A value that one tool returned and another may take. From `SURE` on, the names leave little doubt. */
@@ -123,16 +125,20 @@ export class Links {
       const text = String(value);
       const alike = known.filter((found) => found.key === key && found.above === above);
       if (alike.length >= MOST_OF_A_KEY || alike.some((found) => found.value === value)) continue;
-      if (text === '' || text.length > LONGEST_VALUE || text.includes('\n') || PRIVATE_FILE.test(text)) continue;
+      if (!/[\p{L}\d]/u.test(text) || text.length > LONGEST_VALUE || text.includes('\n') || PRIVATE_FILE.test(text))
+        continue;
       if (secretsInValue({ [key]: value }).length > 0) continue;
-      known.push({ ...entry, source, isOurs: isCreating && isNewId(entry, source) });
+      known.push({ ...entry, source, isOurs: isCreating && isNewId(entry, source), nth: alike.length });
     }
     const named = isCreating
       ? [...entriesIn(madeUp)].filter(({ key }) => IDENTIFYING.test(wordsOf(key).at(-1) ?? ''))
       : [];
     const isNew = ({ key, value }: Entry) =>
       !known.some((found) => found.isOurs && found.key === key && found.value === value);
-    this.bySource.set(source, [...known, ...named.filter(isNew).map((entry) => ({ ...entry, source, isOurs: true }))]);
+    this.bySource.set(source, [
+      ...known,
+      ...named.filter(isNew).map((entry) => ({ ...entry, source, isOurs: true, nth: 0 })),
+    ]);
   }
 
   /** The best first. A tool that may write gets only what this run has made, so that it touches nothing of the user's. */
@@ -141,7 +147,7 @@ export class Links {
     return [...this.bySource.values()]
       .flat()
       .filter(({ isOurs, source }) => source !== tool && (mayTakeAny || isOurs))
-      .map((found) => ({ value: asFieldValue(field, found.value), score: scoreOf(found, tool, field) }))
+      .map((found) => ({ value: asFieldValue(field, found.value), score: scoreOf(found, tool, field) - found.nth }))
       .filter(({ value, score }) => value !== undefined && score >= (mayTakeAny ? 1 : SURE))
       .sort((a, b) => b.score - a.score);
   }

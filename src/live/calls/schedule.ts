@@ -24,7 +24,7 @@ async function revisit(waiting: Set<ToolRun>, after: ToolRun): Promise<void> {
     const { error, blamesValue } = first;
     // Tools that fail in the same words share a cause, so one of them is enough to show that it still holds.
     if ((blamesValue ? creates(after.tool) : mayEnable) && !unchanged.has(error)) {
-      await first.repeat(after.tool.name, creates(after.tool));
+      await first.repeat(after.tool);
       if (!first.works) unchanged.add(error);
     }
     if (!first.works) await first.guess(GOOD_SCORE);
@@ -87,7 +87,7 @@ export async function callInOrder(turns: readonly Turn[], caller: Caller, tally:
   const waiting = new Set<ToolRun>();
   for (const run of ordered) await tally.unlessHalted(() => visit(waiting, run));
   for (const run of waiting) {
-    if (ordered.some(({ first }) => first?.works) && !run.first?.blamesValue) await run.first?.repeat(undefined, true);
+    if (ordered.some(({ first }) => first?.works) && !run.first?.blamesValue) await run.first?.repeat('others');
     if (!run.first?.works) await run.first?.guess();
     await finish(waiting, run);
   }

@@ -1,3 +1,5 @@
+import { base } from '../../../probes/base.js';
+import { typical } from '../../../probes/typical.js';
 import type { Observation } from '../../core/observation.js';
 import type { Call } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
@@ -12,7 +14,7 @@ import { senderFor, type Turn } from '../replay.js';
 import type { Tally } from '../tally.js';
 import type { Caller, Exchange } from './caller.js';
 import { failedAssertion } from './captures.js';
-import { FirstCall, gotError, worked } from './first-call.js';
+import { FirstCall, gotError, type Send, worked } from './first-call.js';
 import type { Links } from './links.js';
 
 /** What the tools of one server share. */
@@ -63,9 +65,10 @@ export class ToolRun {
     for (const call of this.turn.examination.settings.calls ?? []) {
       if (call.capture || call.assert) await this.sendConfigured(call);
     }
-    this.first = new FirstCall(this.planned(), this.shared.links, async (args, isExtra) =>
-      isExtra ? (await this.sendExtra(args))?.observed : this.sendOnce(args),
-    );
+    const send: Send = async (args, isExtra) =>
+      isExtra ? (await this.sendExtra(args))?.observed : this.sendOnce(args);
+    // A tool that the limit leaves one call must spend it on the minimal one.
+    this.first = new FirstCall(this.planned(), this.shared.links, send, this.turn.expected.length > 1 ? typical : base);
     if (this.missing.length === 0) await this.first.start();
     return this.first;
   }
@@ -107,7 +110,7 @@ export class ToolRun {
 
   private async sendOnce(args: JsonObject | undefined): Promise<Observation | undefined> {
     const known = this.made.get(keyOf(args));
-    if (known) return known.observed;
+    if (known || this.shared.roomFor(this) <= 0) return known?.observed;
     this.spent++;
     return (await this.send(args))?.observed;
   }

@@ -46,6 +46,7 @@ export class Channel {
   lost: NoAnswer | undefined;
   private readonly pending = new Map<unknown, Pending>();
   private lastId = 0;
+  private isLastUnanswered = false;
 
   static async open(openWire: OpenWire): Promise<Channel> {
     const channel = new Channel();
@@ -81,6 +82,7 @@ export class Channel {
           clearTimeout(timer);
           signal?.removeEventListener('abort', interrupt);
           this.pending.delete(id);
+          this.isLastUnanswered = ending instanceof NoAnswer;
           if (ending instanceof NoAnswer) reject(ending);
           else resolve({ ...ending, question: pending.question });
         },
@@ -94,6 +96,10 @@ export class Channel {
 
   async notify(method: string, params?: JsonObject): Promise<void> {
     await this.wire.send({ jsonrpc: '2.0', method, params }).catch(() => {});
+  }
+
+  close(): Promise<void> {
+    return this.wire.close(this.isLastUnanswered);
   }
 
   private receive(message: unknown): void {

@@ -31,7 +31,7 @@ export class Session {
       return new Session(openWire, channel, await (isOlder ? initialize : negotiate)(channel, limits), limits);
     } catch (error) {
       onFailure(channel);
-      await channel.wire.close();
+      await channel.close();
       throw error;
     }
   }
@@ -53,7 +53,7 @@ export class Session {
   }
 
   close(): Promise<void> {
-    return this.channel.wire.close();
+    return this.channel.close();
   }
 
   private send(method: string, params: JsonObject, overrides: Overrides): Promise<Reply> {

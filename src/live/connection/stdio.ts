@@ -92,10 +92,10 @@ export const stdioWire =
         child.stdin.write(`${JSON.stringify(message)}\n`);
       },
       noise: () => noise,
-      async close() {
+      async close(isStuck) {
         const exitsWithin = (ms: number) => Promise.race([exit, sleep(ms, false, { ref: false })]);
         child.stdin.end();
-        if (!(await exitsWithin(EXIT_MS)) && child.kill('SIGTERM')) await exitsWithin(SIGTERM_MS);
+        if (!(await exitsWithin(isStuck ? 0 : EXIT_MS)) && child.kill('SIGTERM')) await exitsWithin(SIGTERM_MS);
         killTree(child);
         for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
       },

@@ -51,7 +51,8 @@ export interface Wire {
   noise?(): Noise | undefined;
   /** Whether the server keeps a session for this connection. */
   hasSession?(): boolean;
-  close(): Promise<void>;
+  /** A server that is stuck is not given time to end by itself. */
+  close(isStuck?: boolean): Promise<void>;
 }
 
 export type OpenWire = (listener: Listener) => Promise<Wire>;
