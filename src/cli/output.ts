@@ -49,7 +49,14 @@ function formatOptions(flags: ReportFlags, config: Config): FormatOptions {
   if (rule && !SUMMARY_FORMATS.includes(format))
     throw new UserError(`--rule is for the formats ${SUMMARY_FORMATS.join(', ')}. ${format} holds every finding.`);
   const rules = rule?.flatMap((list) => list.split(',')).map(ruleNamed);
-  return { ...terminalOptions(), verbose, rules, failOn, invocation: invocationOf(flags) };
+  return {
+    ...terminalOptions(),
+    verbose,
+    rules,
+    failOn,
+    isDiff: flags._?.[0] === 'diff',
+    invocation: invocationOf(flags),
+  };
 }
 
 type Write = (text: string) => void | Promise<void>;
@@ -90,17 +97,17 @@ export async function openOutput(flags: ReportFlags, config: Config, prints = tr
       ? undefined
       : baselineMarker((await import('../config/saved-report.js')).loadBaseline(baseline));
   const folder = out === undefined ? undefined : (await import('./out-folder.js')).openOutFolder(out, baseline);
-  const fileOptions = { verbose: true, invocation: options.invocation };
+  const fileOptions = { verbose: true, isDiff: options.isDiff, invocation: options.invocation };
   const outlets = await Promise.all([
     ...(prints ? [openOutlet({ name: format, options }, print)] : []),
     ...(folder?.files ?? []).map(({ writer, write }) => openOutlet({ name: writer, options: fileOptions }, write)),
   ]);
 
   async function write(targets: AsyncIterable<Prepared>): Promise<ExitCode> {
-    const summary = emptySummary(mark !== undefined);
+    const summary = emptySummary(mark !== undefined || options.isDiff === true);
     let turnedAt = performance.now();
     for await (const { counts, pieces } of targets) {
-      addCounts(summary, counts);
+      addCounts(summary, summary.baseline ? counts : { ...counts, baseline: undefined });
       for (const [at, { writer, add }] of outlets.entries()) await add(writer.add(pieces[at]));
       if (performance.now() - turnedAt > LONGEST_TURN_MS) turnedAt = await setImmediate(performance.now());
     }

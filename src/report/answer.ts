@@ -20,11 +20,27 @@ export function countByStatus(digests: readonly Digest[]): Record<Status, number
   return counts;
 }
 
+function changeInWords(digests: readonly Digest[]): string {
+  const total = (kind: keyof Digest['changes']) => digests.reduce((sum, { changes }) => sum + changes[kind], 0);
+  const [breaking, fresh] = [total('breaking'), total('fresh')];
+  const all = plural(digests.length, nounFor(digests));
+  const faults = [breaking > 0 && plural(breaking, 'breaking change'), fresh > 0 && plural(fresh, 'new error')];
+  const affected = digests.filter(({ changes }) => changes.breaking + changes.fresh > 0).length;
+  if (affected > 0) return `${faults.filter(Boolean).join(' and ')} in ${affected} of ${all}`;
+  const { undetermined } = countByStatus(digests);
+  if (undetermined > 0) return `Could not tell what changed in ${undetermined} of ${all}`;
+  return `No breaking change and no new error in ${all}`;
+}
+
+/** What the findings are compared with. */
+export const earlierInWords = ({ isDiff }: FormatOptions): string => (isDiff ? 'the old version' : 'the baseline');
+
 /** The sentence that every format leads with. It has no full stop, since it is often a heading. */
-export function answerInWords(digests: readonly Digest[]): string {
+export function answerInWords(digests: readonly Digest[], { isDiff }: FormatOptions): string {
   const { fails, undetermined } = countByStatus(digests);
   const [first, second] = digests;
   if (!first) return 'Nothing was checked';
+  if (isDiff) return changeInWords(digests);
   if (!second) {
     if (fails > 0) return `${first.name} fails an agent's first call`;
     if (undetermined > 0) return `Could not tell whether an agent's first call to ${first.name} works`;
@@ -37,7 +53,8 @@ export function answerInWords(digests: readonly Digest[]): string {
 }
 
 /** The targets that the answer leaves out, counted. */
-export function restInWords(digests: readonly Digest[]): string | undefined {
+export function restInWords(digests: readonly Digest[], { isDiff }: FormatOptions): string | undefined {
+  if (isDiff) return undefined;
   const { fails, error, undetermined, warning, clean } = countByStatus(digests);
   const counted = (count: number, one: string, many = one) => (count > 0 ? `${count} ${count === 1 ? one : many}` : []);
   const clauses = [
@@ -68,13 +85,13 @@ export const generalNoteInWords = (rule: string, actors: number): string =>
   `${ruleSummary(rule)} That holds for ${plural(actors, 'Actor')} here, and no schema can change it.`;
 
 /** The totals, a sentence each. */
-export function totalsInWords(summary: Summary, noun: string): string[] {
+export function totalsInWords(summary: Summary, noun: string, options: FormatOptions): string[] {
   const { targets, calls, errors, warnings, notes, ignored, baseline, rejectedByHosts } = summary;
   const fresh = baseline && baseline.error + baseline.warning + baseline.note;
   return [
     `${plural(targets, noun)}, ${plural(calls, 'call')}: ${plural(errors, 'error')}, ${plural(warnings, 'warning')}, ${plural(notes, 'note')}.`,
     ignored > 0 && `The config ignores ${plural(ignored, 'finding')}.`,
-    baseline && `Against the baseline: ${fresh} new, ${baseline.known} known, ${baseline.fixed} fixed.`,
+    baseline && `Against ${earlierInWords(options)}: ${fresh} new, ${baseline.known} known, ${baseline.fixed} fixed.`,
     rejectedByHosts > 0 && `${plural(rejectedByHosts, 'tool')} would be rejected by some agent host (see --host).`,
   ].filter((sentence) => typeof sentence === 'string');
 }

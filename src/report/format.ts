@@ -20,6 +20,8 @@ export interface FormatOptions {
   rules?: readonly string[];
   color?: boolean;
   width?: number;
+  /** The report compares two versions, so it leads with what the change breaks. */
+  isDiff?: boolean;
   /** What JUnit counts as a failure. */
   failOn?: FailOn;
   /** How the report was asked for, so that the commands in it run as they are copied. */

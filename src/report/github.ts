@@ -54,9 +54,9 @@ export const github: Format<Piece> = (options) => {
     end(summary) {
       pieces.sort(worstFirst);
       const answer = [
-        `${answerInWords(pieces)}.`,
-        restInWords(pieces),
-        ...totalsInWords(summary, nounFor(pieces)),
+        `${answerInWords(pieces, options)}.`,
+        restInWords(pieces, options),
+        ...totalsInWords(summary, nounFor(pieces), options),
         hasActors(pieces) && modelInWords(options),
       ];
       const all = pieces.flatMap(({ annotations }) => annotations);

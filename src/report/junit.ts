@@ -2,7 +2,7 @@ import { type Finding, SEVERITIES, type TargetReport } from '../core/report.js';
 import { isUnchecked } from '../engine/summary.js';
 import { formatLocation } from '../json/document.js';
 import { plural } from '../text/words.js';
-import { modelledServerOf } from './answer.js';
+import { earlierInWords, modelledServerOf } from './answer.js';
 import { replayCommand } from './commands.js';
 import { coverageInWords, reasonUnchecked } from './coverage.js';
 import { distinctNames } from './distinct-names.js';
@@ -46,7 +46,7 @@ function casesOf(target: TargetReport, options: FormatOptions): TestCase[] {
     file: finding.location?.file,
   });
   const cases = target.findings.map((finding) => {
-    if (finding.baseline === 'known') return about(finding, 'skipped', 'Known from the baseline: ');
+    if (finding.baseline === 'known') return about(finding, 'skipped', `Known from ${earlierInWords(options)}: `);
     return failing.includes(finding.severity)
       ? about(finding, 'failure')
       : about(finding, 'skipped', `Only a ${finding.severity}: `);
@@ -63,7 +63,7 @@ function casesOf(target: TargetReport, options: FormatOptions): TestCase[] {
     ...(target.ignored ?? []).map((finding) => about(finding, 'skipped', `Ignored (${finding.reason}): `)),
     ...(target.fixed ?? []).map((finding) => ({
       name: caseName(finding),
-      details: `Fixed since the baseline: ${finding.message}`,
+      details: `Fixed since ${earlierInWords(options)}: ${finding.message}`,
     })),
   ];
 }

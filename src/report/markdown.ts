@@ -56,7 +56,7 @@ const LISTS = {
   unchecked: 'Could not tell',
   code: 'Code not checked',
   shortened: 'Shortened plans',
-  fixed: 'Fixed since the baseline',
+  fixed: 'Fixed',
   ignored: 'Ignored by the config',
   made: 'Calls made',
 };
@@ -184,11 +184,11 @@ export const markdown: Format<Piece> = (options) => {
         general[0] ? `\n${code(general[0])}: ${generalNoteInWords(general[0], general.length)}\n` : '',
       ];
       const totals = [
-        restInWords(rows),
-        ...totalsInWords(summary, nounFor(rows)),
+        restInWords(rows, options),
+        ...totalsInWords(summary, nounFor(rows), options),
         hasActors(rows) && modelInWords(options),
       ];
-      let text = `## firstcall: ${prose(answerInWords(rows))}\n\n${totals.filter(Boolean).join(' ')}\n`;
+      let text = `## firstcall: ${prose(answerInWords(rows, options))}\n\n${totals.filter(Boolean).join(' ')}\n`;
       for (const block of blocks) {
         if (text.length + block.length > MOST_CHARACTERS)
           return `${text}\nThe rest does not fit here. \`--out\` writes the whole report.\n`;

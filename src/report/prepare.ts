@@ -9,7 +9,7 @@ export interface FormatRequest {
   options: FormatOptions;
 }
 
-/** A target as the formats need it, as plain data: its own counts, and a piece for each request. */
+/** A target as the formats need it, as plain data: its own counts, those against a baseline included, and a piece for each request. */
 export interface Prepared {
   counts: Summary;
   pieces: unknown[];
@@ -22,7 +22,7 @@ export const openWriter = async ({ name, options }: FormatRequest): Promise<Repo
 export async function preparer(requests: readonly FormatRequest[]): Promise<(target: TargetReport) => Prepared> {
   const writers = await Promise.all(requests.map(openWriter));
   return (target) => {
-    const counts = emptySummary(target.fixed !== undefined);
+    const counts = emptySummary(true);
     addToSummary(counts, target);
     return { counts, pieces: writers.map((writer) => writer.prepare(target)) };
   };

@@ -173,7 +173,7 @@ export const sarif: Format<Piece> = (options) => {
         ],
         columnKind: 'utf16CodeUnits',
         properties: {
-          answer: answerInWords(pieces),
+          answer: answerInWords(pieces, options),
           modelledServer: modelledServerOf(options),
           summary,
           targets: pieces.map(({ facts }) => facts),

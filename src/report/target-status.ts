@@ -63,6 +63,8 @@ export interface Digest extends Record<Severity, number>, Pick<TargetReport, 'na
   status: Status;
   /** Whether any of its calls was really made. */
   isCalled: boolean;
+  /** Its errors that are breaking changes, and the other errors that an earlier version or a baseline lacks. */
+  changes: { breaking: number; fresh: number };
   /** The error to mend first. */
   cause?: Pick<Finding, 'rule' | 'field' | 'host'>;
   /** How the headline calls end, by id. */
@@ -98,8 +100,22 @@ export function digestOf(target: TargetReport): Digest {
     clean: true,
   };
   const status = STATUSES.find((candidate) => applies[candidate]) as Status;
-  const cause = mainCause(applies.fails ? breaking : findings.filter(({ severity }) => severity === 'error'));
-  return { name, kind, path, status, isCalled: calls.some(({ observed }) => observed), cause, endings, ...counts };
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  const cause = mainCause(applies.fails ? breaking : errors);
+  const fresh = errors.filter(({ baseline }) => baseline !== 'known');
+  const breakingChanges = fresh.filter(({ rule }) => rule === 'breaking-change').length;
+  const changes = { breaking: breakingChanges, fresh: fresh.length - breakingChanges };
+  return {
+    name,
+    kind,
+    path,
+    status,
+    isCalled: calls.some(({ observed }) => observed),
+    changes,
+    cause,
+    endings,
+    ...counts,
+  };
 }
 
 const stopsMinimalCall = ({ endings }: Digest) => Number(endings[MINIMAL_CALL]?.tone !== 'good');

@@ -123,6 +123,18 @@ test.each([
   expect((await terminal(await collectReport([target]))).trimEnd().split('\n').at(-1).trim()).toBe(command);
 });
 
+test('a comparison leads with what the change breaks, and not with faults that were there before', async () => {
+  const known = { ...clean, findings: [finding('invalid-schema', { baseline: 'known' })] };
+  const findings = ['breaking-change', 'breaking-change', 'tool-crashes'].map((rule) =>
+    finding(rule, { baseline: 'new' }),
+  );
+  const answer = async (...targets) => await terminal(await collectReport(targets, true), { isDiff: true });
+  expect(await answer(known, clean)).toMatch(/^No breaking change and no new error in 2 Actors\./);
+  expect(await answer(known, { ...clean, findings })).toMatch(
+    /^2 breaking changes and 1 new error in 1 of 2 Actors\..*Against the old version: 3 new, 1 known/s,
+  );
+});
+
 test('a boxed table of many rows is drawn as one', () => {
   const rows = Array.from({ length: 45 }, (_, at) => [`row ${at}`, '検索 '.repeat(at)]);
   const lines = drawBoxedTable({ head: ['A', 'B'], rows, widths: [8, 20] })

@@ -108,10 +108,12 @@ export function overview(rows: LinkedRow[], summary: Summary, options: FormatOpt
     (status) => markup`<a class="card tile ${counts[status] > 0 && STATUS_TONES[status]}" href="#?result=${status}">
       <strong>${figure(counts[status])}</strong> ${TILE_LABELS[status]}</a>`,
   );
-  const answer = answerInWords(rows);
-  const listed = (['fails', 'undetermined'] as const).find((status) => counts[status] > 0);
+  const answer = answerInWords(rows, options);
+  const listed = options.isDiff
+    ? rows.some(({ marks }) => marks.includes('new')) && 'new'
+    : (['fails', 'undetermined'] as const).find((status) => counts[status] > 0);
   return markup`<div id="overview"><div class="top"><section class="answer">
     <h1>${listed ? markup`<a href="#?result=${listed}">${answer}</a>` : answer}</h1>
-    <p>${totalsInWords(summary, nounFor(rows)).join(' ')}</p>
+    <p>${totalsInWords(summary, nounFor(rows), options).join(' ')}</p>
     <div class="tiles">${tiles}</div>${firstCalls(rows)}${coverage(rows, options)}</section>${chart(rows)}</div>${grid(rows)}</div>`;
 }

@@ -38,12 +38,14 @@ const SUMMARIES = [
   summaryLayout(15, 0, 0, 'error', 'warning'),
 ];
 
-function answerText({ targets, bold, red, yellow, green, wrap }: Screen): string {
+function answerText({ targets, options, bold, red, yellow, green, wrap }: Screen): string {
   const paints = { fails: red, error: yellow, undetermined: yellow, warning: green, clean: green };
-  const rest = restInWords(targets);
-  return (
-    paints[targets[0]?.status ?? 'undetermined'](bold(wrap(`${answerInWords(targets)}.`))) + (rest ? wrap(rest) : '')
-  );
+  const isBroken = targets.some(({ changes }) => changes.breaking + changes.fresh > 0);
+  const isUnclear = targets.some((target) => target.status === 'undetermined');
+  const ofChange = isBroken ? 'fails' : isUnclear ? 'undetermined' : 'clean';
+  const status = options.isDiff ? ofChange : (targets[0]?.status ?? 'undetermined');
+  const rest = restInWords(targets, options);
+  return paints[status](bold(wrap(`${answerInWords(targets, options)}.`))) + (rest ? wrap(rest) : '');
 }
 
 function madeText(screen: Screen): string {
@@ -57,7 +59,7 @@ function madeText(screen: Screen): string {
 function draw(screen: Screen, summary: Summary): string {
   const { targets, options, noun, isFull, wrap, dim } = screen;
   const groups = groupFindings(screen);
-  const totals = [...totalsInWords(summary, noun), ...(hasActors(targets) ? [modelInWords(options)] : [])];
+  const totals = [...totalsInWords(summary, noun, options), ...(hasActors(targets) ? [modelInWords(options)] : [])];
 
   function drawWith(chosen: Layout): string {
     const isCut = groups.some((group) => group.length > chosen.examples[group[0].severity]);

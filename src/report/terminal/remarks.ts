@@ -1,4 +1,5 @@
 import { listOf, plural } from '../../text/words.js';
+import { earlierInWords } from '../answer.js';
 import { type Reason, shortenedInWords } from '../coverage.js';
 import { groupBy, type Screen, section } from './screen.js';
 
@@ -60,5 +61,9 @@ export function fixedText(screen: Screen): string {
   const all = screen.targets.flatMap(({ label, fixed }) => fixed.map((finding) => `${label}: ${finding}`));
   const isCut = !screen.isFull && all.length > MOST_FIXED;
   const lines = isCut ? [...all.slice(0, MOST_FIXED - 1), `and ${all.length - MOST_FIXED + 1} more`] : all;
-  return section(screen, 'Fixed since the baseline', lines.map((line) => screen.wrap(line, '  ')).join(''));
+  return section(
+    screen,
+    `Fixed since ${earlierInWords(screen.options)}`,
+    lines.map((line) => screen.wrap(line, '  ')).join(''),
+  );
 }

@@ -34,7 +34,7 @@ function card(data: TargetData, finding: FindingData, id: string): Markup {
 /** The findings that no longer count. */
 export function setAside({ ignored = [], fixed = [] }: TargetReport): Content {
   const lists = {
-    'Fixed since the baseline': fixed.map(({ rule, message }) => markup`${pill('clean', 'fixed')} ${rule}: ${message}`),
+    Fixed: fixed.map(({ rule, message }) => markup`${pill('clean', 'fixed')} ${rule}: ${message}`),
     'Ignored by the config': ignored.map(
       ({ rule, message, reason }) =>
         markup`${pill('plain', 'ignored')} ${rule}: ${message}<small>Reason: ${reason}</small>`,
