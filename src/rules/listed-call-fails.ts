@@ -2,6 +2,7 @@ import { alone } from '../../probes/alone.js';
 import { base } from '../../probes/base.js';
 import { choice } from '../../probes/choice.js';
 import { leftOut } from '../../probes/left-out.js';
+import { optional } from '../../probes/optional.js';
 import { prefill } from '../../probes/prefill.js';
 import { together } from '../../probes/together.js';
 import { urlList } from '../../probes/url-list.js';
@@ -14,6 +15,7 @@ import { type JsonObject, own } from '../json/values.js';
 import { listOf, quote } from '../text/words.js';
 import { causeKey, distinctBy, observedCalls, subjectsSent } from './observed/answers.js';
 import {
+  disownsChoice,
   listedDescription,
   mentionsField,
   refersTo,
@@ -70,7 +72,15 @@ function lackedByMinimal(examination: Examination, call: ObservedCall): Cause {
     return isObserved(tried) && gaveUp(tried);
   });
   const sure = group.length > 0 ? group : needed;
-  return sure.length > 0 ? { kind: 'needs', group: sure } : { kind: 'other', group: named };
+  // A required choice is firstcall's pick, and a description may well say what that one needs.
+  const picked = examination.fields.flatMap(({ listedName, declared }) =>
+    declared.enum ? leavesOf(own(call.arguments, listedName)) : [],
+  );
+  const isStated = [...sure, ...named].some((field) =>
+    picked.some((value) => holdsWords(listedDescription(field), value)),
+  );
+  const severity = isStated ? 'note' : undefined;
+  return sure.length > 0 ? { kind: 'needs', group: sure, severity } : { kind: 'other', group: named, severity };
 }
 
 function failingChoice(examination: Examination, call: ObservedCall): Cause | undefined {
@@ -93,7 +103,8 @@ function failingChoice(examination: Examination, call: ObservedCall): Cause | un
     kind: 'choice',
     group,
     field: field.name,
-    severity: isStated && isMissing ? 'note' : isSure ? undefined : 'warning',
+    severity:
+      isStated && isMissing ? 'note' : isSure && !disownsChoice(field, call.variant ?? '') ? undefined : 'warning',
   };
 }
 
@@ -110,6 +121,10 @@ function causeOf(examination: Examination, call: ObservedCall): Cause | undefine
     const group = namedIn(call, sent).length > 1 ? namedIn(call, sent) : sent;
     return statesExclusion(group) ? undefined : { kind: 'conflict', group };
   }
+  const clashing = isFrom(call, optional)
+    ? namedIn(call, examination.fields).filter((field) => own(call.arguments, field.listedName) !== undefined)
+    : [];
+  if (clashing.length > 1) return statesExclusion(clashing) ? undefined : { kind: 'conflict', group: clashing };
   if (isFrom(call, choice)) return failingChoice(examination, call);
   if (shares(prefill)) return undefined;
   const group = namedIn(call, absentFields(examination, call));

@@ -46,6 +46,27 @@ describe('the calls that matter', () => {
     expect(target.calls.find(({ id }) => id === 'minimal').arguments).toEqual({ zone: 'Asia/Shanghai' });
   });
 
+  const errorsOf = (target) => verdictsOf(target).filter((verdict) => verdict.startsWith('error'));
+
+  test('a made-up file that is not found is no error, although a fuller call ignores it', async () => {
+    const listed = tool('get', { file: text, rows: { type: 'array', items: text } });
+    const call = ({ file, rows }) => (rows || !file ? json([1]) : fails(`ENOENT: no such file, open '${file}'`));
+    expect(errorsOf(await checkTool(listed, call))).toEqual([]);
+  });
+
+  test('a failure that the descriptions foretell is no error', async () => {
+    const call = ({ action, second, theme }) =>
+      theme === 'dark'
+        ? fails('Unsupported theme: dark')
+        : action && !second
+          ? fails('second is required for diff')
+          : json([1]);
+    const theme = { ...text, enum: ['light', 'dark'], description: 'Light only; dark is unsupported.' };
+    const diff = { action: { ...text, enum: ['diff'] }, second: { ...text, description: 'Only for diff.' } };
+    expect(errorsOf(await checkTool(tool('get', { theme }), call))).toEqual([]);
+    expect(errorsOf(await checkTool(tool('get', diff, { required: ['action'] }), call))).toEqual([]);
+  });
+
   test('a union of 2,500 constants is valid', async () => {
     const oneOf = Array.from({ length: 2500 }, (_, at) => ({ const: `c${at}` }));
     expect(verdictsOf(await checkTool(tool('pick', { code: { oneOf } }), () => says('Fine.')))).toEqual([]);
@@ -62,9 +83,7 @@ describe('the calls that matter', () => {
     const listed = tool('create_tag', { color: { ...text, enum: ['red', 'blue'] } }, {}, unmarked);
     let count = 0;
     const call = () => (count++ === 0 ? says('Made.') : fails('Invalid input: that tag is there already'));
-    expect(
-      verdictsOf(await checkTool(listed, call, { tools: ['*'] })).filter((one) => one.startsWith('error')),
-    ).toEqual([]);
+    expect(errorsOf(await checkTool(listed, call, { tools: ['*'] }))).toEqual([]);
   });
 });
 

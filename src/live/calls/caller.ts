@@ -29,6 +29,7 @@ export class Caller {
   private isSetUp = false;
   private setUps = 0;
   private silences = 0;
+  private lastTool?: Tool;
   private earlierNoise?: Noise;
   private readonly exits = new Map<Tool, number>();
   private readonly failingMs = new Map<Tool, number>();
@@ -69,12 +70,16 @@ export class Caller {
     const startedAt = performance.now();
     const ending = await orNoAnswer(callTool(session, tool, () => this.captures.refresh(args)));
     const observed = observeReply(ending, tool, args, session.isStateless);
+    const [previous, hasExited] = [this.lastTool, ending instanceof NoAnswer && observed.outcome === 'crashed'];
+    // Work that another tool left running may be what ended the server.
+    if (hasExited && previous && previous !== tool) observed.message += ` (the call before was to "${previous.name}")`;
+    this.lastTool = hasExited ? undefined : tool;
     this.countFailureTime(tool, observed, performance.now() - startedAt);
-    const isSilence = ending instanceof NoAnswer && observed.outcome !== 'crashed' && !observed.malformed;
+    const isSilence = ending instanceof NoAnswer && !hasExited && !observed.malformed;
     this.silences = isSilence ? this.silences + 1 : 0;
     if (!(ending instanceof NoAnswer)) return { observed, result: ending.result };
 
-    if (observed.outcome === 'crashed') this.exits.set(tool, (this.exits.get(tool) ?? 0) + 1);
+    if (hasExited) this.exits.set(tool, (this.exits.get(tool) ?? 0) + 1);
     if (ending.outcome !== 'transport-failed' || this.exits.get(tool) === MOST_EXITS) this.stuckTools.add(tool);
     // A server that gave no answer may be stuck.
     await this.startAfresh();

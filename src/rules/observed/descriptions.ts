@@ -1,8 +1,10 @@
 import type { Field } from '../../core/report.js';
+import { holdsWords } from '../../core/traces.js';
 import { namesField } from './words.js';
 
 const NEED = /\b(required|must|needed|mandatory|at least one)\b/i;
 const EXCLUSION = /\b(only one|not both|instead|either|alternative\w*|mutually|cannot be (combined|used))\b/i;
+const DISOWNED = /\b(unsupported|not (yet )?(supported|implemented|available)|deprecated|reserved)\b/i;
 const BLANK_IS_FINE =
   /\b(leave|left|if|when|is)\b[^.]{0,30}\b(empty|blank|omitted|not (set|provided|given|specified))\b|\b(empty|blank)\s*(=|means|for)/i;
 
@@ -32,6 +34,12 @@ export const statesExclusion = (group: readonly Field[]): boolean =>
     (field) =>
       EXCLUSION.test(listedDescription(field)) || group.some((other) => other !== field && refersTo(field, other)),
   );
+
+/** Whether a description warns that one of its field's own choices does not work. */
+export const disownsChoice = (field: Field, choice: string): boolean =>
+  listedDescription(field)
+    .split(/[.;]\s/)
+    .some((clause) => DISOWNED.test(clause) && holdsWords(clause, choice));
 
 /** Whether a description says what happens when the field is left empty. */
 export const invitesBlank = (field: Field): boolean => BLANK_IS_FINE.test(listedDescription(field));

@@ -4,6 +4,7 @@ import { failed, getsFar, isFrom, isRefused, type ObservedCall } from '../../cor
 import type { Observation } from '../../core/observation.js';
 import type { Call, Field } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
+import { holdsWords, leavesOf } from '../../core/traces.js';
 import { own } from '../../json/values.js';
 import { clip } from '../../text/words.js';
 import { causeKey, observedCalls } from './answers.js';
@@ -56,6 +57,9 @@ export function failsForInput(examination: Examination, call: ObservedCall): boo
   const words = errorWords(observed);
   const names = examination.fields.map(({ name }) => name);
   const isOwnDoing = isBeforeAnyRequest(observed) || !(isOutage(words) || blamesSurroundings(words, names));
+  const isQuoted = (name: string) => leavesOf(own(call.arguments, name)).some((leaf) => holdsWords(words, leaf));
+  // A server's error that repeats a made-up value is about that value, whatever a fuller call does with it.
+  if (!examination.model && examination.madeUpIn(call).some(isQuoted)) return asksForAbsent(examination, call);
   if (fullerCalls(examination, call).length > 0) return isOwnDoing;
   if (observed.outcome === 'crashed') return false;
 
