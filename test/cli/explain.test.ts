@@ -10,7 +10,7 @@ test("explain prints a rule's page, from any folder", async () => {
 });
 
 test('without a rule it lists them all', async () => {
-  expect((await firstcall(['explain'])).stdout.match(/(?<=^│ )[a-z-]+/gm)).toEqual(RULE_IDS);
+  expect((await firstcall(['explain'])).stdout.match(/^[a-z-]+/gm)).toEqual(RULE_IDS);
 });
 
 test('an unknown rule is exit 2, with its near miss', async () => {

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { actorWith, search } from '../cases/actors.js';
 import { firstcall, start } from '../support/cli.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
 
@@ -32,10 +33,31 @@ async function watching(files, args = [], prepare = (_cwd) => {}) {
 }
 
 test('a saved schema is checked again, alone, and the exit code is that of the last check', async () => {
-  const { after, save, output, stop } = await watching({ ...actorFiles('one', SOUND), ...actorFiles('two', SOUND) });
-  await after(() => save(`one/${SCHEMA}`, FAULTY), '2 targets, 1 with an error');
+  const { after, save, output, stop } = await watching({ ...actorFiles('one', SOUND), ...actorFiles('two', FAULTY) });
+  output.stdout = '';
+  await after(() => save(`one/${SCHEMA}`, FAULTY), '2 targets, 2 with an error');
   expect((await stop()).code).toBe(1);
-  expect(output.stdout.match(/^user\/\w+/gm)).toEqual(['user/one', 'user/two', 'user/one']);
+  expect([...new Set(output.stdout.match(/user\/\w+/g))]).toEqual(['user/one']);
+});
+
+test("it follows an Actor's source files, also outside the folder that it was given", async () => {
+  const imports = "import { check } from '../shared/check.js';";
+  const files = actorWith('one', {
+    required: ['query'],
+    imports,
+    code: `check(input); ${search('{ q: input.query }')}`,
+  });
+  const shared = {
+    '.git/HEAD': '',
+    'package.json': { type: 'module' },
+    'shared/check.js': 'export const check = () => {};',
+  };
+  const { after, save } = await watching({ ...files, ...shared }, ['one']);
+  await after(
+    () => save('shared/check.js', 'export const check = (input) => input.missing.length;'),
+    '1 with an error',
+  );
+  await after(() => save('one/main.js', files['one/main.js'].replace('check(input);', '')), '0 with an error');
 });
 
 test('it follows a save by renaming, a broken file and its repair', async () => {

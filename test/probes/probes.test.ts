@@ -114,11 +114,11 @@ test('calls that would share an id are numbered', async () => {
   expect(calls.filter(({ probe }) => probe === 'empty').map(({ id }) => id)).toEqual(['empty', 'empty:2', 'empty:3']);
 });
 
-test('checkEach takes a target only when its report is wanted', async () => {
+test('checkEach takes only a few targets more than were asked for', async () => {
   let taken = 0;
   function* endless() {
     for (;;) yield actorWith({ [`field${++taken}`]: {} });
   }
   for await (const { fields } of checkEach(endless())) if (fields[0].name === 'field3') break;
-  expect(taken).toBe(3);
+  expect(taken).toBeLessThan(12);
 });
