@@ -22,6 +22,7 @@ const COMMANDS: [usage: string | string[], summary: string, load: () => Promise<
   ['run [targets..]', "Run the Actors' own code on the probes, on this machine", () => import('./run.js')],
   ['serve [targets..]', 'Serve local Actors through the real Apify MCP server', () => import('./serve.js')],
   ['live [targets..]', "List a running server's tools; --call replays the probes", () => import('./live.js')],
+  ['diff <old> [new]', 'Prove what a change breaks, and list what it brings and mends', () => import('./diff.js')],
   ['verify [targets..]', 'Compare local schemas with the published builds', () => import('./verify.js')],
   ['ship [targets..]', 'Release Actors, one verified build at a time', () => import('./ship.js')],
   [
@@ -86,8 +87,8 @@ for (const [usage, summary, load] of COMMANDS) {
     summary,
     async (inner) => (await load()).command.options(inner),
     async (flags) => {
-      // Only `live` takes a command after `--`. Elsewhere those are targets: without them, all of `.` would be meant.
-      if (Array.isArray(flags.targets) && flags._[0] !== 'live')
+      // `live` and `call` take a command after `--`. Elsewhere those are targets: without them, all of `.` would be meant.
+      if (Array.isArray(flags.targets) && !['live', 'call'].includes(String(flags._[0])))
         flags.targets = flags.targets.concat(flags['--'] ?? []);
       const exitCode = await (await load()).command.run(flags);
       process.exitCode ||= exitCode;

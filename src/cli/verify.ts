@@ -1,4 +1,3 @@
-import { schemaDifferences } from '../apify/differences.js';
 import { checkEach } from '../check.js';
 import type { Target } from '../core/target.js';
 import { loadForVerifying } from '../release/verify.js';
@@ -8,13 +7,10 @@ import { configFrom, withHostOptions, withTargets } from './inputs.js';
 import { prepareOutput, withReportOptions } from './output.js';
 import { log, progress } from './terminal.js';
 
-function logComparisons(targets: Target[]): void {
+function logComparisons(targets: readonly Target[]): void {
   const actors = targets.filter((target) => target.kind === 'actor');
   const alone = actors.filter(({ comparison }) => !comparison).map(({ name }) => name);
-  const same = actors.filter(
-    ({ actor, comparison }) =>
-      comparison && schemaDifferences(comparison.local.actor.schema, actor.schema).length === 0,
-  );
+  const same = actors.filter(({ comparison }) => comparison?.edits.length === 0);
   const compared = actors.length - alone.length;
   if (compared > 0)
     log(`The published schema matches the local one in ${same.length} of ${plural(compared, 'Actor')}.`);
@@ -26,7 +22,7 @@ export const command = defineCommand({
   async run(flags) {
     const config = await configFrom(flags);
     const onProgress = progress('Reading from Apify');
-    const targets = await loadForVerifying(flags.targets, { owner: config.owner, onProgress });
+    const targets = await loadForVerifying(flags.targets, { owner: config.owner, onProgress }, config);
     const emit = await prepareOutput(flags, config);
     const exitCode = await emit(checkEach(targets, { config }));
     logComparisons(targets);

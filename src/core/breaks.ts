@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json/values.js';
+import type { JsonObject, JsonPath } from '../json/values.js';
 import type { Call } from './report.js';
 
 /** The way to a value in a call or a result: the names of fields, and 0 for any item of a list. */
@@ -41,4 +41,13 @@ export interface Break {
   call: Call;
   /** The proof rests on a value that firstcall made up, and that the old version may not really have served. */
   isMadeUp?: boolean;
+}
+
+/** One place where a published input schema and the local one disagree. A side that has nothing there is undefined. */
+export interface Edit {
+  path: JsonPath;
+  /** The top-level field that it is in, if it is in one. */
+  field?: string;
+  local: unknown;
+  published: unknown;
 }

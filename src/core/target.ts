@@ -3,6 +3,7 @@ import type { Doubt } from '../doubts/index.js';
 import type { JsonDocument, Location } from '../json/document.js';
 import type { Tool } from '../json/schema.js';
 import type { JsonObject, JsonPath } from '../json/values.js';
+import type { Break, Edit } from './breaks.js';
 import type { Problem } from './problems.js';
 
 /** A fault that was met while a target was read. */
@@ -37,8 +38,8 @@ export interface ActorTarget extends TargetBase {
   definition?: JsonObject;
   /** A published Actor's settings in Apify Console, which no file shows. */
   platform?: { isStandby: boolean; needsFullPermissions: boolean; isRental: boolean; isPublic: boolean };
-  /** Set by `verify` on a published Actor: its build's number, and the local Actor that it should match. */
-  comparison?: { buildNumber?: string; local: ActorTarget };
+  /** Set by `verify` on a published Actor: the local Actor that it should match, and what a release would change. */
+  comparison?: { buildNumber?: string; local: ActorTarget; edits: Edit[]; breaks: Break[] };
 }
 
 /** A tool of any MCP server, from a saved or a live listing. It is as the server sent it, so it may be malformed. */

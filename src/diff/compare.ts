@@ -3,6 +3,9 @@ import type { Examination } from '../core/rule.js';
 import { isReadOnly } from '../core/tool-effects.js';
 import { type Doubt, doubtInWords } from '../doubts/index.js';
 import { dryRunExecutor } from '../dry-run/executor.js';
+import { FileError } from '../json/document.js';
+import type { Schema } from '../json/schema.js';
+import { rowSchemaOf } from '../sources/row-schema.js';
 import { doubtFrom } from '../system/errors.js';
 import { compareCode } from './code.js';
 import { compareInputs, type Proven } from './inputs.js';
@@ -30,6 +33,19 @@ const exampleCall = ({ planning }: Examination) => planning?.context.base.argume
 export const toolGone = (old: Examination, renamedTo?: string): Break =>
   breakOf({ ...old, model: undefined }, { kind: 'tool-gone', renamedTo }, [], exampleCall(old));
 
+/** What each version says of its results. An Actor with no definition at hand, as in a report, says nothing. */
+function outputsOf({ target: old }: Examination, { target: now }: Examination): [Schema?, Schema?] {
+  if (old.kind === 'tool' && now.kind === 'tool') return [old.tool.outputSchema, now.tool.outputSchema];
+  if (old.kind !== 'actor' || now.kind !== 'actor' || !old.definition || !now.definition) return [];
+  try {
+    return [rowSchemaOf(old), rowSchemaOf(now)];
+  } catch (error) {
+    // A dataset schema that cannot be read has a finding of its own.
+    if (error instanceof FileError) return [];
+    throw error;
+  }
+}
+
 function bySchema(old: Examination, now: Examination): { proven: Proven[]; promises: Break[]; doubt?: Doubt } {
   const { tool: before } = old;
   const { tool: after } = now;
@@ -37,7 +53,8 @@ function bySchema(old: Examination, now: Examination): { proven: Proven[]; promi
     const [side, unread] = before ? (['new', now] as const) : (['old', old] as const);
     return { proven: [], promises: [], doubt: { code: 'version-unread', data: { side, reason: whyUnread(unread) } } };
   }
-  const changes = compareOutputs(before.outputSchema, after.outputSchema);
+  const [promised, kept] = outputsOf(old, now);
+  const changes = compareOutputs(promised, kept);
   if (isReadOnly(before) && !isReadOnly(after)) changes.push({ change: { kind: 'not-read-only' }, path: [] });
   return {
     ...compareInputs(versionOf(old, before), versionOf(now, after)),

@@ -9,10 +9,10 @@ export interface Baseline {
 
 type Earlier = Baseline['targets'][number];
 
-/** One field, or the root, can be invalid in many ways. A file's `reason` is prose, and its size changes with any edit. */
+/** One field, or the root, can be invalid in many ways. A file's `reason` is prose, and its size and path change with any edit or move. */
 function defectOf({ data, message }: Finding): unknown {
   if (!data) return message;
-  return Object.entries(without(without(data as JsonObject, 'reason'), 'bytes')).sort();
+  return Object.entries(['reason', 'bytes', 'file'].reduce(without, data as JsonObject)).sort();
 }
 
 /**
@@ -39,6 +39,8 @@ function depthOf(finding: Finding, { depth, calls = [] }: Earlier): Depth {
 /** Whether this run would have found an earlier finding again, if it were still there. */
 function wasLookedFor(finding: Finding, earlier: Earlier, target: TargetReport): boolean {
   if (target.doubt || target.undetermined || !target.tool) return false;
+  if (target.rulesOff?.includes(finding.rule)) return false;
+  if (finding.rule === 'breaking-change' || (finding.rule === 'published-differs' && !target.isCompared)) return false;
   if (finding.host !== undefined && !target.hosts?.some(({ host }) => host === finding.host)) return false;
   const depth = depthOf(finding, earlier);
   if (depth === 'schema') return true;
@@ -67,22 +69,33 @@ function earlierFinder({ targets }: Baseline): (target: TargetReport) => Earlier
   };
 }
 
-/** Makes a function that marks a target's findings as new or known, and lists those that are gone. */
+/**
+ * Marks a target's findings as new or known, and lists those of its earlier self that are gone.
+ * Findings like those in `unsettled` are neither new nor fixed.
+ */
+export function markChanges(
+  earlier: Earlier | undefined,
+  target: TargetReport,
+  unsettled: Finding[] = [],
+): TargetReport {
+  const unmatched = new Map<string, Finding[]>();
+  for (const finding of earlier?.findings ?? []) {
+    unmatched.set(findingKey(finding), [...(unmatched.get(findingKey(finding)) ?? []), finding]);
+  }
+  const unsettledKeys = new Set(unsettled.map(findingKey));
+  const keysOf = (finding: Finding) => [findingKey(finding), findingKey({ ...finding, data: undefined })];
+  const isUnsettled = (finding: Finding) => keysOf(finding).some((key) => unsettledKeys.has(key));
+  const wasThere = (finding: Finding) => keysOf(finding).some((key) => unmatched.get(key)?.shift());
+  const findings = target.findings.map(
+    (finding): Finding => ({ ...finding, baseline: wasThere(finding) || isUnsettled(finding) ? 'known' : 'new' }),
+  );
+  target.ignored?.forEach(wasThere);
+  const isFixed = (finding: Finding) => earlier && !isUnsettled(finding) && wasLookedFor(finding, earlier, target);
+  return { ...target, findings, fixed: [...unmatched.values()].flat().filter(isFixed) };
+}
+
+/** Makes a function that marks each target's changes since a baseline. */
 export function baselineMarker(baseline: Baseline): (target: TargetReport) => TargetReport {
   const earlierOf = earlierFinder(baseline);
-  return (target) => {
-    const earlier = earlierOf(target);
-    const unmatched = new Map<string, Finding[]>();
-    for (const finding of earlier?.findings ?? []) {
-      unmatched.set(findingKey(finding), [...(unmatched.get(findingKey(finding)) ?? []), finding]);
-    }
-    const take = (finding: Finding) => unmatched.get(findingKey(finding))?.shift();
-    const wasThere = (finding: Finding) => (take(finding) ?? take({ ...finding, data: undefined })) !== undefined;
-    const findings = target.findings.map(
-      (finding): Finding => ({ ...finding, baseline: wasThere(finding) ? 'known' : 'new' }),
-    );
-    target.ignored?.forEach(wasThere);
-    const fixed = [...unmatched.values()].flat().filter((finding) => earlier && wasLookedFor(finding, earlier, target));
-    return { ...target, findings, fixed };
-  };
+  return (target) => markChanges(earlierOf(target), target);
 }

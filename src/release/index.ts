@@ -10,5 +10,5 @@ export async function verify(
   // Only now, since apify-client takes longer to load than a whole check.
   const { loadForVerifying } = await import('./verify.js');
   const { owner = options.config?.owner, onProgress } = options;
-  return check(await loadForVerifying([paths].flat(), { owner, onProgress }), options);
+  return check(await loadForVerifying([paths].flat(), { owner, onProgress }, options.config), options);
 }

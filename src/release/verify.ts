@@ -1,26 +1,35 @@
 import { isSameName, NotFetched, type Published, readEach, readingClient, readPublished } from '../apify/api/actors.js';
 import { examineTarget } from '../check.js';
+import type { Config } from '../core/settings.js';
 import type { ActorTarget, LoadOptions, Target } from '../core/target.js';
+import { compareSchemas } from '../diff/compare.js';
+import { editsBetween } from '../diff/edits.js';
 import { publishedDiffers } from '../rules/published-differs.js';
 import { redactor } from '../secrets/redact.js';
 import { secretsOfTarget } from '../secrets/report.js';
 import { isPublishedName, loadTargets } from '../sources/load.js';
+import { markMisspellings } from '../sources/misspellings.js';
 import { loadPublished, publishedTarget, unfetchedTarget } from '../sources/published.js';
 import { UserError } from '../system/errors.js';
 import { ownerFor, targetsHere } from './locals.js';
 
 /** A build as a target whose check includes how it differs from the local Actor. */
-const comparedWith = (local: ActorTarget, published: Published): ActorTarget => ({
-  ...publishedTarget(published),
-  comparison: { buildNumber: published.build.buildNumber, local },
-});
+function comparedWith(local: ActorTarget, published: ActorTarget, buildNumber?: string): ActorTarget {
+  const edits = editsBetween(local.actor.schema, published.actor.schema);
+  const breaks = edits.length > 0 ? compareSchemas(examineTarget(published), examineTarget(local)).breaks : [];
+  return { ...published, comparison: { buildNumber, local, edits, breaks } };
+}
+
+const comparedWithBuild = (local: ActorTarget, published: Published): ActorTarget =>
+  comparedWith(local, publishedTarget(published), published.build.buildNumber);
 
 /** The findings of `published-differs`, straight from the rule, since no config may hide one from a release. */
 export function differencesFromBuild(local: ActorTarget, published: Published) {
-  const target = comparedWith(local, published);
+  const target = comparedWithBuild(local, published);
   const redact = redactor(secretsOfTarget(target));
   return [...publishedDiffers.find(examineTarget(target))].map(({ field, data }) => ({
     field,
+    isBreaking: data.arguments !== undefined,
     message: publishedDiffers.word(redact(data)).message,
   }));
 }
@@ -30,7 +39,7 @@ async function fromLocal(paths: readonly string[], { owner, onProgress }: LoadOp
   const locals = await loadTargets(paths, { owner: await ownerFor(client, owner) });
   const read = async (local: Target): Promise<Target> => {
     if (local.kind === 'tool') throw new NotFetched({ code: 'not-an-actor' });
-    return local.kind === 'actor' ? comparedWith(local, await readPublished(client, local.name)) : local;
+    return local.kind === 'actor' ? comparedWithBuild(local, await readPublished(client, local.name)) : local;
   };
   return (await readEach(locals, read, onProgress)).map(([{ name, path }, found]) =>
     found instanceof UserError ? { ...unfetchedTarget(name, found), path } : found,
@@ -44,7 +53,7 @@ async function fromPublished(patterns: readonly string[], options: LoadOptions):
   const locals = await targetsHere('local');
   return published.map((target) => {
     const local = locals.find(({ name }) => isSameName(withoutOwner(name), withoutOwner(target.name)));
-    return target.kind === 'actor' && local?.kind === 'actor' ? { ...target, comparison: { local } } : target;
+    return target.kind === 'actor' && local?.kind === 'actor' ? comparedWith(local, target) : target;
   });
 }
 
@@ -52,10 +61,15 @@ async function fromPublished(patterns: readonly string[], options: LoadOptions):
  * The default builds of local Actors, ready to be checked. An `apify:` target is compared with the Actor of its name
  * under the working directory, if there is one.
  */
-export async function loadForVerifying(paths: readonly string[], options: LoadOptions = {}): Promise<Target[]> {
+export async function loadForVerifying(
+  paths: readonly string[],
+  options: LoadOptions = {},
+  config?: Config,
+): Promise<readonly Target[]> {
   const patterns = paths.filter(isPublishedName);
   const localPaths = paths.filter((path) => !isPublishedName(path));
   const compared = localPaths.length > 0 || patterns.length === 0 ? await fromLocal(localPaths, options) : [];
   const named = patterns.length > 0 ? await fromPublished(patterns, options) : [];
-  return [...compared, ...named.filter(({ name }) => !compared.some((other) => isSameName(other.name, name)))];
+  const others = named.filter(({ name }) => !compared.some((other) => isSameName(other.name, name)));
+  return markMisspellings([...compared, ...others], config, options.owner);
 }

@@ -20,7 +20,9 @@ const fileList = (verb: string, names: string[]) => names.length > 0 && `${verb}
 
 function stepText(step: Plan['steps'][number], width: number): string {
   const { local, folder, actor, build, version, tag, differences, source, problem } = step;
-  const places = differences.map(({ field }) => (field === undefined ? 'its top-level keys' : quote(field)));
+  const placeOf = ({ field }: { field?: string }) => (field === undefined ? 'its top-level keys' : quote(field));
+  const places = differences.map(placeOf);
+  const breaking = differences.filter(({ isBreaking }) => isBreaking).map(placeOf);
   const variables = Object.keys(declaredVariables(local));
   const secrets = (versionOf(actor, version)?.envVars ?? []).flatMap(({ name = '', isSecret }) =>
     isSecret && variables.includes(name) ? name : [],
@@ -28,6 +30,8 @@ function stepText(step: Plan['steps'][number], width: number): string {
   const byDefault = actor.defaultRunOptions?.build ?? tag;
   const lines = [
     places.length > 0 ? `The schema differs in ${listOf(places, 8)}.` : 'The schema is the published one.',
+    breaking.length > 0 &&
+      `Breaks calls that the published schema takes, in ${listOf(breaking, 8)}. \`firstcall verify\` shows them.`,
     `${versionOf(actor, version) ? 'Replaces the source of' : 'Creates'} version ${version}, then moves "${tag}" off build ${build.buildNumber}.`,
     source.isLive === 'likely' &&
       `The files are those on Apify, but nothing shows that build ${build.buildNumber} was made from them.`,

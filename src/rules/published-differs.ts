@@ -1,8 +1,8 @@
-import { type Difference, fieldOf, schemaDifferences } from '../apify/differences.js';
+import type { Edit } from '../core/breaks.js';
 import { defineRule } from '../core/rule.js';
 import { locator } from '../json/document.js';
-import { isObject, type JsonPath, valueAt } from '../json/values.js';
-import { clip } from '../text/words.js';
+import { isObject, type JsonObject, type JsonPath, valueAt } from '../json/values.js';
+import { clip, quote } from '../text/words.js';
 
 const SHOWN_LENGTH = 60;
 const LEAD_IN = 20;
@@ -16,7 +16,7 @@ interface Change {
   values?: { local: unknown; published: unknown };
 }
 
-function changeOf({ path, local, published }: Difference, isSecret: boolean): Change {
+function changeOf({ path, local, published }: Edit, isSecret: boolean): Change {
   // An object may hold a secret under any key.
   const isInObject = path.length > 3 && path.slice(2).some((key) => VALUE_KEYWORDS.includes(String(key)));
   const isHidden = isSecret || isInObject || [local, published].flat().some(isObject);
@@ -44,36 +44,46 @@ function inWords({ path, onlyIn, values }: Change, field: string | undefined, bu
   return `${keyword} is ${here} locally, and ${there} in ${build}`;
 }
 
-export const publishedDiffers = defineRule<{ field?: string; buildNumber?: string; changes: Change[] }>({
+export const publishedDiffers = defineRule<{
+  field?: string;
+  buildNumber?: string;
+  changes: Change[];
+  arguments?: JsonObject;
+}>({
   severity: 'error',
   summary: 'The input schema in the published build is not the local one.',
   *find({ target, fields }) {
     if (target.kind !== 'actor' || !target.comparison) return;
-    const { local, buildNumber } = target.comparison;
+    const { local, buildNumber, edits, breaks } = target.comparison;
     const { source } = local;
     const locate = source && locator(source.document);
 
-    const byField = new Map<string | undefined, Difference[]>();
-    for (const difference of schemaDifferences(local.actor.schema, target.actor.schema)) {
-      byField.set(fieldOf(difference), [...(byField.get(fieldOf(difference)) ?? []), difference]);
+    const byField = new Map<string | undefined, Edit[]>();
+    for (const difference of edits) {
+      byField.set(difference.field, [...(byField.get(difference.field) ?? []), difference]);
     }
     for (const [field, differences] of byField) {
       const isSecret =
         fields.some(({ name, secret }) => secret && name === field) ||
         valueAt(local.actor.schema, ['properties', field ?? '', 'isSecret']) === true;
-      const [{ path }] = differences as [Difference];
+      const [{ path }] = differences as [Edit];
+      const proof = breaks.find(
+        (found) => found.field === field && found.data.kind !== 'default' && !found.data.kind.startsWith('output'),
+      );
+      const changes = differences.map((difference) => changeOf(difference, isSecret));
       yield {
         field,
         location: source && locate?.([...source.at, ...path]),
-        data: { field, buildNumber, changes: differences.map((difference) => changeOf(difference, isSecret)) },
+        data: { field, buildNumber, changes, arguments: proof?.data.arguments },
       };
     }
   },
-  word({ field, buildNumber, changes }) {
+  word({ field, buildNumber, changes, arguments: broken }) {
     const build = buildNumber === undefined ? 'the default build' : `build ${buildNumber}`;
     const said = changes.map((change) => inWords(change, field, build));
+    const proof = broken ? ` A release would break the call ${quote(broken, 100)}.` : '';
     return {
-      message: `${field === undefined ? 'The schema' : `"${field}"`} differs: ${said.join('; ')}.`,
+      message: `${field === undefined ? 'The schema' : `"${field}"`} differs: ${said.join('; ')}.${proof}`,
       advice:
         'If the local schema is right, release it with `firstcall ship`. If not, `apify pull` fetches the source.',
     };

@@ -1,20 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Edit } from '../core/breaks.js';
 import { isObject, type JsonObject, type JsonPath, own } from '../json/values.js';
 
-/** One place where two input schemas disagree. A side that has nothing there is undefined. */
-export interface Difference {
-  path: JsonPath;
-  local: unknown;
-  published: unknown;
-}
+const fieldAt = ([key, name]: JsonPath) =>
+  (key === 'properties' || key === 'required') && name !== undefined ? String(name) : undefined;
 
-function* between(local: unknown, published: unknown, path: JsonPath): Iterable<Difference> {
+function* between(local: unknown, published: unknown, path: JsonPath): Iterable<Edit> {
   if (isObject(local) && isObject(published)) {
     for (const key of new Set([...Object.keys(local), ...Object.keys(published)])) {
       yield* between(own(local, key), own(published, key), [...path, key]);
     }
   } else if (local !== published && !isDeepStrictEqual(local, published)) {
-    yield { path, local, published };
+    yield { path, field: fieldAt(path), local, published };
   }
 }
 
@@ -28,10 +25,7 @@ function comparable(schema: unknown): unknown {
 }
 
 /** Key order does not count. A name that only one side requires has the path `['required', name]`. */
-export const schemaDifferences = (local: unknown, published: unknown): Difference[] => [
+export const editsBetween = (local: unknown, published: unknown): Edit[] => [
   ...between(comparable(local), comparable(published), []),
 ];
 
-/** The top-level field that a difference is in, if it is in one. */
-export const fieldOf = ({ path: [key, name] }: Difference): string | undefined =>
-  (key === 'properties' || key === 'required') && name !== undefined ? String(name) : undefined;
