@@ -1,11 +1,11 @@
 import type { Break } from '../core/breaks.js';
+import { rowSchemaOf } from '../core/row-schema.js';
 import type { Examination } from '../core/rule.js';
 import { isReadOnly } from '../core/tool-effects.js';
 import { type Doubt, doubtInWords } from '../doubts/index.js';
 import { dryRunExecutor } from '../dry-run/executor.js';
 import { FileError } from '../json/document.js';
 import type { Schema } from '../json/schema.js';
-import { rowSchemaOf } from '../sources/row-schema.js';
 import { doubtFrom } from '../system/errors.js';
 import { compareCode } from './code.js';
 import { compareInputs, type Proven } from './inputs.js';

@@ -28,4 +28,3 @@ function comparable(schema: unknown): unknown {
 export const editsBetween = (local: unknown, published: unknown): Edit[] => [
   ...between(comparable(local), comparable(published), []),
 ];
-

@@ -1,3 +1,4 @@
+import { isRefused } from '../core/calls.js';
 import type { Depth } from '../core/probe.js';
 import type { Call, Finding, TargetReport } from '../core/report.js';
 import { type JsonObject, without } from '../json/values.js';
@@ -45,7 +46,9 @@ function wasLookedFor(finding: Finding, earlier: Earlier, target: TargetReport):
   const depth = depthOf(finding, earlier);
   if (depth === 'schema') return true;
   const call = target.calls.find(({ id }) => id === finding.call);
-  return depth === target.depth && (!call || (call.observed !== undefined && !call.doubt));
+  const wasMade = call?.observed !== undefined && !call.doubt;
+  // A call that the schema now refuses can no longer go wrong in the code.
+  return depth === target.depth && (!call || wasMade || (isRefused(call) && !target.isUnbuildable));
 }
 
 /** A target may have moved, or have another owner. Each earlier one serves once, so a new copy of it is new. */

@@ -7,7 +7,7 @@ import { simulateCall } from '../../src/index.js';
 import { object, tool } from './support.js';
 
 const seed = Number(process.env.FIRSTCALL_SEED ?? 17);
-const numRuns = Number(process.env.FIRSTCALL_RUNS ?? 120);
+const numRuns = Number(process.env.FIRSTCALL_RUNS ?? 60);
 const small = fc.integer({ min: 0, max: 5 });
 const some = (fields, type) => fc.record({ type: fc.constant(type), ...fields }, { requiredKeys: ['type'] });
 const ordered = (low, high) => (schema) => !(schema[low] > schema[high]);

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import type { ActorTarget } from '../core/target.js';
 import { readDocument } from '../json/document.js';
 import type { Schema } from '../json/schema.js';
 import { isObject, valueAt } from '../json/values.js';
+import type { ActorTarget } from './target.js';
 
 /** The schema of one row of the default dataset, if the Actor declares it. Throws a FileError. */
 export function rowSchemaOf({ definition, folder }: ActorTarget): Schema | undefined {
