@@ -21,7 +21,7 @@ test('reads are recorded, and logging the input is not reading it', async () => 
 });
 
 test('an exit, a charge and a swallowed error are recorded', async () => {
-  const facts = await factsOf(`try { null.x; } catch (error) { console.error(error); }
+  const facts = await factsOf(`try { null.x; } catch (error) { console.error(error.stack); }
     await Actor.pushData([{ n: 1 }, { n: 2 }], 'result');
     process.exit(3);`);
   expect(facts).toMatchObject({ status: 'FAILED', exitCode: 3, charges: [{ event: 'result', count: 2 }] });

@@ -39,6 +39,7 @@ await Actor.pushData({
   path: path.join('a', '..', 'b.json'),
   number: (1234.5).toLocaleString('en-US'),
   date: new Date(0).toLocaleDateString('de-DE', { timeZone: 'UTC' }),
+  price: new Intl.NumberFormat('de-DE').format(1234.5),
   copy: structuredClone({ list: [1] }),
   heading: load('<h1>' + input.query + '</h1>')('body h1').text(),
   parsed: z.object({ query: z.string(), limit: z.number().default(3) }).parse(input),

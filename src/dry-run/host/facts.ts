@@ -55,7 +55,9 @@ function doubtOfError({ name, message, stack, isFromEngine }: RawError, { frames
   const limit =
     name === 'InternalError' || name === 'Error' ? limitIn(message === 'null' ? 'out of memory' : message) : undefined;
   if (limit) return { code: 'sandbox-limit', data: { limit } };
-  const isOurs = isFromEngine && name !== 'SyntaxError' && !framesIn(stack)[0]?.location;
+  // A stand-in may be a plain function where the real one can follow `new`.
+  const isOutside = !framesIn(stack)[0]?.location || message.endsWith('not a constructor');
+  const isOurs = isFromEngine && name !== 'SyntaxError' && isOutside;
   return isOurs ? { code: 'sandbox-failed', data: { reason: `${name}: ${message}` } } : undefined;
 }
 

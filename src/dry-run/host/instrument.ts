@@ -39,6 +39,10 @@ function editsOf(code: string): Edit[] {
       if (callback && callback.type !== 'SpreadElement') wrap(callback, `${HOOKS}.dropping(`, ')');
       if (MAY_BE_PROMISE.test(result.type)) wrap(result, ` ${HOOKS}.dropped((`, '))');
     },
+    MemberExpression({ object, property, computed }) {
+      const isStack = !computed && property.type === 'Identifier' && property.name === 'stack';
+      if (isStack && object.type === 'Identifier') wrap(object, `${HOOKS}.withHeading(`, ')');
+    },
     ThrowStatement({ argument }) {
       if (argument.type !== 'NewExpression') wrap(argument, ` ${HOOKS}.thrown((`, '))');
     },

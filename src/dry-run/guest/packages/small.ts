@@ -76,6 +76,16 @@ function createLogger(): Options {
   };
 }
 
+/** Settings that decide nothing: any property, call or `new` gives the same again. */
+function anyChain(): object {
+  const chain: object = new Proxy(Object, {
+    get: (_, key) => (key === 'prototype' ? Object.prototype : chain),
+    apply: () => chain,
+    construct: () => chain,
+  });
+  return chain;
+}
+
 export const pino = () => Object.assign(() => createLogger(), { pino: createLogger });
-export const winston = () => ({ ...createLogger(), createLogger });
+export const winston = () => ({ ...createLogger(), createLogger, format: anyChain(), transports: anyChain() });
 export const debug = () => () => Object.assign(() => {}, { enabled: false, extend: () => nothing });

@@ -14,14 +14,16 @@ const CLASSES = [
 
 /** QuickJS has no Intl, so the host's is used, in the platform's locale and time zone. */
 export function installIntl(): void {
-  const classOf = (name: string) => (locale?: string, options?: object) => {
-    const call = (method: string, args: unknown[]) => callHost('intl', name, locale, optionsIn(options), method, args);
-    const plain = (args: unknown[]) => (name === 'DateTimeFormat' ? [Number(args[0] ?? Date.now())] : args);
-    // A locale or time zone that does not exist is refused here, as in Node.
-    if (locale || options) call('resolvedOptions', []);
-    const methods = METHODS.map((method) => [method, (...args: unknown[]) => call(method, plain(args))]);
-    return withGaps(`Intl.${name}`, Object.fromEntries(methods));
-  };
+  const classOf = (name: string) =>
+    function Formatter(locale?: string, options?: object) {
+      const call = (method: string, args: unknown[]) =>
+        callHost('intl', name, locale, optionsIn(options), method, args);
+      const plain = (args: unknown[]) => (name === 'DateTimeFormat' ? [Number(args[0] ?? Date.now())] : args);
+      // A locale or time zone that does not exist is refused here, as in Node.
+      if (locale || options) call('resolvedOptions', []);
+      const methods = METHODS.map((method) => [method, (...args: unknown[]) => call(method, plain(args))]);
+      return withGaps(`Intl.${name}`, Object.fromEntries(methods));
+    };
   globals.Intl = withGaps('Intl', Object.fromEntries(CLASSES.map((name) => [name, classOf(name)])));
 
   for (const method of ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'] as const) {
