@@ -1,4 +1,5 @@
 import type { Schema } from '../json/schema.js';
+import { plural } from '../text/words.js';
 
 export type LimitKeyword =
   | 'minimum'
@@ -42,16 +43,37 @@ export function hiddenLimits(declared: Schema, listed: Schema): HiddenLimit[] {
   return limits;
 }
 
-/** A limit as a sentence, for a message or a description. */
-export function limitInWords({ keyword, limit }: HiddenLimit): string {
-  if (keyword === 'enum') return `one of ${Array.isArray(limit) ? limit.length : limit} fixed values`;
-  if (keyword === 'pattern') return `a match for the pattern ${limit}`;
-  const unit = keyword.endsWith('Length')
-    ? ' characters'
-    : keyword.endsWith('Items')
-      ? ' items'
-      : keyword.endsWith('Properties')
-        ? ' keys'
-        : '';
-  return `${keyword.startsWith('min') ? 'at least' : 'at most'} ${limit}${limit === 1 ? unit.slice(0, -1) : unit}`;
+type Bound = HiddenLimit & { limit: number };
+
+export const isBound = (hidden: HiddenLimit): hidden is Bound => typeof hidden.limit === 'number';
+
+/** The keywords of the lower and the upper bound that a keyword is one of. */
+export function pairOf(keyword: LimitKeyword): [lower: LimitKeyword, upper: LimitKeyword] {
+  const measure = keyword.slice('min'.length);
+  return [`min${measure}`, `max${measure}`] as [LimitKeyword, LimitKeyword];
 }
+
+const UNITS: Partial<Record<LimitKeyword, string>> = { minLength: 'character', minItems: 'item', minProperties: 'key' };
+
+/** "at most 200", "1 to 50 items" or "exactly 2 characters". */
+export function rangeInWords(keyword: LimitKeyword, lower: number | undefined, upper: number | undefined): string {
+  const unit = UNITS[pairOf(keyword)[0]];
+  const last = upper ?? lower ?? 0;
+  const opening =
+    upper === undefined ? 'at least' : lower === undefined ? 'at most' : lower === upper ? 'exactly' : `${lower} to`;
+  return `${opening} ${unit ? plural(last, unit) : last}`;
+}
+
+/** Limits as the end of "must be". The two ends of a range make one phrase. */
+export function limitsInWords(limits: readonly HiddenLimit[]): string[] {
+  const boundOf = (wanted: LimitKeyword) => limits.filter(isBound).find(({ keyword }) => keyword === wanted)?.limit;
+  const phrases = limits.map(({ keyword, limit }) => {
+    if (keyword === 'enum') return `one of ${Array.isArray(limit) ? limit.length : limit} fixed values`;
+    if (keyword === 'pattern') return `a match for the pattern ${limit}`;
+    const [lower, upper] = pairOf(keyword).map(boundOf);
+    return rangeInWords(keyword, lower, upper);
+  });
+  return [...new Set(phrases)];
+}
+
+export const limitInWords = (limit: HiddenLimit): string => limitsInWords([limit]).join('');

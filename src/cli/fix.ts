@@ -1,12 +1,15 @@
 import type { Field } from '../core/report.js';
 import { applyFix } from '../fix/apply.js';
 import { describePlan, SUBJECT_CHOICES } from '../fix/describe.js';
-import { planFixes } from '../fix/plan.js';
+import { bySchemaFile, planFiles, schemaFileOfTarget } from '../fix/plan.js';
+import type { Sharers } from '../fix/plan-file.js';
+import { readFound, type TargetStream } from '../sources/load.js';
+import { schemaFileOf } from '../sources/schema-location.js';
 import type { SubjectPolicy } from '../fix/repair.js';
 import { UserError } from '../system/errors.js';
 import { paragraph } from '../text/layout.js';
 import { plural, quote } from '../text/words.js';
-import { choiceOption, defineCommand, repeatedOption } from './command.js';
+import { choiceOption, codeOption, defineCommand, repeatedOption } from './command.js';
 import { ruleNamed } from './explain.js';
 import { configFrom, targetsFrom, withTargets } from './inputs.js';
 import { ask, isInteractive, log, print, progress, terminalOptions } from './terminal.js';
@@ -23,10 +26,17 @@ async function askAbout({ name, declared }: Field, target: string): Promise<Subj
   }
 }
 
+/** Reads each file only when its turn comes. */
+function* filesOf({ found }: TargetStream, owner: string | undefined): Iterable<Sharers> {
+  for (const group of bySchemaFile(found, (entry) => ('kind' in entry ? schemaFileOfTarget(entry) : schemaFileOf(entry))))
+    yield group.map((entry) => readFound(entry, owner)) as Sharers;
+}
+
 export const command = defineCommand({
   options: (parser) =>
     withTargets(parser).options({
       write: { describe: 'Apply the repairs', type: 'boolean' },
+      code: codeOption,
       rule: repeatedOption('Repair only the fields that these rules report'),
       subjects: choiceOption('ask: the agent must supply a subject. example: {} works', ['ask', 'example']),
     }),
@@ -37,11 +47,13 @@ export const command = defineCommand({
     const targets = await targetsFrom(flags.targets, config);
     const options = terminalOptions();
     const report = progress('Repairing');
-    const totals = { targets: 0, unread: 0, repairs: 0, files: 0, undecided: 0, failed: 0 };
+    const totals = { targets: 0, unread: 0, repairs: 0, files: 0, undecided: 0, codeFaults: 0, failed: 0 };
 
-    for await (const plan of planFixes(targets, { config, rules, subjects })) {
+    for await (const plan of planFiles(filesOf(targets, config.owner), { config, rules, subjects, code: flags.code })) {
       totals.targets += plan.targets.length;
       totals.undecided += plan.undecided.length;
+      totals.codeFaults += plan.codeFaults.length;
+      if (plan.isUnread) totals.failed++;
       if (plan.skipped.some(({ field }) => field === undefined)) totals.unread += plan.targets.length;
       try {
         await print(describePlan(plan, options));
@@ -63,6 +75,7 @@ export const command = defineCommand({
         : flags.write
           ? `Wrote ${done}.`
           : `${done}. Nothing was written: --write applies them.`,
+      ...(totals.codeFaults > 0 ? [`Left for you to mend in the code: ${plural(totals.codeFaults, 'fault')}.`] : []),
       ...(totals.undecided > 0
         ? [`Left for you to decide: ${plural(totals.undecided, 'subject')} with a default.`]
         : []),

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { causeOf, UserError } from '../system/errors.js';
 import { writeAtomically } from '../system/write-file.js';
-import type { FixPlan } from './plan.js';
+import type { FixPlan } from './plan-file.js';
 
 /** The plan's texts as the file has them, byte order mark included. Throws if the file has changed since. */
 export function textsOnDisk({ file, path, before, after }: FixPlan): { before: string; after: string } {
@@ -21,6 +21,6 @@ export function textsOnDisk({ file, path, before, after }: FixPlan): { before: s
 export function applyFix(plan: FixPlan): void {
   if (plan.after === plan.before) return;
   if (!plan.file)
-    throw new UserError(`${plan.path}: a published Actor has no file here to write. Run fix on its source folder.`);
+    throw new UserError(`${plan.path}: a published Actor, or a schema from stdin, has no file here to write. Run fix on its source folder.`);
   writeAtomically(plan.file, textsOnDisk(plan).after);
 }

@@ -1,71 +1,54 @@
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import type { Finding } from '../core/report.js';
+import { formatLocation } from '../json/document.js';
 import { colorsFor, type FormatOptions } from '../report/format.js';
-import { VERDICT_LABELS } from '../report/wording.js';
+import { patchWithoutSecrets } from '../secrets/patch.js';
 import { printable, printableLine } from '../text/escape.js';
 import { paragraph } from '../text/layout.js';
-import { listOf, quote } from '../text/words.js';
+import { listOf } from '../text/words.js';
 import { textsOnDisk } from './apply.js';
-import type { CallChange } from './changes.js';
-import type { FixPlan } from './plan.js';
+import type { FixPlan } from './plan-file.js';
 
 export const SUBJECT_CHOICES = {
   ask: 'removes the default, so that the agent must supply the subject. Schedules and API callers that omit it will fail.',
   example: 'makes {} work. An agent that forgets the subject is answered about the example.',
 };
 
-function effectOf({ before, after, inputs }: CallChange): string {
-  if (before !== after) return `Was ${VERDICT_LABELS[before]}, now ${VERDICT_LABELS[after]}`;
-  const changes = inputs.map(
-    (input) => `"${input.field}" ${input.after === undefined ? 'no longer' : `as ${quote(input.after, 40)}`}`,
-  );
-  return `The Actor receives ${changes.join(', ')}`;
-}
-
-/** The ids of the changed calls, under what happens to them. */
-function changeLines(changes: CallChange[]): string[] {
-  const idsByEffect = new Map<string, Set<string>>();
-  for (const change of changes) {
-    const effect = effectOf(change);
-    idsByEffect.set(
-      effect,
-      (idsByEffect.get(effect) ?? new Set<string>()).add(
-        change.id === 'prefill' ? 'prefill (the daily test)' : change.id,
-      ),
-    );
-  }
-  return [...idsByEffect].map(([effect, ids]) => `${effect}: ${[...ids].join(', ')}`);
-}
-
 function diffOf(plan: FixPlan, options: FormatOptions): string {
   const { red, green, cyan } = colorsFor(options);
   const { before, after } = textsOnDisk(plan);
-  const patch = createTwoFilesPatch(`a/${plan.path}`, `b/${plan.path}`, before, after, undefined, undefined, {
-    context: 3,
-    headerOptions: FILE_HEADERS_ONLY,
-  });
+  const patch = patchWithoutSecrets(plan.path, before, after, plan.secrets);
   const paints: Record<string, (line: string) => string> = { '-': red, '+': green, '@': cyan };
   return patch.replace(/[^\r\n]+|\r(?!\n)/g, (line) => (paints[line.charAt(0)] ?? String)(printable(line)));
 }
+
+const faultInWords = ({ location, rule, message }: Finding) =>
+  `${location ? `${formatLocation(location)} ` : ''}${rule}: ${message}`;
 
 /** A plan in words, then as a diff. `git apply` skips the words. */
 export function describePlan(plan: FixPlan, options: FormatOptions): string {
   const { width = 80 } = options;
   const { bold, yellow, dim } = colorsFor(options);
-  const { repairs, skipped, undecided, changes } = plan;
-  if (repairs.length + skipped.length + undecided.length === 0) return '';
-  const subjects = listOf(
-    undecided.map((name) => `"${name}"`),
-    12,
-  );
+  const { repairs, skipped, undecided, changes, codeFaults, whyCodeIsUnchecked } = plan;
+  if (repairs.length + skipped.length + undecided.length + codeFaults.length === 0) return '';
+  const line = (text: string) => paragraph(text, width, '  ');
+  const list = (heading: string, items: string[]) =>
+    items.length > 0 ? line(heading) + items.map((item) => paragraph(item, width, '    ')).join('') : '';
+  const subjects = undecided.map((name) => `"${name}"`);
   return [
     `${bold(printableLine(listOf(plan.targets)))}\n`,
-    ...repairs.map(({ field, summary }) => paragraph(`"${field}" ${summary}`, width, '  ')),
+    ...repairs.map(({ field, summary }) => line(`"${field}" ${summary}`)),
     ...skipped.map(({ field, reason }) =>
-      yellow(paragraph(field === undefined ? `Left alone: ${reason}` : `"${field}" ${reason}`, width, '  ')),
+      yellow(line(field === undefined ? `Left alone: ${reason}` : `"${field}" ${reason}`)),
     ),
-    undecided.length > 0 ? yellow(paragraph(`Yours to decide, with --subjects: ${subjects}.`, width, '  ')) : '',
-    changes.length > 0 ? '  Calls that change:\n' : '',
-    ...changeLines(changes).map((line) => dim(paragraph(line, width, '    '))),
+    undecided.length > 0 ? yellow(line(`Yours to decide, with --subjects: ${listOf(subjects, 12)}.`)) : '',
+    dim(
+      list(
+        'Calls that change:',
+        changes.map(({ message }) => message),
+      ),
+    ),
+    whyCodeIsUnchecked ? dim(line(`Not tried on the code. ${whyCodeIsUnchecked}`)) : '',
+    yellow(list('To mend in the code:', codeFaults.map(faultInWords))),
     repairs.length > 0 ? diffOf(plan, options) : '',
     '\n',
   ].join('');

@@ -1,24 +1,67 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Break } from '../core/breaks.js';
+import { isAccepted } from '../core/calls.js';
 import type { Finding } from '../core/report.js';
-import type { Checked } from './propose.js';
-import type { Repair } from './repair.js';
+import { leavesOf } from '../core/traces.js';
+import type { Comparison } from '../diff/compare.js';
+import { doubtInWords } from '../doubts/index.js';
+import { withoutSecrets } from '../engine/conclude.js';
+import { breakingChange } from '../rules/breaking-change.js';
+import { subjectsSent } from '../rules/observed/answers.js';
+import type { Checked, Repair } from './repair.js';
 
 const identity = ({ rule, field, host }: Pick<Finding, 'rule' | 'field' | 'host'>) =>
   JSON.stringify([rule, field, host]);
 
-/** Why repairs must not be written, judged by checking their result. Undefined if they hold. */
-export function objection(repairs: readonly Repair[], before: Checked, after: Checked): string | undefined {
-  const [defect] = after.examination.schemaProblems;
-  if (defect) return `Apify would not build the result: ${defect.message}`;
-  if (after.report.undetermined && !before.report.undetermined)
-    return `the result could not be judged: ${after.report.undetermined}`;
+const errorsOf = ({ report }: Checked) => report.findings.filter(({ severity }) => severity === 'error');
 
-  const knownErrors = new Set(before.report.findings.filter(({ severity }) => severity === 'error').map(identity));
-  const newError = after.report.findings.find(
-    (finding) => finding.severity === 'error' && !knownErrors.has(identity(finding)),
-  );
+/** Whether the code got the same input for a finding's call before. The fault was then there already, only unseen. */
+function isUncovered({ depth, call: id }: Finding, before: Checked, after: Checked): boolean {
+  const call = after.examination.calls.get(id ?? '');
+  if (!depth || !isAccepted(call)) return false;
+  const [was, is] = [before, after].map(({ examination }) => examination.model?.trace(call.arguments, call.route).input);
+  return isDeepStrictEqual(was, is);
+}
+
+/** Why repairs must not be written, judged by what `check` finds in their result. Undefined if they hold. */
+export function faultInResult(repairs: readonly Repair[], before: Checked, after: Checked): string | undefined {
+  const { report } = after;
+  const defect = report.findings.find(({ rule }) => rule === 'invalid-schema');
+  if (after.examination.schemaProblems.length > 0)
+    return `Apify would not build the result${defect ? `: ${defect.message}` : ''}`;
+  if (report.undetermined && !before.report.undetermined)
+    return `the result could not be judged: ${report.undetermined}`;
+
+  const named = (key: 'mends' | 'brings') =>
+    repairs.flatMap((repair) => (repair[key] ?? []).map((rule) => identity({ rule, field: repair.field })));
+  const known = new Set([...errorsOf(before).map(identity), ...named('brings')]);
+  const newError = errorsOf(after).find((error) => !known.has(identity(error)) && !isUncovered(error, before, after));
   if (newError) return `it would bring a new ${newError.rule} error: ${newError.message}`;
 
-  const mended = new Set(repairs.flatMap(({ field, mends }) => mends.map((rule) => identity({ rule, field }))));
-  const remaining = after.report.findings.find((finding) => mended.has(identity(finding)));
+  const mended = new Set(named('mends'));
+  const notes = new Set(before.report.findings.filter(({ severity }) => severity === 'note').map(identity));
+  const remaining = report.findings.find(
+    (finding) => mended.has(identity(finding)) && (finding.severity !== 'note' || notes.has(identity(finding))),
+  );
   return remaining && `${remaining.rule} would still report it`;
+}
+
+/** A repair may refuse a blank, end the use of a default, or stop a call that names no subject. */
+function isIntended({ data, field, call }: Break, repairs: readonly Repair[], { examination }: Checked): boolean {
+  const namesNothing = subjectsSent(examination, call).length === 0;
+  if (data.kind === 'code-fails' || data.kind === 'code-gives-up')
+    return namesNothing && repairs.some(({ intends }) => intends?.includes('default'));
+  if (!repairs.some((repair) => repair.field === field && repair.intends?.includes(data.kind))) return false;
+  if (data.kind === 'narrowed') return leavesOf(data.values).every((text) => text.trim() === '');
+  return data.kind !== 'required' || namesNothing;
+}
+
+export const breakInWords = ({ data }: Break, { examination }: Checked): string =>
+  breakingChange.word(withoutSecrets(examination, data, [])).message;
+
+/** Why repairs must not be written, judged by the calls that they break. Undefined if they hold. */
+export function faultInCalls(repairs: readonly Repair[], before: Checked, { breaks, doubt }: Comparison) {
+  const broken = breaks.find((each) => !isIntended(each, repairs, before));
+  if (broken) return `it would break a call: ${breakInWords(broken, before)}`;
+  return doubt && `it could not be proven: ${doubtInWords(withoutSecrets(before.examination, doubt, []))}`;
 }

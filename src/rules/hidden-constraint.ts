@@ -1,5 +1,5 @@
 import { pastLimit } from '../../probes/past-limit.js';
-import { type HiddenLimit, limitInWords } from '../apify/hidden-limits.js';
+import { type HiddenLimit, limitsInWords } from '../apify/hidden-limits.js';
 import { listedSchemaOf } from '../apify/losses.js';
 import { unstatedLimits } from '../apify/stated-limits.js';
 import { findCall } from '../core/calls.js';
@@ -10,7 +10,7 @@ import { clip } from '../text/words.js';
 /** A field's unstated limits, each with the call that the platform refuses for it. */
 export function provenLimits(examination: Examination, { name, declared, required }: Field) {
   const listed = examination.model && examination.tool && listedSchemaOf(examination.tool, name);
-  return (listed ? unstatedLimits(declared, listed, required) : [])
+  return (listed ? unstatedLimits(declared, listed, required, name) : [])
     .map((limit) => ({ limit, call: findCall(examination, pastLimit, name, limit.keyword) }))
     .filter(({ call }) => call?.predicted?.verdict === 'rejected-by-platform');
 }
@@ -42,13 +42,13 @@ export const hiddenConstraint = defineRule<Data>({
     }
   },
   word({ field, limits }) {
-    const demands = limits.map((limit) => clip(limitInWords(limit), 100)).join(' and ');
+    const demands = limitsInWords(limits).map((words) => clip(words, 100)).join(' and ');
     return {
       message: `"${field}" must be ${demands}, which neither the listing nor the description says.`,
       advice:
         limits[0]?.keyword === 'enum'
           ? 'Shorten the enum to 2,000 characters in all, or say in the description how its values are formed.'
-          : 'State the constraint in the first 500 characters of the description. `firstcall fix` does that.',
+          : 'State the constraint in the first 500 characters of the description. `firstcall fix` does that, except for a long pattern.',
     };
   },
 });

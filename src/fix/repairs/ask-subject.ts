@@ -1,20 +1,82 @@
+import { getsFar, isObserved } from '../../core/calls.js';
+import type { Field } from '../../core/report.js';
 import { isBlank } from '../../json/values.js';
-import { keywordOf, type Repairer } from '../repair.js';
+import { subjectsSent } from '../../rules/observed/answers.js';
+import { invitesBlank } from '../../rules/observed/descriptions.js';
+import { callsWithout, doesWithoutDefault, livesOnExample, modeBehind } from '../omissions.js';
+import {
+  isOnlySubject,
+  keywordOf,
+  makeRequired,
+  type Outcome,
+  type Repair,
+  type RepairContext,
+  type Repairer,
+  shown,
+} from '../repair.js';
 
-export const DEFAULTED_SUBJECT_RULES = ['required-with-default', 'silent-subject'];
+export const DEFAULTED_SUBJECT_RULES = ['required-with-default', 'silent-subject', 'default-overrides'];
 
 const IF_REQUIRED = 'The agent must now supply it. Schedules and API callers that omit it will now fail.';
-const IF_OPTIONAL =
-  'Schedules and API callers that omit it now get no value, and will fail if the Actor needs one. It stays optional, since that may depend on a mode: `firstcall guard` can require it of agents.';
+const IF_OPTIONAL = 'It stays optional: the code does without it.';
 
-export const askSubject: Repairer = ({ field, reported, policy }) => {
-  if (policy !== 'ask' || !DEFAULTED_SUBJECT_RULES.some((rule) => reported.has(rule))) return undefined;
+function repairOf(field: Field, endsRequired: boolean): Repair {
+  const { default: value, prefill } = field.declared;
   const path = keywordOf(field, 'default');
-  const becomesPrefill = field.declared.prefill === undefined && !isBlank(field.declared.default);
+  const becomesPrefill = prefill === undefined && !isBlank(value);
+  const joins = endsRequired && !field.required;
+  const steps = [
+    joins && 'becomes required',
+    value !== undefined && `loses its default${becomesPrefill ? ', which becomes its prefill' : ''}`,
+  ];
   return {
     field: field.name,
     mends: DEFAULTED_SUBJECT_RULES,
-    summary: `loses its default${becomesPrefill ? ', which becomes its prefill' : ''}. ${field.required ? IF_REQUIRED : IF_OPTIONAL}`,
-    edits: [becomesPrefill ? { path, renameTo: 'prefill' } : { path, removeKey: true }],
+    intends: ['required', 'default'],
+    summary: `${steps.filter(Boolean).join(' and ')}. ${endsRequired ? IF_REQUIRED : IF_OPTIONAL}`,
+    edits: [
+      ...(value === undefined ? [] : [becomesPrefill ? { path, renameTo: 'prefill' } : { path, removeKey: true as const }]),
+      ...(joins ? [makeRequired(field)] : []),
+    ],
   };
+}
+
+/** Without the code, only the omission of an Actor's one subject is sure to be a call about nothing. */
+function bySchema(context: RepairContext): Outcome {
+  const { examination, field } = context;
+  const mode = modeBehind(context, field);
+  const doubt = invitesBlank(field)
+    ? 'its description says that it may be left empty'
+    : !isOnlySubject(examination, field)
+      ? 'a call may name another subject and rely on this default'
+      : mode && `whether it is needed may depend on "${mode.name}"`;
+  if (!doubt) return repairOf(field, true);
+  return { field: field.name, reason: `keeps its default: ${doubt}, and the code was not checked.` };
+}
+
+async function byCode(context: RepairContext): Promise<Outcome> {
+  const { examination, report, field } = context;
+  const { name, declared } = field;
+  const fallback = report.findings.find((finding) => finding.field === name && finding.rule === 'silent-subject')?.data;
+  const example = isBlank(declared.default) ? (fallback as { value?: unknown } | undefined)?.value : declared.default;
+  const calls = await callsWithout(context, field);
+  if (!calls.every(isObserved)) return isBlank(declared.default) ? undefined : bySchema(context);
+
+  const working = calls.filter(getsFar).filter((call) => !livesOnExample(context, call, example));
+  if (working.length === 0 && !invitesBlank(field)) return repairOf(field, true);
+  // Only the code can give up a fallback of its own, and the plan lists it with its line.
+  if (isBlank(declared.default)) return undefined;
+  for (const call of working.length > 0 ? working : calls.filter(getsFar)) {
+    if (await doesWithoutDefault(context, call, field)) continue;
+    const hint = subjectsSent(examination, call).length > 0 ? ' If it is really a setting, say so in the config.' : '';
+    return { field: name, reason: `keeps its default: ${shown(context, call.arguments)} works, and the code needs it there.${hint}` };
+  }
+  return repairOf(field, false);
+}
+
+export const askSubject: Repairer = (context) => {
+  const { field, reported, policy, isCodeSeen } = context;
+  if (policy !== 'ask' || !DEFAULTED_SUBJECT_RULES.some((rule) => reported.has(rule))) return undefined;
+  if (field.required) return field.declared.default === undefined ? undefined : repairOf(field, true);
+  return isCodeSeen ? byCode(context) : bySchema(context);
 };

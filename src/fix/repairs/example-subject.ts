@@ -1,25 +1,35 @@
 import { isBlank } from '../../json/values.js';
-import { quote } from '../../text/words.js';
-import { keywordOf, type Repairer, unrequire } from '../repair.js';
+import { invitesBlank } from '../../rules/observed/descriptions.js';
+import { isOnlySubject, keywordOf, type RepairContext, type Repairer, shown, unrequire } from '../repair.js';
+import { redactor } from '../../secrets/redact.js';
+import { secretsOf } from '../../secrets/report.js';
+import { isNeeded } from './needed-field.js';
 
-export const exampleSubject: Repairer = ({ examination, field, policy }) => {
+/** Whether the minimal call is seen to fail, or has nothing to work on, for want of this optional subject. */
+const isMissed = (context: RepairContext) =>
+  isNeeded(context) || (context.reported.has('no-subject') && !invitesBlank(context.field));
+
+/** A subject that is required and has no default is as it should be, so it is left alone. */
+export const exampleSubject: Repairer = (context) => {
+  const { examination, field, reported, policy } = context;
   if (policy !== 'example') return undefined;
   const { name, required, secret, declared } = field;
-  const needsDefault = declared.default === undefined;
   // Beside another subject, an optional one's default would slip into the calls that name the other.
-  const isOnlySubject = examination.fields.every((other) => other === field || other.kind !== 'subject');
-  if (!required && !(needsDefault && isOnlySubject && !secret && !isBlank(declared.prefill))) return undefined;
-  if (needsDefault && secret)
-    return { field: name, reason: "stays required: a secret's prefill is never made a default." };
-  if (needsDefault && isBlank(declared.prefill))
-    return { field: name, reason: 'stays required: it has no prefill to use as the example.' };
+  if (required ? !reported.has('required-with-default') : !isMissed(context) || !isOnlySubject(examination, field))
+    return undefined;
+  const needsDefault = isBlank(declared.default);
+  const example = needsDefault ? declared.prefill : declared.default;
+  if (needsDefault && (secret || redactor(secretsOf(examination))(example) !== example))
+    return { field: name, reason: "gets no default: a secret's prefill is never made one." };
+  if (isBlank(example)) return { field: name, reason: 'gets no default: it has no prefill to use as the example.' };
 
   const steps = [required && 'leaves "required"', needsDefault && 'takes its prefill as its default'].filter(Boolean);
-  const example = needsDefault ? declared.prefill : declared.default;
   return {
     field: name,
-    mends: ['required-with-default'],
-    summary: `${steps.join(' and ')}. A call that forgets it ${isBlank(example) ? 'gets a blank' : `is answered about ${quote(example)}, so silent-subject warns`}.`,
+    mends: ['required-with-default', 'no-subject'],
+    brings: ['silent-subject'],
+    intends: ['default'],
+    summary: `${steps.join(' and ')}. A call that forgets it is answered about ${shown(context, example)}, which silent-subject reports.`,
     edits: [
       ...(required ? [unrequire(field)] : []),
       ...(needsDefault ? [{ path: keywordOf(field, 'default'), set: example }] : []),

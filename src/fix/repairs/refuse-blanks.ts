@@ -1,22 +1,53 @@
 import { blank } from '../../../probes/blank.js';
-import { findCall, isAccepted } from '../../core/calls.js';
+import { findCall, getsFar, isAccepted } from '../../core/calls.js';
+import type { Call } from '../../core/report.js';
 import type { Edit } from '../../json/edit.js';
 import { isBlank } from '../../json/values.js';
-import { keywordOf, type Repairer } from '../repair.js';
+import { subjectsSent } from '../../rules/observed/answers.js';
+import { invitesBlank } from '../../rules/observed/descriptions.js';
+import { callsWithout, livesOnExample, modeBehind } from '../omissions.js';
+import { isOnlySubject, keywordOf, type RepairContext, type Repairer, shown } from '../repair.js';
 
 const NOT_BLANK = '\\S';
 
-export const refuseBlanks: Repairer = ({ examination, field, reported, policy }) => {
-  if (policy !== 'ask' || !reported.has('blank-subject')) return undefined;
+/** A working call that has a use for the field left empty: it names another subject, or the code takes another field. */
+async function callWithBlank(context: RepairContext): Promise<Call | undefined> {
+  const { examination, field, send } = context;
+  const empty = findCall(examination, blank, field.name, 'empty');
+  if (!isAccepted(empty)) return undefined;
+  const { fields, planning } = examination;
+  const more = fields
+    .filter((other) => other !== field && !Object.hasOwn(empty.arguments ?? {}, other.listedName))
+    .flatMap((other) => {
+      const values = other.declared.enum ?? [planning?.context.sample(other)];
+      return values.map((value) => ({ ...empty.arguments, [other.listedName]: value }));
+    });
+  const calls = [empty, ...(await Promise.all(more.map((args) => send(args))))].filter(getsFar);
+  return calls.find((call) => !getsFar(empty) || subjectsSent(examination, call).length > 0);
+}
+
+/** Forms and agents send a blank for an optional field that they do not use, so it is refused only where it is the one subject. */
+async function mayGoUnused(context: RepairContext): Promise<boolean> {
+  const { examination, field, isCodeSeen } = context;
+  if (!isOnlySubject(examination, field) || modeBehind(context, field)) return true;
+  const calls = isCodeSeen ? await callsWithout(context, field) : [];
+  const { default: example } = field.declared;
+  return calls.filter(getsFar).some((call) => isBlank(example) || !livesOnExample(context, call, example));
+}
+
+export const refuseBlanks: Repairer = async (context) => {
+  const { examination, field, reported, policy, isCodeSeen } = context;
+  if (policy !== 'ask' || !reported.has('blank-subject') || invitesBlank(field)) return undefined;
   const { name, declared, required } = field;
+  const skip = (why: string) => ({ field: name, reason: `still takes blanks: ${why}.` });
+  if (!required && (await mayGoUnused(context))) return undefined;
   const passes = (variant: string) => isAccepted(findCall(examination, blank, name, variant));
   const text = declared.type === 'array' ? declared.items : declared;
-  if (text?.pattern !== undefined && (text === declared || passes('whitespace'))) {
-    return { field: name, reason: 'still takes blanks: its own pattern allows them.' };
-  }
-  if (!required && declared.default !== undefined && isBlank(declared.default)) {
-    return { field: name, reason: 'still takes blanks: its own default is one.' };
-  }
+  if (text?.pattern !== undefined && (text === declared || passes('whitespace')))
+    return skip('its own pattern allows them');
+  if (!required && declared.default !== undefined && isBlank(declared.default)) return skip('its own default is one');
+  const working = isCodeSeen ? await callWithBlank(context) : undefined;
+  if (working) return skip(`${shown(context, working.arguments)} works`);
 
   const edits: Edit[] = [];
   if (declared.type !== 'array') edits.push({ path: keywordOf(field, 'pattern'), set: NOT_BLANK });
@@ -28,5 +59,5 @@ export const refuseBlanks: Repairer = ({ examination, field, reported, policy })
         : { path: keywordOf(field, 'items'), set: { type: 'string', pattern: NOT_BLANK } },
     );
   }
-  return { field: name, mends: ['blank-subject'], summary: 'refuses blanks.', edits };
+  return { field: name, mends: ['blank-subject'], intends: ['narrowed'], summary: 'refuses blanks.', edits };
 };
