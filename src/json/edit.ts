@@ -16,6 +16,8 @@ export type Edit = { path: JsonPath } & (
   | { removeKey: true }
   /** From the list at `path`. */
   | { removeItem: string }
+  /** To the list at `path`, which is made if there is none. */
+  | { addItem: string }
   /** Around the text at `path`, whose own spelling stays. */
   | { before: string; after: string }
 );
@@ -51,21 +53,27 @@ function spaceBefore(text: string, at: number): string {
   return text.slice(from, at);
 }
 
-/** Adds a key after the last one, laid out as that one is. */
-function addMember(text: string, object: ObjectNode, tokens: Token[], key: string, value: unknown): string {
-  const last = object.members.at(-1);
-  const colon = last && /^\s*:\s?/.exec(text.slice(endOf(last.name)))?.[0];
-  const member = `${JSON.stringify(key)}${colon ?? ': '}${onOneLine(value)}`;
-  if (!last) return splice(text, startOf(object) + 1, startOf(object) + 1, member);
-  const gap = spaceBefore(text, startOf(last)).replace(/^\s*?(\r?\n[^\r\n]*)$/, '$1');
-  const following = tokens.filter((token) => startOf(token) >= endOf(last) && endOf(token) < endOf(object));
+/** Adds an entry after the last one, laid out as that one is. */
+function addEntry(text: string, container: Container, tokens: Token[], entry: string): string {
+  const last = entriesOf(container).at(-1);
+  if (!last) return splice(text, startOf(container) + 1, startOf(container) + 1, entry);
+  // A list's first item has no space before it to copy.
+  const isTight = container.type === 'Array' && startOf(last) === startOf(container) + 1;
+  const gap = isTight ? ' ' : spaceBefore(text, startOf(last)).replace(/^\s*?(\r?\n[^\r\n]*)$/, '$1');
+  const following = tokens.filter((token) => startOf(token) >= endOf(last) && endOf(token) < endOf(container));
   const hasTrailingComma = following.some(({ type }) => type === 'Comma');
-  // A comment on the last key's line stays with that key.
+  // A comment on the last entry's line stays with that entry.
   const lineEnd = following.findLast((token) => token.type === 'Comma' || token.loc.start.line === last.loc.end.line);
   const at = endOf(lineEnd ?? last);
   const lead = lineEnd?.type === 'LineComment' && !gap.includes('\n') ? '\n' : gap;
-  const added = splice(text, at, at, lead + member + (hasTrailingComma ? ',' : ''));
+  const added = splice(text, at, at, lead + entry + (hasTrailingComma ? ',' : ''));
   return hasTrailingComma ? added : splice(added, endOf(last), endOf(last), ',');
+}
+
+function addMember(text: string, object: ObjectNode, tokens: Token[], key: string, value: unknown): string {
+  const last = object.members.at(-1);
+  const colon = last && /^\s*:\s?/.exec(text.slice(endOf(last.name)))?.[0];
+  return addEntry(text, object, tokens, `${JSON.stringify(key)}${colon ?? ': '}${onOneLine(value)}`);
 }
 
 /** Removes an entry and one comma. Comments stay. */
@@ -108,6 +116,11 @@ function editMember(text: string, edit: Edit): string {
     return member
       ? splice(text, startOf(member.value), endOf(member.value), onOneLine(edit.set))
       : addMember(text, object, tokens, key, edit.set);
+  }
+  if ('addItem' in edit) {
+    if (!member) return addMember(text, object, tokens, key, [edit.addItem]);
+    if (member.value.type !== 'Array') throw new Error(`"${key}" is no list`);
+    return addEntry(text, member.value, tokens, JSON.stringify(edit.addItem));
   }
   if (!member) throw new Error(`there is no key "${key}"`);
   if ('renameTo' in edit) return splice(text, startOf(member.name), endOf(member.name), JSON.stringify(edit.renameTo));

@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { firstcall } from '../support/cli.js';
+import { actorWith } from '../cases/actors.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
 import { hasTerminal, inShell, onTerminal } from '../support/shell.js';
 
@@ -16,7 +17,7 @@ test('without --write it prints a diff and both choices, and writes nothing', as
   const cwd = folderWith(actorFiles('a', schema));
   const { code, stdout } = await firstcall(['fix'], { cwd });
   expect([code, schemaIn(cwd)]).toEqual([0, schema]);
-  for (const words of ['\n-    "limit",\n', 'now accepted: omitted:limit', '--subjects ask', '--subjects example']) {
+  for (const words of ['\n-    "limit",\n', '--subjects ask', '--subjects example']) {
     expect(stdout).toContain(words);
   }
 });
@@ -30,6 +31,39 @@ test.skipIf(inShell('git --version').code !== 0).each([
   await firstcall(['fix', '--subjects', 'ask', '--write'], { cwd: written });
   expect(textIn(written, 'můj actor')).not.toBe(text);
   expect(textIn(patched, 'můj actor')).toBe(textIn(written, 'můj actor'));
+});
+
+test.skipIf(inShell('git --version').code !== 0).each([
+  ['on lines of its own', 2],
+  ['on one line', 0],
+])('a secret %s is not printed, and the diff still applies', async (_, indent) => {
+  const key = 'Xk29fjw83LqPz7Vb41Rt';
+  const fields = { query: { default: 'boots' }, apiKey: { default: key } };
+  const text = JSON.stringify(inputSchema(fields, { required: ['query', 'apiKey'] }), null, indent);
+  const cwd = folderWith(actorFiles('a', text));
+  const { stdout } = inShell('firstcall fix --subjects ask | tee fix.patch && git apply fix.patch', { cwd });
+  expect(stdout).not.toContain(key.slice(0, 8));
+  expect(schemaIn(cwd)).toMatchObject({ required: ['query'], properties: { apiKey: { default: key } } });
+});
+
+test('a schema from stdin gets a diff, and has no file to write', () => {
+  const cwd = folderWith({ 'schema.json': schema });
+  const { code, stdout, stderr } = inShell('firstcall fix - --write < schema.json', { cwd });
+  expect([code, stdout, stderr]).toEqual([2, expect.stringContaining('-    "limit",'), expect.stringContaining('stdin')]);
+  expect(readdirSync(cwd)).toEqual(['schema.json']);
+});
+
+test('a fault in the code is listed with its line, unless --no-code', async () => {
+  const cwd = folderWith(actorWith('a', { required: ['query'], code: 'null.x;' }));
+  const [seen, unseen] = await Promise.all([firstcall(['fix'], { cwd }), firstcall(['fix', '--no-code'], { cwd })]);
+  expect(seen.stdout).toMatch(/To mend in the code:\s+a\/main\.js:4:\d+ tool-crashes/);
+  expect(unseen.stdout).toBe('Nothing was repaired.\n');
+});
+
+test('a missing path is exit 2, and the rest is repaired', async () => {
+  const cwd = folderWith(actorFiles('a', schema));
+  const { code } = await firstcall(['fix', '--write', 'a', 'nowhere'], { cwd });
+  expect([code, schemaIn(cwd).required]).toEqual([2, ['query', 'city']]);
 });
 
 test('after --subjects example, check passes and silent-subject still warns', async () => {

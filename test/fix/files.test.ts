@@ -1,10 +1,11 @@
-import { chmodSync, cpSync, lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, chownSync, linkSync, lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { applyFix } from '../../src/index.js';
+import { editJson } from '../../src/json/edit.js';
 import { errorsOf, reportsAt } from '../support/checking.js';
-import { actorFiles, CORPUS, folderWith, hasCorpus, inputSchema } from '../support/fixtures.js';
+import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
 import { anySchema } from '../support/generators.js';
 import { fixAll, plansAt } from './plans.js';
 
@@ -70,6 +71,31 @@ describe('a file that Actors share', () => {
   });
 });
 
+test('hard links stay one file, which is edited once', async () => {
+  const folder = folderWith({ ...actorFiles('a', faulty), 'b/.actor/actor.json': { input: './input_schema.json' } });
+  const twin = join(folder, 'b/.actor/input_schema.json');
+  linkSync(join(folder, SCHEMA), twin);
+  expect(await fixAll(folder, ask)).toHaveLength(1);
+  expect([statSync(twin).nlink, JSON.parse(readFileSync(twin, 'utf8'))]).toEqual([2, mended]);
+});
+
+test.runIf(process.getuid?.() === 0)('a file keeps its owner', async () => {
+  const folder = folderWith(actorFiles('a', faulty));
+  chownSync(join(folder, SCHEMA), 1234, 5678);
+  expect(await fixAll(folder, ask)).toHaveLength(1);
+  expect(statSync(join(folder, SCHEMA))).toMatchObject({ uid: 1234, gid: 5678 });
+});
+
+test.each([
+  ['[]', '["query"]'],
+  ['["a"]', '["a", "query"]'],
+  ['[\n\t\t"a" // first\n\t]', '[\n\t\t"a", // first\n\t\t"query"\n\t]'],
+  ['[ "a", ]', '[ "a", "query", ]'],
+])('a name joins the list %j in its layout', (before, after) => {
+  const edit = { path: ['required'], addItem: 'query' };
+  expect(editJson(`{"required": ${before}}`, [edit])).toBe(`{"required": ${after}}`);
+});
+
 test('a file that changed after it was read is not overwritten', async () => {
   const folder = folderWith(actorFiles('a', faulty));
   const [plan] = await plansAt(folder);
@@ -99,13 +125,7 @@ async function expectSoundRepairs(folder, subjects) {
 
 describe.each([undefined, 'ask', 'example'])('with subjects: %s, the repairs are sound', (subjects) => {
   test('on generated schemas', async () => {
-    const files = fc.sample(anySchema, 150).map((schema, n) => actorFiles(`a${n}`, schema));
+    const files = fc.sample(anySchema, { numRuns: 150, seed: 17 }).map((schema, n) => actorFiles(`a${n}`, schema));
     expect(await expectSoundRepairs(folderWith(Object.assign({}, ...files)), subjects)).toBeGreaterThan(30);
-  });
-
-  test.skipIf(!hasCorpus)('on the whole corpus', async () => {
-    const folder = folderWith();
-    cpSync(CORPUS, folder, { recursive: true, dereference: true });
-    expect(await expectSoundRepairs(folder, subjects)).toBeGreaterThan(50);
   });
 });

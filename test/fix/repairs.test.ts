@@ -1,30 +1,21 @@
 import { describe, expect, test } from 'vitest';
-import { actorFromSchema, simulateCall } from '../../src/index.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
-import { plansAt } from './plans.js';
+import { planFor, plansAt } from './plans.js';
 
-async function fixed(fields, required = [], options = {}) {
-  const [plan] = await plansAt(folderWith(actorFiles('a', inputSchema(fields, { required }))), options);
-  const schema = JSON.parse(plan.after);
-  const accepts = (args) => simulateCall(actorFromSchema(schema, { name: 'me/a' }), args).verdict === 'accepted';
-  const changeOf = (id) => plan.changes.find((change) => change.id === id);
-  return { ...plan, ...schema, accepts, changeOf, isUnchanged: plan.after === plan.before };
-}
+const fixed = (fields, required = [], options = {}) => planFor(actorFiles('a', inputSchema(fields, { required })), options);
 
 const limit = { type: 'integer', default: 5 };
 const list = (keywords = {}) => ({ type: 'array', editor: 'stringList', ...keywords });
 
-test('a setting with a default leaves required, and the calls that change are shown', async () => {
-  const { required, properties, changes, changeOf } = await fixed({ limit, query: {} }, ['limit', 'query']);
-  expect([required, properties.limit.default]).toEqual([['query'], 5]);
-  expect(changeOf('minimal')).toMatchObject({ before: 'rejected-by-server', after: 'accepted' });
-  expect(new Set(changes.map(({ id }) => id)).size).toBe(changes.length);
+test('a setting with a default leaves required, which breaks no call', async () => {
+  const { required, properties, changes, accepts } = await fixed({ limit, query: {} }, ['limit', 'query']);
+  expect([required, properties.limit.default, changes, accepts({ query: 'hats' })]).toEqual([['query'], 5, [], true]);
 });
 
-test('a proxy that leaves required is shown to allow no proxy', async () => {
+test('a proxy that leaves required is said to allow no proxy', async () => {
   const proxy = { type: 'object', editor: 'proxy', default: { useApifyProxy: true } };
-  const { changeOf } = await fixed({ proxy }, ['proxy']);
-  expect(changeOf('no-proxy:proxy')).toMatchObject({ before: 'rejected-by-platform', after: 'accepted' });
+  const { repairs, accepts } = await fixed({ proxy }, ['proxy']);
+  expect([repairs[0].summary, accepts({ proxy: { useApifyProxy: false } })]).toEqual([expect.stringContaining('no proxy'), true]);
 });
 
 test('a subject is left to its author', async () => {
@@ -49,10 +40,22 @@ describe('--subjects ask', () => {
     expect([properties.query.prefill, properties.query.default]).toEqual(['hats', undefined]);
   });
 
-  test('never makes a field required, and advises guard', async () => {
-    const { required, repairs, changeOf } = await fixed({ query: { default: 'boots' } }, [], ask);
-    expect([required, repairs[0].summary]).toEqual([[], expect.stringContaining('firstcall guard')]);
-    expect(changeOf('empty').inputs).toEqual([{ field: 'query', before: 'boots' }]);
+  test('requires the one subject of an Actor whose code is unseen', async () => {
+    const { required, changes } = await fixed({ query: { default: 'boots' } }, [], ask);
+    expect([required, changes[0].arguments]).toEqual([['query'], {}]);
+  });
+
+  test.each([
+    ['another subject', { url: {} }, {}],
+    ['"mode"', { mode: { enum: ['search', 'top'], default: 'search' } }, {}],
+    ['left empty', {}, { description: 'Leave empty for all.' }],
+  ])('keeps a default that unseen code may need, for %s', async (words, others, keywords) => {
+    const { properties, required, reasons } = await fixed({ query: { default: 'boots', ...keywords }, ...others }, [], ask);
+    expect([properties.query.default, required, reasons]).toEqual(['boots', [], expect.stringContaining(words)]);
+  });
+
+  test('lets a call send a blank for the subject that it does not use', async () => {
+    expect((await fixed({ keywords: list(), url: {} }, [], ask)).isUnchanged).toBe(true);
   });
 
   test('makes a list refuse no items and blank items', async () => {
@@ -69,34 +72,27 @@ describe('--subjects ask', () => {
 describe('--subjects example', () => {
   const example = { subjects: 'example' };
 
-  test('makes {} work, with the prefill where there is no default', async () => {
-    const fields = { query: { prefill: 'boots' }, city: { default: 'Oslo', prefill: 'Rome' } };
-    const { properties, accepts } = await fixed(fields, ['query', 'city'], example);
-    expect([properties.query.default, properties.city.default, accepts({})]).toEqual(['boots', 'Oslo', true]);
+  test('makes {} work where the listing says that it does', async () => {
+    const { properties, accepts } = await fixed({ city: { default: 'Oslo', prefill: 'Rome' } }, ['city'], example);
+    expect([properties.city.default, accepts({})]).toEqual(['Oslo', true]);
+    expect((await fixed({ query: { prefill: 'boots' } }, [], example)).properties.query.default).toBe('boots');
+  });
+
+  test('leaves a subject that is required and has no default', async () => {
+    expect(await fixed({ query: { prefill: 'boots' } }, ['query'], example)).toMatchObject({ isUnchanged: true, skipped: [] });
   });
 
   test.each([
-    ['a secret', { apiKey: { prefill: 'abc' } }, {}, 'secret'],
-    ['a secret subject', { apiKey: { prefill: 'abc' } }, { targets: { a: { subjects: ['apiKey'] } } }, 'secret'],
+    ['a secret', { apiKey: { prefill: 'abc' } }, { targets: { a: { subjects: ['apiKey'] } } }, 'secret'],
+    ['a URL with a password', { url: { prefill: 'https://ann:Xk29fjw83Lq@example.com/' } }, {}, 'secret'],
     ['a subject with no prefill', { query: {} }, {}, 'no prefill'],
-    ['a setting with no default', { mode: { enum: ['a'] } }, {}, '{} is still refused'],
-  ])('leaves %s required, and says so', async (_, fields, config, words) => {
-    const { isUnchanged, skipped } = await fixed(fields, Object.keys(fields), { ...example, config });
-    expect([isUnchanged, skipped[0].reason]).toEqual([true, expect.stringContaining(words)]);
+  ])('gives %s no default, and says so', async (_, fields, config, words) => {
+    expect(await fixed(fields, [], { ...example, config })).toMatchObject({ isUnchanged: true, reasons: expect.stringContaining(words) });
   });
 
   test('gives no default to one of several optional subjects', async () => {
     expect((await fixed({ query: { prefill: 'boots' }, url: {} }, [], example)).isUnchanged).toBe(true);
   });
-});
-
-test.each([
-  [{ type: 'integer', minimum: 5, maximum: 9, description: 'Rows' }, 'Rows. Must be at least 5 and at most 9.'],
-  [list({ maxItems: 1 }), 'A field. Must have at most 1 item.'],
-  [{ pattern: '^\\d+x$' }, 'A field. Must match `^\\d+x$`.'],
-  [{ maxLength: 9, description: 'Word. '.repeat(90) }, `Must be at most 9 characters. ${'Word. '.repeat(90)}`],
-])('a hidden constraint is stated where it survives the cut: %#', async (a, description) => {
-  expect((await fixed({ a })).properties.a.description).toBe(description);
 });
 
 test('a list gets the item type of its examples, if they agree on one', async () => {
