@@ -18,7 +18,8 @@ const BOUNDS_IN_WORDS = {
 /** A number in another unit than the field's says nothing that can be compared with its bound. */
 const UNIT_FOLLOWS = /^ ?(%|([kmg]i?b|k|ms|sec\w*|min\w*|hours?|days?)\b)/i;
 
-const withPlainNumbers = (text: string) => text.replace(DEFAULT_IN_WORDS, '').replace(/(?<=\d)[, _](?=\d{3}(?!\d))/g, '');
+const withPlainNumbers = (text: string) =>
+  text.replace(DEFAULT_IN_WORDS, '').replace(/(?<=\d)[, _](?=\d{3}(?!\d))/g, '');
 
 function statesNumber(text: string, limit: number): boolean {
   const word = NUMBER_WORDS[limit];
@@ -54,7 +55,8 @@ function impliesUrl(text: string, pattern: string): boolean {
 
 function needsNoWords({ keyword, limit }: HiddenLimit, declared: Schema, words: FieldWords): boolean {
   const { text } = words;
-  if (typeof limit === 'number') return impliesBound(text, keyword, limit) || isBeyondUse(keyword, limit, declared, words);
+  if (typeof limit === 'number')
+    return impliesBound(text, keyword, limit) || isBeyondUse(keyword, limit, declared, words);
   if (Array.isArray(limit)) return false;
   const isImplied = text.includes(limit) || FORMAT_IN_WORDS.test(text) || impliesUrl(text, limit);
   return isImplied || takesUsualTexts(limit, declared, words);

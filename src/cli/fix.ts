@@ -3,9 +3,9 @@ import { applyFix } from '../fix/apply.js';
 import { describePlan, SUBJECT_CHOICES } from '../fix/describe.js';
 import { bySchemaFile, planFiles, schemaFileOfTarget } from '../fix/plan.js';
 import type { Sharers } from '../fix/plan-file.js';
+import type { SubjectPolicy } from '../fix/repair.js';
 import { readFound, type TargetStream } from '../sources/load.js';
 import { schemaFileOf } from '../sources/schema-location.js';
-import type { SubjectPolicy } from '../fix/repair.js';
 import { UserError } from '../system/errors.js';
 import { paragraph } from '../text/layout.js';
 import { plural, quote } from '../text/words.js';
@@ -28,7 +28,9 @@ async function askAbout({ name, declared }: Field, target: string): Promise<Subj
 
 /** Reads each file only when its turn comes. */
 function* filesOf({ found }: TargetStream, owner: string | undefined): Iterable<Sharers> {
-  for (const group of bySchemaFile(found, (entry) => ('kind' in entry ? schemaFileOfTarget(entry) : schemaFileOf(entry))))
+  for (const group of bySchemaFile(found, (entry) =>
+    'kind' in entry ? schemaFileOfTarget(entry) : schemaFileOf(entry),
+  ))
     yield group.map((entry) => readFound(entry, owner)) as Sharers;
 }
 

@@ -21,6 +21,8 @@ export function textsOnDisk({ file, path, before, after }: FixPlan): { before: s
 export function applyFix(plan: FixPlan): void {
   if (plan.after === plan.before) return;
   if (!plan.file)
-    throw new UserError(`${plan.path}: a published Actor, or a schema from stdin, has no file here to write. Run fix on its source folder.`);
+    throw new UserError(
+      `${plan.path}: a published Actor, or a schema from stdin, has no file here to write. Run fix on its source folder.`,
+    );
   writeAtomically(plan.file, textsOnDisk(plan).after);
 }

@@ -25,12 +25,16 @@ export const modeBehind = ({ examination: { fields } }: Checked, field: Field): 
       modesOf(other).length > 0 &&
       (refersTo(field, other) ||
         (other.declared.enum && /\b(mode|operation|action)s?\b/i.test(`${other.name} ${other.declared.title}`)) ||
-        modesOf(other).some((mode) => typeof mode === 'string' && holdsWords(listedDescription(field), `${mode} mode`))),
+        modesOf(other).some(
+          (mode) => typeof mode === 'string' && holdsWords(listedDescription(field), `${mode} mode`),
+        )),
   );
 
 /** The minimal call and the control, each without a field. */
 export const usualCallsWithout = ({ examination }: Checked, { listedName }: Field): JsonObject[] =>
-  [findCall(examination, base), examination.execution?.control].map((call) => without(call?.arguments ?? {}, listedName));
+  [findCall(examination, base), examination.execution?.control].map((call) =>
+    without(call?.arguments ?? {}, listedName),
+  );
 
 /** What the code does without a field: in the calls of the dry run, and in each mode of the usual calls. */
 export async function callsWithout(checked: Checked, field: Field): Promise<Call[]> {
@@ -40,7 +44,9 @@ export async function callsWithout(checked: Checked, field: Field): Promise<Call
   const starts = usualCallsWithout(checked, field);
   const inModes = fields
     .filter((other) => other !== field)
-    .flatMap((other) => modesOf(other).flatMap((mode) => starts.map((args) => ({ ...args, [other.listedName]: mode }))));
+    .flatMap((other) =>
+      modesOf(other).flatMap((mode) => starts.map((args) => ({ ...args, [other.listedName]: mode }))),
+    );
   const lacking = made.map((call) => call.arguments ?? {}).filter((args) => own(args, field.listedName) === undefined);
   const all = distinctBy<JsonObject>([...starts, ...lacking, ...inModes], (args) => JSON.stringify(args));
   const size = (call: Call) => Object.keys(call.arguments ?? {}).length;

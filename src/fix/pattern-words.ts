@@ -19,7 +19,7 @@ const CHARACTERS: Record<string, string[]> = {
 
 /** The kinds of character in a class, if all have a name. */
 function charactersIn(members: string): string[] | undefined {
-  const parts = members.replace(/\\([.-])/g, '$1').match(/a-z|A-Z|0-9|\\.|./g) ?? [];
+  const parts: string[] = members.replace(/\\([.-])/g, '$1').match(/a-z|A-Z|0-9|\\.|./g) ?? [];
   // Between two other members, a bare hyphen makes a range.
   const hasOtherRange = /(?<!^|\\)-(?!$)/.test(members.replace(/a-z|A-Z|0-9/g, ''));
   if (hasOtherRange || !parts.every((part) => Object.hasOwn(CHARACTERS, part))) return undefined;

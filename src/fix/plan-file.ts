@@ -4,11 +4,11 @@ import type { Field, Finding } from '../core/report.js';
 import type { Config } from '../core/settings.js';
 import type { ActorTarget, Target } from '../core/target.js';
 import { type Comparison, compareVersions } from '../diff/compare.js';
+import { withoutSecrets } from '../engine/conclude.js';
 import { parseDocument } from '../json/document.js';
 import { editJson } from '../json/edit.js';
 import { type JsonObject, valueAt } from '../json/values.js';
 import { secretsOf } from '../secrets/report.js';
-import { withoutSecrets } from '../engine/conclude.js';
 import { causeOf } from '../system/errors.js';
 import { type Proposal, propose, type Wishes } from './propose.js';
 import { breakInWords, faultInCalls, faultInResult } from './prove.js';
@@ -103,7 +103,11 @@ class FileRepair {
     const checks = this.actors.map((versions) => {
       const target = versions.target as ActorTarget;
       const actor = { ...target.actor, schema: valueAt(document.value, at) };
-      return versions.check({ ...target, actor, source: source && { at, document: { ...source.document, ...document } } });
+      return versions.check({
+        ...target,
+        actor,
+        source: source && { at, document: { ...source.document, ...document } },
+      });
     });
     return { text: document.text, checks: (await Promise.all(checks)) as Draft['checks'] };
   }
@@ -176,10 +180,7 @@ class FileRepair {
 
 /** A default that stands in for a subject is a fault of the schema, though the dry run may be what shows it. */
 const isCodeFault = ({ depth, severity, rule, data }: Finding) =>
-  depth !== undefined &&
-  severity !== 'note' &&
-  rule !== 'default-overrides' &&
-  valueAt(data, ['kind']) !== 'default';
+  depth !== undefined && severity !== 'note' && rule !== 'default-overrides' && valueAt(data, ['kind']) !== 'default';
 
 async function planWith(actors: Versions[], options: FileOptions): Promise<FixPlan> {
   const checks = (await Promise.all(actors.map((versions) => versions.check()))) as Draft['checks'];
@@ -221,7 +222,9 @@ async function planWith(actors: Versions[], options: FileOptions): Promise<FixPl
     undecidedFields: draft.checks[0].report.fields.filter(({ name }) => left.undecided.includes(name)),
     codeFaults: draft.checks.flatMap((check) => check.report.findings.filter(isCodeFault).filter(isWanted)),
     whyCodeIsUnchecked:
-      repairs.length > 0 && options.code !== false ? checks.find(({ report }) => report.code?.reason)?.report.code?.reason : undefined,
+      repairs.length > 0 && options.code !== false
+        ? checks.find(({ report }) => report.code?.reason)?.report.code?.reason
+        : undefined,
   };
 }
 

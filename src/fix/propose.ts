@@ -1,6 +1,6 @@
 import type { Field } from '../core/report.js';
 import { staleDate } from '../rules/prefill-fails.js';
-import type { Checked, Repair, Repairer, Skipped, SubjectPolicy } from './repair.js';
+import type { Checked, Outcome, Repair, Repairer, Skipped, SubjectPolicy } from './repair.js';
 import { askSubject, DEFAULTED_SUBJECT_RULES } from './repairs/ask-subject.js';
 import { exampleSubject } from './repairs/example-subject.js';
 import { itemType } from './repairs/item-type.js';
@@ -62,7 +62,7 @@ export async function propose(checked: Checked, { rules, subjects }: Wishes, onl
     let isOmissionSettled = false;
     for (const repairer of only ? [only] : [...OMISSION_REPAIRERS, ...OTHER_REPAIRERS]) {
       const isAboutOmission = OMISSION_REPAIRERS.includes(repairer);
-      const outcome = isAboutOmission && isOmissionSettled ? undefined : await repairer(context);
+      const outcome: Outcome = isAboutOmission && isOmissionSettled ? undefined : await repairer(context);
       if (!outcome) continue;
       if ('edits' in outcome) proposal.repairs.push(outcome);
       else proposal.skipped.push(outcome);

@@ -19,7 +19,9 @@ const errorsOf = ({ report }: Checked) => report.findings.filter(({ severity }) 
 function isUncovered({ depth, call: id }: Finding, before: Checked, after: Checked): boolean {
   const call = after.examination.calls.get(id ?? '');
   if (!depth || !isAccepted(call)) return false;
-  const [was, is] = [before, after].map(({ examination }) => examination.model?.trace(call.arguments, call.route).input);
+  const [was, is] = [before, after].map(
+    ({ examination }) => examination.model?.trace(call.arguments, call.route).input,
+  );
   return isDeepStrictEqual(was, is);
 }
 

@@ -3,9 +3,9 @@ import type { Change } from '../core/breaks.js';
 import type { Call, Field, TargetReport } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import { withoutSecrets } from '../engine/conclude.js';
-import { quote } from '../text/words.js';
 import type { Edit } from '../json/edit.js';
 import type { JsonObject } from '../json/values.js';
+import { quote } from '../text/words.js';
 
 /** `ask`: the agent must supply the subject. `example`: a call without it is answered about an example. */
 export type SubjectPolicy = 'ask' | 'example';

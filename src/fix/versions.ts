@@ -1,4 +1,5 @@
 import { examineTarget } from '../check.js';
+import { isAccepted } from '../core/calls.js';
 import type { CodeRunner, RunFacts } from '../core/run.js';
 import type { Config } from '../core/settings.js';
 import type { ActorTarget, Target } from '../core/target.js';
@@ -8,7 +9,6 @@ import { conclude } from '../engine/conclude.js';
 import { openAndExecute } from '../engine/execute.js';
 import type { Executor, Sender } from '../engine/executor.js';
 import { predictCall } from '../engine/plan.js';
-import { isAccepted } from '../core/calls.js';
 import type { Checked } from './repair.js';
 
 const TRIAL = { name: 'fix' };

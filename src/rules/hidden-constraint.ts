@@ -42,7 +42,9 @@ export const hiddenConstraint = defineRule<Data>({
     }
   },
   word({ field, limits }) {
-    const demands = limitsInWords(limits).map((words) => clip(words, 100)).join(' and ');
+    const demands = limitsInWords(limits)
+      .map((words) => clip(words, 100))
+      .join(' and ');
     return {
       message: `"${field}" must be ${demands}, which neither the listing nor the description says.`,
       advice:

@@ -33,7 +33,11 @@ describe('--subjects ask', () => {
     ['with its code unseen', { config: allSubjects, code: false }],
   ])('leaves a translator %s able to take {"text":"Hello"}', async (_, options) => {
     const { accepts, properties } = await fixed(translator, { ...ask, ...options });
-    expect([accepts({ text: 'Hello' }), properties.source.default, properties.target.default]).toEqual([true, 'en', 'es']);
+    expect([accepts({ text: 'Hello' }), properties.source.default, properties.target.default]).toEqual([
+      true,
+      'en',
+      'es',
+    ]);
   });
 
   test('says which call needs a default', async () => {
@@ -58,8 +62,16 @@ describe('--subjects ask', () => {
     ['passes on unchecked', search('{ q: input.query }')],
     ['has a fallback for', search("{ q: input.query ?? 'boots' }")],
   ])('requires the one subject, which the code %s', async (_, code) => {
-    const { required, properties, found, changes } = await fixed({ fields: { query: { default: 'boots' } }, code }, ask);
-    expect([required, properties.query.default, properties.query.prefill, found]).toEqual([['query'], undefined, 'boots', []]);
+    const { required, properties, found, changes } = await fixed(
+      { fields: { query: { default: 'boots' } }, code },
+      ask,
+    );
+    expect([required, properties.query.default, properties.query.prefill, found]).toEqual([
+      ['query'],
+      undefined,
+      'boots',
+      [],
+    ]);
     expect(changes[0]).toMatchObject({ field: 'query', arguments: {} });
   });
 
@@ -77,7 +89,10 @@ describe('--subjects ask', () => {
     ['would send "undefined"', 'near: input.location', 'Oslo'],
   ])('a second subject loses its default only if the code %s', async (_, part, value) => {
     const fields = { query: { prefill: 'tea' }, location: { default: 'Oslo' } };
-    const { properties, required } = await fixed({ fields, required: ['query'], code: search(`{ q: input.query, ${part} }`) }, ask);
+    const { properties, required } = await fixed(
+      { fields, required: ['query'], code: search(`{ q: input.query, ${part} }`) },
+      ask,
+    );
     expect([properties.location.default, required]).toEqual([value, ['query']]);
   });
 
@@ -96,7 +111,10 @@ describe('--subjects example', () => {
   const actor = { fields: { query: { prefill: 'tea' } }, code: `${insist('query')}\n${search('{ q: input.query }')}` };
 
   test('leaves alone an Actor that rightly requires its subject', async () => {
-    expect(await fixed({ ...actor, required: ['query'] }, { subjects: 'example' })).toMatchObject({ isUnchanged: true, skipped: [] });
+    expect(await fixed({ ...actor, required: ['query'] }, { subjects: 'example' })).toMatchObject({
+      isUnchanged: true,
+      skipped: [],
+    });
   });
 
   test('makes {} work where the listing allows it and the code does not', async () => {
@@ -110,7 +128,11 @@ describe('a field that the code needs', () => {
     const fields = { query: { prefill: 'tea' }, city: { prefill: 'Oslo', default: '' } };
     const code = `${insist('query', 'city')}\n${search('{ q: input.query, near: input.city }')}`;
     const { required, found, changes } = await fixed({ fields, code });
-    expect([required, changes, found.filter((finding) => !finding.startsWith('note'))]).toEqual([['query', 'city'], [], []]);
+    expect([required, changes, found.filter((finding) => !finding.startsWith('note'))]).toEqual([
+      ['query', 'city'],
+      [],
+      [],
+    ]);
   });
 
   test.each([
@@ -185,7 +207,10 @@ test('the proof refuses an edit that makes a working call fail in the code', asy
   const schema = structuredClone(target.actor.schema);
   delete schema.properties.city.default;
   const versions = new Versions(target, undefined, true);
-  const [before, after] = [await versions.check(), await versions.check({ ...target, actor: { ...target.actor, schema } })];
+  const [before, after] = [
+    await versions.check(),
+    await versions.check({ ...target, actor: { ...target.actor, schema } }),
+  ];
   const comparison = await compareVersions(before.examination, after.examination, versions.executor);
   await versions.close();
   expect(faultInCalls([{ field: 'city', intends: ['required', 'default'] }], before, comparison)).toMatch(

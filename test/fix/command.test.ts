@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { firstcall } from '../support/cli.js';
 import { actorWith } from '../cases/actors.js';
+import { firstcall } from '../support/cli.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
 import { hasTerminal, inShell, onTerminal } from '../support/shell.js';
 
@@ -49,7 +49,11 @@ test.skipIf(inShell('git --version').code !== 0).each([
 test('a schema from stdin gets a diff, and has no file to write', () => {
   const cwd = folderWith({ 'schema.json': schema });
   const { code, stdout, stderr } = inShell('firstcall fix - --write < schema.json', { cwd });
-  expect([code, stdout, stderr]).toEqual([2, expect.stringContaining('-    "limit",'), expect.stringContaining('stdin')]);
+  expect([code, stdout, stderr]).toEqual([
+    2,
+    expect.stringContaining('-    "limit",'),
+    expect.stringContaining('stdin'),
+  ]);
   expect(readdirSync(cwd)).toEqual(['schema.json']);
 });
 

@@ -67,8 +67,19 @@ test.each([
 });
 
 test('the words for a class of characters name exactly the kinds that it takes', () => {
-  const members = fc.uniqueArray(fc.constantFrom('a-z', 'A-Z', '0-9', '\\d', '\\w', '_', '-', '\\-', '.', ' ', '@'), { minLength: 1 });
-  const kinds = { 7: /digits/, _: /underscores/, '-': /hyphens/, '.': /dots/, ' ': /spaces/, '@': /$^/, q: /(?<!capital) letters/, Q: /(?<!case) letters/ };
+  const members = fc.uniqueArray(fc.constantFrom('a-z', 'A-Z', '0-9', '\\d', '\\w', '_', '-', '\\-', '.', ' ', '@'), {
+    minLength: 1,
+  });
+  const kinds = {
+    7: /digits/,
+    _: /underscores/,
+    '-': /hyphens/,
+    '.': /dots/,
+    ' ': /spaces/,
+    '@': /$^/,
+    q: /(?<!capital) letters/,
+    Q: /(?<!case) letters/,
+  };
   fc.assert(
     fc.property(members, (parts) => {
       const pattern = `^[${parts.join('')}]+$`;

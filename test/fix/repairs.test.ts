@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
 import { planFor, plansAt } from './plans.js';
 
-const fixed = (fields, required = [], options = {}) => planFor(actorFiles('a', inputSchema(fields, { required })), options);
+const fixed = (fields, required = [], options = {}) =>
+  planFor(actorFiles('a', inputSchema(fields, { required })), options);
 
 const limit = { type: 'integer', default: 5 };
 const list = (keywords = {}) => ({ type: 'array', editor: 'stringList', ...keywords });
@@ -15,7 +16,10 @@ test('a setting with a default leaves required, which breaks no call', async () 
 test('a proxy that leaves required is said to allow no proxy', async () => {
   const proxy = { type: 'object', editor: 'proxy', default: { useApifyProxy: true } };
   const { repairs, accepts } = await fixed({ proxy }, ['proxy']);
-  expect([repairs[0].summary, accepts({ proxy: { useApifyProxy: false } })]).toEqual([expect.stringContaining('no proxy'), true]);
+  expect([repairs[0].summary, accepts({ proxy: { useApifyProxy: false } })]).toEqual([
+    expect.stringContaining('no proxy'),
+    true,
+  ]);
 });
 
 test('a subject is left to its author', async () => {
@@ -50,7 +54,11 @@ describe('--subjects ask', () => {
     ['"mode"', { mode: { enum: ['search', 'top'], default: 'search' } }, {}],
     ['left empty', {}, { description: 'Leave empty for all.' }],
   ])('keeps a default that unseen code may need, for %s', async (words, others, keywords) => {
-    const { properties, required, reasons } = await fixed({ query: { default: 'boots', ...keywords }, ...others }, [], ask);
+    const { properties, required, reasons } = await fixed(
+      { query: { default: 'boots', ...keywords }, ...others },
+      [],
+      ask,
+    );
     expect([properties.query.default, required, reasons]).toEqual(['boots', [], expect.stringContaining(words)]);
   });
 
@@ -79,7 +87,10 @@ describe('--subjects example', () => {
   });
 
   test('leaves a subject that is required and has no default', async () => {
-    expect(await fixed({ query: { prefill: 'boots' } }, ['query'], example)).toMatchObject({ isUnchanged: true, skipped: [] });
+    expect(await fixed({ query: { prefill: 'boots' } }, ['query'], example)).toMatchObject({
+      isUnchanged: true,
+      skipped: [],
+    });
   });
 
   test.each([
@@ -87,7 +98,10 @@ describe('--subjects example', () => {
     ['a URL with a password', { url: { prefill: 'https://ann:Xk29fjw83Lq@example.com/' } }, {}, 'secret'],
     ['a subject with no prefill', { query: {} }, {}, 'no prefill'],
   ])('gives %s no default, and says so', async (_, fields, config, words) => {
-    expect(await fixed(fields, [], { ...example, config })).toMatchObject({ isUnchanged: true, reasons: expect.stringContaining(words) });
+    expect(await fixed(fields, [], { ...example, config })).toMatchObject({
+      isUnchanged: true,
+      reasons: expect.stringContaining(words),
+    });
   });
 
   test('gives no default to one of several optional subjects', async () => {

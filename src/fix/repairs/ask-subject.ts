@@ -35,7 +35,9 @@ function repairOf(field: Field, endsRequired: boolean): Repair {
     intends: ['required', 'default'],
     summary: `${steps.filter(Boolean).join(' and ')}. ${endsRequired ? IF_REQUIRED : IF_OPTIONAL}`,
     edits: [
-      ...(value === undefined ? [] : [becomesPrefill ? { path, renameTo: 'prefill' } : { path, removeKey: true as const }]),
+      ...(value === undefined
+        ? []
+        : [becomesPrefill ? { path, renameTo: 'prefill' } : { path, removeKey: true as const }]),
       ...(joins ? [makeRequired(field)] : []),
     ],
   };
@@ -69,7 +71,10 @@ async function byCode(context: RepairContext): Promise<Outcome> {
   for (const call of working.length > 0 ? working : calls.filter(getsFar)) {
     if (await doesWithoutDefault(context, call, field)) continue;
     const hint = subjectsSent(examination, call).length > 0 ? ' If it is really a setting, say so in the config.' : '';
-    return { field: name, reason: `keeps its default: ${shown(context, call.arguments)} works, and the code needs it there.${hint}` };
+    return {
+      field: name,
+      reason: `keeps its default: ${shown(context, call.arguments)} works, and the code needs it there.${hint}`,
+    };
   }
   return repairOf(field, false);
 }

@@ -1,8 +1,8 @@
 import { isBlank } from '../../json/values.js';
 import { invitesBlank } from '../../rules/observed/descriptions.js';
-import { isOnlySubject, keywordOf, type RepairContext, type Repairer, shown, unrequire } from '../repair.js';
 import { redactor } from '../../secrets/redact.js';
 import { secretsOf } from '../../secrets/report.js';
+import { isOnlySubject, keywordOf, type RepairContext, type Repairer, shown, unrequire } from '../repair.js';
 import { isNeeded } from './needed-field.js';
 
 /** Whether the minimal call is seen to fail, or has nothing to work on, for want of this optional subject. */
