@@ -6,6 +6,8 @@ import { type FieldWords, isBeyondUse, takesUsualTexts } from './usual-values.js
 
 const FORMAT_IN_WORDS =
   /\b(yyyy|hh:mm|iso[ -]?\d{3,4}|format(ted)?\b)|\b(\d+|two|three|four|five)[- ](letters?|digits?|char)/i;
+const CHARACTERS_IN_WORDS =
+  /\b(alphanumeric|digits|(upper|lower)[- ]?case|capital letters|must (contain only|start with))\b/i;
 /** A date layout or a standard's code, whose length is fixed. */
 const FIXED_LENGTH = /\b(yyyy|hh:mm|iso[ -]?\d{3,4}|alpha-?[23]|iata|icao|uuid|isbn)/i;
 const DEFAULT_IN_WORDS = /\bdefault\w*\W{0,3}(is|to|of|value)?\W{0,3}[\d,.]*\d/gi;
@@ -58,7 +60,7 @@ function needsNoWords({ keyword, limit }: HiddenLimit, declared: Schema, words: 
   if (typeof limit === 'number')
     return impliesBound(text, keyword, limit) || isBeyondUse(keyword, limit, declared, words);
   if (Array.isArray(limit)) return false;
-  const isImplied = text.includes(limit) || FORMAT_IN_WORDS.test(text) || impliesUrl(text, limit);
+  const isImplied = text.includes(limit) || FORMAT_IN_WORDS.test(text) || CHARACTERS_IN_WORDS.test(text) || impliesUrl(text, limit);
   return isImplied || takesUsualTexts(limit, declared, words);
 }
 

@@ -21,7 +21,7 @@ const CHARACTERS: Record<string, string[]> = {
 function charactersIn(members: string): string[] | undefined {
   const parts: string[] = members.replace(/\\([.-])/g, '$1').match(/a-z|A-Z|0-9|\\.|./g) ?? [];
   // Between two other members, a bare hyphen makes a range.
-  const hasOtherRange = /(?<!^|\\)-(?!$)/.test(members.replace(/a-z|A-Z|0-9/g, ''));
+  const hasOtherRange = /(?<!^|\\)-(?!$)/.test(members.replace(/a-z|A-Z|0-9/g, 'x'));
   if (hasOtherRange || !parts.every((part) => Object.hasOwn(CHARACTERS, part))) return undefined;
   const hasBothCases = parts.includes('a-z') && parts.includes('A-Z');
   const names = parts.flatMap((part) => (hasBothCases && /^a-z$/i.test(part) ? 'letters' : (CHARACTERS[part] ?? [])));

@@ -117,7 +117,7 @@ class FileRepair {
     const before = this.draft;
     let [repairs, after] = [candidates, await this.edited(before, candidates)];
     // Once its subjects lose their defaults, an Actor may need one of them, which the same change must say.
-    if (candidates.some(({ intends }) => intends?.includes('default'))) {
+    if (candidates.some(({ intends }) => intends === 'omission')) {
       const { repairs: notices } = await propose(after.checks[0], {}, oneOf);
       if (notices.length > 0) [repairs, after] = [[...repairs, ...notices], await this.edited(after, notices)];
     }

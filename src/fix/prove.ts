@@ -48,14 +48,23 @@ export function faultInResult(repairs: readonly Repair[], before: Checked, after
   return remaining && `${remaining.rule} would still report it`;
 }
 
-/** A repair may refuse a blank, end the use of a default, or stop a call that names no subject. */
+/** A repair may stop a call that names no subject, and otherwise change only what it intends of its own field. */
 function isIntended({ data, field, call }: Break, repairs: readonly Repair[], { examination }: Checked): boolean {
   const namesNothing = subjectsSent(examination, call).length === 0;
-  if (data.kind === 'code-fails' || data.kind === 'code-gives-up')
-    return namesNothing && repairs.some(({ intends }) => intends?.includes('default'));
-  if (!repairs.some((repair) => repair.field === field && repair.intends?.includes(data.kind))) return false;
-  if (data.kind === 'narrowed') return leavesOf(data.values).every((text) => text.trim() === '');
-  return data.kind !== 'required' || namesNothing;
+  const intents = repairs.filter((repair) => repair.field === field).map(({ intends }) => intends);
+  switch (data.kind) {
+    case 'code-fails':
+    case 'code-gives-up':
+      return namesNothing && repairs.some(({ intends }) => intends === 'omission');
+    case 'required':
+      return namesNothing && intents.includes('omission');
+    case 'default':
+      return intents.includes('omission');
+    case 'narrowed':
+      return intents.includes('items') || (intents.includes('blank') && leavesOf(data.values).join('').trim() === '');
+    default:
+      return false;
+  }
 }
 
 export const breakInWords = ({ data }: Break, { examination }: Checked): string =>

@@ -1,5 +1,4 @@
 import { keptDescription } from '../apify/listed-field.js';
-import type { Change } from '../core/breaks.js';
 import type { Call, Field, TargetReport } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import { withoutSecrets } from '../engine/conclude.js';
@@ -16,8 +15,8 @@ export interface Repair {
   mends: string[];
   /** The rules that will report it instead, as the author has accepted. */
   brings?: string[];
-  /** What it is meant to do to calls that omit the field or leave it blank. It may break no other call. */
-  intends?: Change['kind'][];
+  /** The calls that it is meant to change: those that omit the field, leave it blank, or give it other items. */
+  intends?: 'omission' | 'blank' | 'items';
   /** What it does, and what follows from that. */
   summary: string;
   /** Paths start at the root of the input schema. */

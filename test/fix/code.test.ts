@@ -213,7 +213,7 @@ test('the proof refuses an edit that makes a working call fail in the code', asy
   ];
   const comparison = await compareVersions(before.examination, after.examination, versions.executor);
   await versions.close();
-  expect(faultInCalls([{ field: 'city', intends: ['required', 'default'] }], before, comparison)).toMatch(
+  expect(faultInCalls([{ field: 'city', intends: 'omission' }], before, comparison)).toMatch(
     /would break a call: \{"query":"tea"\} worked before/,
   );
 });

@@ -32,7 +32,7 @@ function repairOf(field: Field, endsRequired: boolean): Repair {
   return {
     field: field.name,
     mends: DEFAULTED_SUBJECT_RULES,
-    intends: ['required', 'default'],
+    intends: 'omission',
     summary: `${steps.filter(Boolean).join(' and ')}. ${endsRequired ? IF_REQUIRED : IF_OPTIONAL}`,
     edits: [
       ...(value === undefined

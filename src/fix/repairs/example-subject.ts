@@ -28,7 +28,7 @@ export const exampleSubject: Repairer = (context) => {
     field: name,
     mends: ['required-with-default', 'no-subject'],
     brings: ['silent-subject'],
-    intends: ['default'],
+    intends: 'omission',
     summary: `${steps.join(' and ')}. A call that forgets it is answered about ${shown(context, example)}, which silent-subject reports.`,
     edits: [
       ...(required ? [unrequire(field)] : []),

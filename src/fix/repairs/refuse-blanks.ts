@@ -59,5 +59,5 @@ export const refuseBlanks: Repairer = async (context) => {
         : { path: keywordOf(field, 'items'), set: { type: 'string', pattern: NOT_BLANK } },
     );
   }
-  return { field: name, mends: ['blank-subject'], intends: ['narrowed'], summary: 'refuses blanks.', edits };
+  return { field: name, mends: ['blank-subject'], intends: 'blank', summary: 'refuses blanks.', edits };
 };
