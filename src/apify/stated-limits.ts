@@ -60,7 +60,8 @@ function needsNoWords({ keyword, limit }: HiddenLimit, declared: Schema, words: 
   if (typeof limit === 'number')
     return impliesBound(text, keyword, limit) || isBeyondUse(keyword, limit, declared, words);
   if (Array.isArray(limit)) return false;
-  const isImplied = text.includes(limit) || FORMAT_IN_WORDS.test(text) || CHARACTERS_IN_WORDS.test(text) || impliesUrl(text, limit);
+  const isImplied =
+    text.includes(limit) || FORMAT_IN_WORDS.test(text) || CHARACTERS_IN_WORDS.test(text) || impliesUrl(text, limit);
   return isImplied || takesUsualTexts(limit, declared, words);
 }
 

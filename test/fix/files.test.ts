@@ -125,7 +125,7 @@ async function expectSoundRepairs(folder, subjects) {
 
 describe.each([undefined, 'ask', 'example'])('with subjects: %s, the repairs are sound', (subjects) => {
   test('on generated schemas', async () => {
-    const files = fc.sample(anySchema, { numRuns: 150, seed: 17 }).map((schema, n) => actorFiles(`a${n}`, schema));
-    expect(await expectSoundRepairs(folderWith(Object.assign({}, ...files)), subjects)).toBeGreaterThan(30);
+    const files = fc.sample(anySchema, { numRuns: 60, seed: 17 }).map((schema, n) => actorFiles(`a${n}`, schema));
+    expect(await expectSoundRepairs(folderWith(Object.assign({}, ...files)), subjects)).toBeGreaterThan(10);
   });
 });

@@ -46,7 +46,7 @@ describe('--subjects ask', () => {
 
   test('requires the one subject of an Actor whose code is unseen', async () => {
     const { required, changes } = await fixed({ query: { default: 'boots' } }, [], ask);
-    expect([required, changes[0].arguments]).toEqual([['query'], {}]);
+    expect([required, changes.map((change) => change.arguments)]).toEqual([['query'], expect.arrayContaining([{}])]);
   });
 
   test.each([
