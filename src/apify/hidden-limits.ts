@@ -47,6 +47,9 @@ type Bound = HiddenLimit & { limit: number };
 
 export const isBound = (hidden: HiddenLimit): hidden is Bound => typeof hidden.limit === 'number';
 
+export const isTighter = (keyword: LimitKeyword, bound: number, other: number): boolean =>
+  keyword.startsWith('min') ? bound > other : bound < other;
+
 /** The keywords of the lower and the upper bound that a keyword is one of. */
 export function pairOf(keyword: LimitKeyword): [lower: LimitKeyword, upper: LimitKeyword] {
   const measure = keyword.slice('min'.length);

@@ -1,6 +1,6 @@
 import type { Schema } from '../json/schema.js';
 import { spaced } from '../text/words.js';
-import { type HiddenLimit, hiddenLimits, type LimitKeyword } from './hidden-limits.js';
+import { type HiddenLimit, hiddenLimits, isTighter, type LimitKeyword } from './hidden-limits.js';
 import { keptDescription } from './listed-field.js';
 import { type FieldWords, isBeyondUse, takesUsualTexts } from './usual-values.js';
 
@@ -45,7 +45,7 @@ function impliesBound(text: string, keyword: LimitKeyword, limit: number): boole
   if (keyword.endsWith('Length') && FIXED_LENGTH.test(text)) return true;
   if (keyword === 'maxItems' && limit === 1 && ONE_ITEM.test(text)) return true;
   const bounds = boundsInWords(text, keyword);
-  return bounds.length > 0 && bounds.every((bound) => (keyword.startsWith('min') ? bound > limit : bound < limit));
+  return bounds.length > 0 && bounds.every((bound) => isTighter(keyword, bound, limit));
 }
 
 /** Whether a pattern is for a URL, and the text asks for a URL of a site that the pattern names, if it names any. */

@@ -1,8 +1,8 @@
 import { base } from '../../probes/base.js';
-import { findCall, getsFar, isAccepted, isObserved, type ObservedCall } from '../core/calls.js';
+import { findCall, getsFar, isAccepted, type ObservedCall } from '../core/calls.js';
 import type { Call, Field } from '../core/report.js';
 import { hasSameTrace, holdsWords, mentions, traceOf } from '../core/traces.js';
-import { isBlank, type JsonObject, own, without } from '../json/values.js';
+import { type JsonObject, own, without } from '../json/values.js';
 import { distinctBy, subjectsSent } from '../rules/observed/answers.js';
 import { listedDescription, refersTo } from '../rules/observed/descriptions.js';
 import type { Checked } from './repair.js';
@@ -55,10 +55,9 @@ export async function callsWithout(checked: Checked, field: Field): Promise<Call
 
 /** Whether a call works only because it is answered about an example. These are what `ask` is meant to refuse. */
 export function livesOnExample({ examination }: Checked, call: ObservedCall, example: unknown): boolean {
-  if (subjectsSent(examination, call).length > 0) return false;
   const least = findCall(examination, base);
-  const isLikeLeast = isObserved(least) && hasSameTrace(least.observed, call.observed);
-  return isLikeLeast || (!isBlank(example) && mentions(call.observed, example));
+  if (!getsFar(least) || subjectsSent(examination, call).length > 0) return false;
+  return hasSameTrace(least.observed, call.observed) || mentions(call.observed, example);
 }
 
 const holesIn = ({ observed }: ObservedCall) =>

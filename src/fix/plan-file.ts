@@ -7,11 +7,11 @@ import { type Comparison, compareVersions } from '../diff/compare.js';
 import { withoutSecrets } from '../engine/conclude.js';
 import { parseDocument } from '../json/document.js';
 import { editJson } from '../json/edit.js';
-import { type JsonObject, valueAt } from '../json/values.js';
+import { valueAt } from '../json/values.js';
 import { secretsOf } from '../secrets/report.js';
 import { causeOf } from '../system/errors.js';
 import { type Proposal, propose, type Wishes } from './propose.js';
-import { breakInWords, faultInCalls, faultInResult } from './prove.js';
+import { type CallChange, changeOf, faultInCalls, faultInResult } from './prove.js';
 import type { Checked, Repair } from './repair.js';
 import { oneOf } from './repairs/one-of.js';
 import { Versions } from './versions.js';
@@ -23,13 +23,6 @@ export interface FileOptions extends Wishes {
   config?: Config;
   /** False proves the repairs by the schemas alone. By default, JavaScript and TypeScript Actors get a dry run. */
   code?: boolean;
-}
-
-/** A call that the repairs refuse, or give another meaning, on purpose. */
-export interface CallChange {
-  field?: string;
-  arguments: JsonObject;
-  message: string;
 }
 
 /** The proven repairs of one schema. Nothing has been written. */
@@ -135,11 +128,7 @@ class FileRepair {
       if (broken) return broken;
       comparisons.push(comparison);
     }
-    const [lead] = before.checks;
-    for (const each of comparisons[0]?.breaks ?? []) {
-      const { arguments: args } = withoutSecrets(lead.examination, each.data, []);
-      this.changes.push({ field: each.field, arguments: args, message: breakInWords(each, lead) });
-    }
+    this.changes.push(...(comparisons[0]?.breaks ?? []).map((each) => changeOf(each, before.checks[0])));
     this.repairs.push(...repairs);
     this.draft = after;
     return undefined;

@@ -1,13 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Break } from '../core/breaks.js';
+import type { Break, BreakData } from '../core/breaks.js';
 import { isAccepted } from '../core/calls.js';
 import type { Finding } from '../core/report.js';
 import { leavesOf } from '../core/traces.js';
 import type { Comparison } from '../diff/compare.js';
 import { doubtInWords } from '../doubts/index.js';
 import { withoutSecrets } from '../engine/conclude.js';
+import type { JsonObject } from '../json/values.js';
 import { breakingChange } from '../rules/breaking-change.js';
 import { subjectsSent } from '../rules/observed/answers.js';
+import { quote } from '../text/words.js';
 import type { Checked, Repair } from './repair.js';
 
 const identity = ({ rule, field, host }: Pick<Finding, 'rule' | 'field' | 'host'>) =>
@@ -50,7 +52,9 @@ export function faultInResult(repairs: readonly Repair[], before: Checked, after
 
 /** A repair may stop a call that names no subject, and otherwise change only what it intends of its own field. */
 function isIntended({ data, field, call }: Break, repairs: readonly Repair[], { examination }: Checked): boolean {
-  const namesNothing = subjectsSent(examination, call).length === 0;
+  const least = examination.planning?.context.base.arguments ?? {};
+  const addsNothing = Object.keys(data.arguments).every((key) => Object.hasOwn(least, key));
+  const namesNothing = addsNothing && subjectsSent(examination, call).length === 0;
   const intents = repairs.filter((repair) => repair.field === field).map(({ intends }) => intends);
   switch (data.kind) {
     case 'code-fails':
@@ -61,18 +65,35 @@ function isIntended({ data, field, call }: Break, repairs: readonly Repair[], { 
     case 'default':
       return intents.includes('omission');
     case 'narrowed':
-      return intents.includes('items') || (intents.includes('blank') && leavesOf(data.values).join('').trim() === '');
+      // Apify refuses an empty list for a required field, so a refused omission refuses that blank too.
+      return intents.includes('items') || (intents.some(Boolean) && leavesOf(data.values).join('').trim() === '');
     default:
       return false;
   }
 }
 
-export const breakInWords = ({ data }: Break, { examination }: Checked): string =>
-  breakingChange.word(withoutSecrets(examination, data, [])).message;
+/** A call that the repairs refuse, or give another meaning, on purpose. */
+export interface CallChange {
+  field?: string;
+  arguments: JsonObject;
+  message: string;
+}
+
+function effectOf(data: BreakData, field: string | undefined): string {
+  if (data.kind === 'required') return `A call without "${field}" is refused.`;
+  if (data.kind !== 'narrowed') return breakingChange.word(data).message;
+  return `A call with ${quote(data.arguments[String(data.path[0])])} for "${field}" is refused.`;
+}
+
+export function changeOf({ data, field }: Break, { examination }: Checked): CallChange {
+  const shown = withoutSecrets(examination, data, []);
+  return { field, arguments: shown.arguments, message: effectOf(shown, field) };
+}
 
 /** Why repairs must not be written, judged by the calls that they break. Undefined if they hold. */
 export function faultInCalls(repairs: readonly Repair[], before: Checked, { breaks, doubt }: Comparison) {
   const broken = breaks.find((each) => !isIntended(each, repairs, before));
-  if (broken) return `it would break a call: ${breakInWords(broken, before)}`;
+  if (broken)
+    return `it would break a call: ${breakingChange.word(withoutSecrets(before.examination, broken.data, [])).message}`;
   return doubt && `it could not be proven: ${doubtInWords(withoutSecrets(before.examination, doubt, []))}`;
 }

@@ -96,6 +96,24 @@ describe('--subjects ask', () => {
     expect([properties.location.default, required]).toEqual([value, ['query']]);
   });
 
+  test('keeps a default that the code uses only after its request', async () => {
+    const fields = { query: { prefill: 'tea' }, location: { default: 'Any' } };
+    const code = `const { items = [] } = await (await fetch('https://api.example.com/?q=' + input.query)).json();
+      await Actor.pushData(items.filter(({ city }) => input.location === 'Any' || city === input.location));`;
+    const { properties, reasons } = await fixed({ fields, required: ['query'], code }, ask);
+    expect([properties.location.default, reasons]).toEqual(['Any', expect.stringContaining('does not show')]);
+  });
+
+  test.each([
+    ['skips', '.filter(Boolean)', true],
+    ['searches for', '', false],
+  ])('a blank among the items of a list, which the code %s', async (_, filter, isTaken) => {
+    const fields = { keywords: { type: 'array', editor: 'stringList', prefill: ['tea'] } };
+    const code = search(`{ q: input.keywords${filter}[0] }`);
+    const { accepts } = await fixed({ fields, required: ['keywords'], code }, ask);
+    expect(accepts({ keywords: ['', 'tea'] })).toBe(isTaken);
+  });
+
   test('takes away a default that overrides a subject, and says that one of the two is needed', async () => {
     const fields = { query: { default: 'boots' }, url: { prefill: 'https://example.com/hats' } };
     const code = `if (!input.query && !input.url) await Actor.fail('Give a query or a url.');

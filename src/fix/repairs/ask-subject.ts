@@ -1,5 +1,6 @@
 import { getsFar, isObserved } from '../../core/calls.js';
 import type { Field } from '../../core/report.js';
+import { mentions } from '../../core/traces.js';
 import { isBlank } from '../../json/values.js';
 import { subjectsSent } from '../../rules/observed/answers.js';
 import { invitesBlank } from '../../rules/observed/descriptions.js';
@@ -61,6 +62,7 @@ async function byCode(context: RepairContext): Promise<Outcome> {
   const { name, declared } = field;
   const fallback = report.findings.find((finding) => finding.field === name && finding.rule === 'silent-subject')?.data;
   const example = isBlank(declared.default) ? (fallback as { value?: unknown } | undefined)?.value : declared.default;
+  if (example === undefined) return undefined;
   const calls = await callsWithout(context, field);
   if (!calls.every(isObserved)) return isBlank(declared.default) ? undefined : bySchema(context);
 
@@ -68,13 +70,14 @@ async function byCode(context: RepairContext): Promise<Outcome> {
   if (working.length === 0 && !invitesBlank(field)) return repairOf(field, true);
   // Only the code can give up a fallback of its own, and the plan lists it with its line.
   if (isBlank(declared.default)) return undefined;
+  const keeps = (why: string) => ({ field: name, reason: `keeps its default: ${why}` });
+  // A default that reaches no request or row is used later on, where the dry run cannot see what its absence does.
+  if (!calls.some((call) => mentions(call.observed, example)))
+    return keeps('the dry run does not show what the code would do without it.');
   for (const call of working.length > 0 ? working : calls.filter(getsFar)) {
     if (await doesWithoutDefault(context, call, field)) continue;
     const hint = subjectsSent(examination, call).length > 0 ? ' If it is really a setting, say so in the config.' : '';
-    return {
-      field: name,
-      reason: `keeps its default: ${shown(context, call.arguments)} works, and the code needs it there.${hint}`,
-    };
+    return keeps(`${shown(context, call.arguments)} works, and the code needs it there.${hint}`);
   }
   return repairOf(field, false);
 }

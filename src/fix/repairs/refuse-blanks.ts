@@ -1,6 +1,7 @@
 import { blank } from '../../../probes/blank.js';
 import { findCall, getsFar, isAccepted } from '../../core/calls.js';
 import type { Call } from '../../core/report.js';
+import { hasSameTrace, mentions } from '../../core/traces.js';
 import type { Edit } from '../../json/edit.js';
 import { isBlank } from '../../json/values.js';
 import { subjectsSent } from '../../rules/observed/answers.js';
@@ -26,7 +27,18 @@ async function callWithBlank(context: RepairContext): Promise<Call | undefined> 
   return calls.find((call) => !getsFar(empty) || subjectsSent(examination, call).length > 0);
 }
 
-/** Forms and agents send a blank for an optional field that they do not use, so it is refused only where it is the one subject. */
+/** A list with a blank beside its items, if the code skips the blank. */
+async function callWithBlankItem({ examination, field, send }: RepairContext): Promise<Call | undefined> {
+  const { planning, execution } = examination;
+  const items = planning?.context.sample(field);
+  if (!Array.isArray(items) || typeof items[0] !== 'string') return undefined;
+  const sent = (list: unknown[]) => send({ ...execution?.control?.arguments, [field.listedName]: list });
+  const [plain, padded] = await Promise.all([sent(items), sent(['', ...items])]);
+  const usesItems = getsFar(plain) && mentions(plain.observed, items);
+  return usesItems && getsFar(padded) && hasSameTrace(plain.observed, padded.observed) ? padded : undefined;
+}
+
+/** Forms and agents send a blank for an optional field that they have no use for. */
 async function mayGoUnused(context: RepairContext): Promise<boolean> {
   const { examination, field, isCodeSeen } = context;
   if (!isOnlySubject(examination, field) || modeBehind(context, field)) return true;
@@ -46,7 +58,7 @@ export const refuseBlanks: Repairer = async (context) => {
   if (text?.pattern !== undefined && (text === declared || passes('whitespace')))
     return skip('its own pattern allows them');
   if (!required && declared.default !== undefined && isBlank(declared.default)) return skip('its own default is one');
-  const working = isCodeSeen ? await callWithBlank(context) : undefined;
+  const working = isCodeSeen ? ((await callWithBlank(context)) ?? (await callWithBlankItem(context))) : undefined;
   if (working) return skip(`${shown(context, working.arguments)} works`);
 
   const edits: Edit[] = [];

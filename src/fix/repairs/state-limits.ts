@@ -1,4 +1,4 @@
-import { type HiddenLimit, isBound, pairOf, rangeInWords } from '../../apify/hidden-limits.js';
+import { type HiddenLimit, isBound, isTighter, pairOf, rangeInWords } from '../../apify/hidden-limits.js';
 import { boundsInWords } from '../../apify/stated-limits.js';
 import type { Schema } from '../../json/schema.js';
 import { provenLimits } from '../../rules/hidden-constraint.js';
@@ -28,8 +28,8 @@ export const stateLimits: Repairer = ({ examination, field, reported }) => {
     return skip('has an enum too long to state. Shorten it, or describe how its values are formed.');
   const bounds = limits.filter(isBound);
   for (const { keyword, limit } of bounds) {
-    const [stated] = boundsInWords(declared.description ?? '', keyword);
-    if (stated !== undefined && stated !== limit)
+    const stated = boundsInWords(declared.description ?? '', keyword).find((bound) => isTighter(keyword, limit, bound));
+    if (stated !== undefined)
       return skip(`has the ${keyword} ${limit}, and its description says ${stated}. Correct one of them.`);
   }
   const sentences = bounds.slice(0, 1).map((bound) => rangeSentence(bound, declared));
