@@ -57,11 +57,12 @@ test('an error is placed in the source, however the run ends', async () => {
     if (input.how === 'main') await Actor.main(crash);
     if (input.how === 'finally') try { crash(); } finally { await Actor.exit(); }
     if (input.how === 'catch') try { crash(); } catch { await Actor.fail('Sorry'); }
+    if (input.how === 'rethrow') try { await Actor.pushData(); } catch (error) { throw error; } finally { await Actor.exit(); }
     try { crash(); } catch {}
     await Actor.pushData({}); await Actor.exit();`;
   const runner = await runnerIn(project(actor('a', code)));
   const endings = await Promise.all(
-    ['throw', 'main', 'finally', 'catch', 'handled'].map(async (how) => {
+    ['throw', 'main', 'finally', 'catch', 'rethrow', 'handled'].map(async (how) => {
       const { status, thrown, exitAt } = await runner.run({ how });
       return [status, thrown?.name, placeOf(thrown?.location), thrown?.isDeliberate, exitAt?.line];
     }),
@@ -71,7 +72,8 @@ test('an error is placed in the source, however the run ends', async () => {
     ['FAILED', 'TypeError', 'a/main.mjs:4', false, undefined],
     ['SUCCEEDED', 'TypeError', 'a/main.mjs:4', false, 7],
     ['FAILED', 'TypeError', 'a/main.mjs:4', false, 8],
-    ['SUCCEEDED', undefined, undefined, undefined, 10],
+    ['SUCCEEDED', 'ArgumentError', 'a/main.mjs:9', false, 9],
+    ['SUCCEEDED', undefined, undefined, undefined, 11],
   ]);
 });
 

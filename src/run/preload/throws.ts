@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import type { Note, ThrowEvent } from './protocol.js';
-import { callersOf, framesIn, isOwnCode, throwEvent } from './stack.js';
+import { callersOf, framesIn, isOwnCode, pathOf, throwEvent } from './stack.js';
 
 /** The default of ten often ends inside a package, before the author's frame. */
 const STACK_FRAMES = 30;
@@ -21,13 +21,18 @@ export function watchCaughtErrors(note: Note): void {
   const { Session }: typeof import('node:inspector') = require('node:inspector');
   const session = new Session();
   let last: ThrowEvent | undefined;
+  const scripts = new Map<string, string>();
+  const isAuthors = (file?: string) => file !== undefined && file !== __filename && isOwnCode({ file, line: 1 });
   session.connect();
+  session.on('Debugger.scriptParsed', ({ params }) => scripts.set(params.scriptId, params.url));
   session.on('Debugger.paused', ({ params }) => {
     const thrown = (params.data ?? {}) as { className?: string; description?: string; uncaught?: boolean };
     const { className: name = 'Error', description = '', uncaught } = thrown;
     const frames = framesIn(description);
-    const innermost = frames.find(({ file }) => isAbsolute(file));
-    if (!innermost || !isOwnCode(innermost) || innermost.file === __filename) return;
+    const madeIn = frames.find(({ file }) => isAbsolute(file))?.file;
+    const thrownIn = pathOf(scripts.get(params.callFrames[0]?.location.scriptId ?? '') ?? '');
+    // Packages throw and catch many errors of their own. One counts if the author's code throws it on.
+    if (!isAuthors(madeIn) && !isAuthors(thrownIn)) return;
     const [heading = ''] = description.split(/\n\s+at /);
     last = {
       kind: 'throw',

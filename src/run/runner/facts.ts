@@ -35,6 +35,7 @@ export interface EndedRun {
 const CAUSES_OF_A_STOP = new Set<Doubt['code']>([
   'no-browser',
   'only-serves',
+  'package-not-built',
   'program-not-installed',
   'python-package-not-installed',
   'unseen-traffic',
