@@ -11,7 +11,7 @@ import { NoAnswer } from './connection/wire.js';
 import { textOf } from './results/content.js';
 import { failureIn } from './results/disguised.js';
 import { garbledPart } from './results/garbled.js';
-import { malformationOf } from './results/malformed.js';
+import { malformationOf, ownFaultInWords } from './results/malformed.js';
 import { isAnswerOnlyInText, isEmptyResult, rowCountOf, tokensOf } from './results/size.js';
 
 /** These errors ask for a visit to a URL, or for a capability that the client lacks. */
@@ -44,7 +44,7 @@ function outputFaultOf({ outputSchema }: Tool, { structuredContent, isError }: J
 
 function failureOf(message: string, code: number | undefined, tool: Tool): Observation {
   const [outputFault, rejected] = [OWN_OUTPUT_FAULT, OWN_RESULT_FAULT].map((words) => words.exec(message)?.[1]);
-  const malformed = rejected && `the server's own SDK turned it down: ${rejected.replace(/\s+/g, ' ')}`;
+  const malformed = rejected && `the server's own SDK turned it down: ${ownFaultInWords(rejected)}`;
   if (outputFault || malformed || UNKNOWN_TOOL.test(message))
     return { outcome: 'failed', code, message, outputFault, malformed };
   if (ASKING_CODES.includes(code ?? 0)) return { outcome: 'needs-input', code, message };

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readDocument } from '../json/document.js';
 import { reportRedactor, secretsOfTarget } from '../secrets/report.js';
@@ -21,7 +21,7 @@ export function saveListing(file: string, [replay, another]: Replay[]): void {
   if (another) throw new UserError('--save writes the listing of one server, so name it with --server.');
   if (!replay?.listing) throw new UserError("--save is for a server's own listing, and not for --apify or --local.");
   if (replay.cutShort) throw new UserError(`The listing is not whole, so it was not saved: ${replay.cutShort}.`);
-  if (existsSync(file) && !isListing(file))
+  if (statSync(file, { throwIfNoEntry: false })?.size && !isListing(file))
     throw new UserError(`${file} is no saved listing, so --save will not replace it. Choose another name.`);
   const secrets = [...replay.secrets, ...replay.examinations.flatMap(({ target }) => secretsOfTarget(target))];
   writeAtomically(file, `${JSON.stringify(reportRedactor(secrets)(replay.listing), null, 2)}\n`);

@@ -28,6 +28,19 @@ test.each([
   expect(() => assertPasses(report)).toThrow(/tool-crashes[\s\S]*Cannot read properties/);
 });
 
+test.each([
+  [{ type: 'text', text: {} }, '"content.0.text" is wrong (expected string, received object)'],
+  [{ type: 'image', data: '' }, '"content.0.mimeType" is wrong (expected string, received undefined)'],
+  [{ type: 'json' }, '"content.0" is wrong (no such type of block)'],
+])("an SDK's server that turns down its own result: %j", async (block, words) => {
+  const server = new McpServer(info);
+  server.registerTool('stats', about, () => ({ content: [block] }));
+  const [transport, theirs] = InMemoryTransport.createLinkedPair();
+  await server.connect(theirs);
+  const [{ findings }] = (await live({ transport }, { call: 'all' })).targets;
+  expect(findings).toMatchObject([{ rule: 'malformed-result', message: expect.stringContaining(words) }]);
+});
+
 test('a session that expires is replaced and set up again, and the plan goes on', async () => {
   const sessions = new Map();
   let calls = 0;

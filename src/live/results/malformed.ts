@@ -1,6 +1,6 @@
 import { CallToolResultSchema, ContentBlockSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { z } from 'zod';
-import { isObject, type JsonObject, own, valueAt, without } from '../../json/values.js';
+import { isObject, type JsonObject, jsonIn, own, valueAt, without } from '../../json/values.js';
 import { listOf } from '../../text/words.js';
 import { blocksOf } from './content.js';
 
@@ -49,6 +49,19 @@ function mediaFault(block: JsonObject): string | undefined {
   if (own(SIGNATURES, mimeType)?.test(head) !== false) return undefined;
   const real = Object.keys(SIGNATURES).find((known) => SIGNATURES[known]?.test(head));
   return `data that is declared as "${declared}" is ${real ? `really ${real}` : head ? 'not of that type' : 'empty'}`;
+}
+
+/** The gist of the Zod issues with which an SDK's server turns down its own result. */
+export function ownFaultInWords(report: string): string {
+  const issue = valueAt(jsonIn(report), [0]);
+  const pathOf = (part: unknown) => [valueAt(part, ['path']) ?? []].flat();
+  // A union lists the issues of each kind of block. Those that do not object to the type are of the block's own kind.
+  const branches = [valueAt(issue, ['errors']) ?? []].flat().map((branch) => [branch].flat());
+  const inner = branches.find((issues) => !issues.some((one) => pathOf(one)[0] === 'type'))?.[0];
+  const message = valueAt(inner ?? issue, ['message']);
+  if (typeof message !== 'string') return report.replace(/\s+/g, ' ');
+  const place = [...pathOf(issue), ...pathOf(inner)].join('.');
+  return `"${place}" is wrong (${branches.length > 0 && !inner ? 'no such type of block' : message.replace(/^Invalid input: /, '')})`;
 }
 
 /** Why the official client would reject a result, or a model's API its media. */
