@@ -36,6 +36,9 @@ test('a count of zero is never a reason, whatever it counts', () => {
 test.each([
   ['cities.map is not a function', true],
   ["KeyError: 'city'", true],
+  ["KeyError: 'BAKERY_TOKEN'", false],
+  ['ReferenceError: BAKERY_TOKEN is not defined', true],
+  ['RangeError: Maximum call stack size exceeded', true],
   ['The option "transform" is not a function', false],
   ['TypeError: fetch failed', false],
 ])('%j is a crash: %s', (text, isBug) => expect(isCrash(text)).toBe(isBug));

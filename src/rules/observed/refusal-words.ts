@@ -1,4 +1,4 @@
-import { isCrash, isOutage, namesField } from './words.js';
+import { isCrash, isOutage, namesCredential, namesField } from './words.js';
 
 const MISSING =
   /\b(requi[rs]\w*|ob[lr]igat\w*|missing|mandatory|needs?|provide|specify|supply|at least one|(?<!be )one of|either|(not|no \S+( \S+)?( was| were)?) (provided|specified|supplied|given|set)|must be (provided|specified|supplied|given|set)|(is|are|be) (empty|blank)|non-?empty|received undefined)\b/i;
@@ -8,8 +8,6 @@ const ARGUMENT = /\b(arguments?|args?|param(eter)?s?|inputs?|fields?|validation)
 /** Such as "Missing API key" or "Cannot find module": the set-up is at fault. */
 const SET_UP =
   /\b(api.?key|token|credentials?|authenticat\w+|authori[sz]\w+|log.?in|permissions?|scopes?|subscription|payment|configur\w+|modules?|install\w*)\b/i;
-/** A variable that holds a credential, or the file that sets it, reads the same in every language. */
-const VARIABLE = /[A-Z\d]_(KEY|TOKEN|SECRET|PASSWORD)\b|(^|\s)\.env\b/;
 
 /** Where no field is named, "requires" or "missing" alone may as well be about Docker or a file. */
 const ASKS_FOR_VALUE = /\b(provided?|specif(y|ied)|suppl(y|ied)|one of|either)\b/i;
@@ -20,7 +18,7 @@ const isAboutArgument = (text: string, fieldNames: readonly string[]) =>
 
 /** Whether an error's text speaks of an outage or of the set-up, and of no argument. */
 export const blamesSurroundings = (text: string, fieldNames: readonly string[]): boolean =>
-  (isOutage(text) || SET_UP.test(text) || VARIABLE.test(text)) && !isAboutArgument(text, fieldNames);
+  (isOutage(text) || SET_UP.test(text) || namesCredential(text)) && !isAboutArgument(text, fieldNames);
 
 /**
  * Whether an error's text blames a missing or a wrong argument, judged by its words alone.

@@ -42,14 +42,21 @@ export const isRemarkKey = (key: string): boolean =>
 
 /** A runtime does not put quotes around what "is not a function", but an author who names an argument does. */
 const RUNTIME_WORDS =
-  /cannot (read|set) propert|cannot (destructure|convert undefined|access '\w+' before)|(?<!["'`] )is not (iterable|a function|a constructor)|(^|: )\w+ is not defined$|\. Received undefined|NoneType|nil pointer|NullPointer|NullReference/im;
+  /cannot (read|set) propert|cannot (destructure|convert undefined|access '\w+' before)|(?<!["'`] )is not (iterable|a function|a constructor)|(^|: )\w+ is not defined$|\. Received undefined|maximum (call stack|recursion)|NoneType|nil pointer|NullPointer|NullReference/im;
 const BUG_CLASS = /\b(Type|Reference|Syntax|Key|Index|Attribute|Name|UnboundLocal|ZeroDivision|Indentation)Error\b/;
 /** Runtimes use the same classes to turn down a bad address or bad JSON, and for a failed connection. */
 const BAD_DATA = /\b(URL|JSON|fetch failed|regular expression)\b/;
 
+/** A variable that holds a credential, or the file that sets it, reads the same in every language. */
+export const namesCredential = (text: string): boolean =>
+  /[A-Z\d]_(KEY|TOKEN|SECRET|PASSWORD)\b|(^|\s)\.env\b/.test(text);
+
+/** Python reports an environment variable that is not set as a KeyError. */
+const isUnsetVariable = (text: string) => /\bKeyError\b/.test(text) && namesCredential(text);
+
 /** Whether an error is a mistake in the program, and not its answer to bad input. */
 export const isCrash = (text = ''): boolean =>
-  RUNTIME_WORDS.test(text) || (BUG_CLASS.test(text) && !BAD_DATA.test(text));
+  RUNTIME_WORDS.test(text) || (BUG_CLASS.test(text) && !BAD_DATA.test(text) && !isUnsetVariable(text));
 
 /** An HTTP status keeps its shape in every language: "HTTP 503", "Erreur API: 500", "API Tavily (401)". */
 const OUTAGE_STATUS = /\b((status|code|HTTP|API|error)\W{1,3}|(HTTP|API) [^\s:(]+(: | \())(40[123]|429|5\d\d)\b/i;
