@@ -44,6 +44,13 @@ test.each([
   ]);
 });
 
+test('a run that returns from Actor.main ends at that call', async () => {
+  const runner = await openFiles({
+    'actor/main.js': "import { Actor } from 'apify';\nActor.main(() => Actor.getInput());",
+  });
+  expect(placeOf((await runner.run(INPUT)).exitAt)).toBe('actor/main.js:2');
+});
+
 test('a rejection that is handled later ends nothing', async () => {
   const code =
     "let kept; const fail = () => (kept = Promise.reject(new Error('No.')));\nfail();\ntry { await kept; } catch {}";

@@ -43,9 +43,9 @@ export function end(ending: Ending, facts: Partial<Trace> = {}): void {
 }
 
 /** Notes the caller's place and any error on its way out now, since the exit itself may come later. */
-export function prepareExit(exitCode: number): () => void {
+export function prepareExit(exitCode: number, exitStack = new Error().stack): () => void {
   const leaving = errorInFlight();
-  const facts = { exitCode, exitStack: new Error().stack, error: leaving && describeError(leaving.error) };
+  const facts = { exitCode, exitStack, error: leaving && describeError(leaving.error) };
   return () => end('exit', facts);
 }
 

@@ -37,14 +37,16 @@ async function setStatusMessage(message: unknown) {
   Object.assign(trace, { statusMessage: String(message), crawl: undefined });
 }
 
-async function exit(first?: unknown, second?: unknown) {
+const exit = (first?: unknown, second?: unknown) => exitFrom(new Error().stack, first, second);
+
+async function exitFrom(stack: string | undefined, first: unknown, second?: unknown) {
   if (isExiting) return;
   isExiting = true;
   const options = {
     ...(typeof first === 'string' ? { statusMessage: first } : optionsIn(first)),
     ...optionsIn(second),
   };
-  const leave = prepareExit(Number(options.exitCode ?? 0));
+  const leave = prepareExit(Number(options.exitCode ?? 0), stack);
   await Promise.all([sleep(1), ...events.listeners('exit').map((listener) => listener(options))]);
   if (options.statusMessage !== undefined) await setStatusMessage(options.statusMessage);
   isRunning = false;
@@ -52,6 +54,7 @@ async function exit(first?: unknown, second?: unknown) {
 }
 
 async function main(work: Fn, options?: unknown) {
+  const { stack } = new Error();
   isRunning = true;
   await sleep(1);
   try {
@@ -60,7 +63,7 @@ async function main(work: Fn, options?: unknown) {
     logAs('ERROR ')(error);
     if (!isExiting) crash(error, USER_FUNCTION_THREW);
   }
-  await exit(options);
+  await exitFrom(stack, options);
 }
 
 async function charge({ eventName, count = 1 }: Options) {
