@@ -12,10 +12,6 @@ import { loadTargets } from '../../src/sources/load.js';
 import { firstcallJson } from '../support/cli.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
 
-vi.mock('../../src/run/runner/bundled-file.js', () => ({
-  bundledFile: (name) => join(process.env.FIRSTCALL_TEST_BUILD, name),
-}));
-
 const { createSecureContext } = tls;
 
 export const QUERY = { query: { prefill: 'tea', minLength: 1, pattern: '\\S' } };

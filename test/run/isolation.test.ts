@@ -4,13 +4,16 @@ import { createServer } from 'node:http';
 import { delimiter, join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { canIsolate } from '../../src/run/runner/isolation.js';
+import * as isolation from '../../src/run/runner/isolation.js';
 import { folderWith } from '../support/fixtures.js';
 import { factsIn, project, quick, run, runnerIn, upstream } from './actors.js';
 
-vi.mock('../../src/run/runner/isolation.js', { spy: true });
+const hasKernel = isolation.canIsolate();
 
-const hasKernel = canIsolate();
+function isolate(isAllowed) {
+  const spy = vi.spyOn(isolation, 'canIsolate').mockReturnValue(isAllowed);
+  onTestFinished(() => spy.mockRestore());
+}
 
 const contentsOf = (cwd) =>
   globSync('**', { cwd, dot: true, followSymbolicLinks: false })
@@ -46,7 +49,7 @@ async function localSocket() {
 }
 
 describe.each([false, ...(hasKernel ? [true] : [])])("with the kernel's isolation: %s", (isIsolated) => {
-  beforeEach(() => void canIsolate.mockReturnValue(isIsolated));
+  beforeEach(() => isolate(isIsolated));
 
   test('a relative path changes only the copy, and no temporary file is left', async () => {
     const { folder, actorFolder, before } = repository(`
@@ -112,7 +115,6 @@ describe.each([false, ...(hasKernel ? [true] : [])])("with the kernel's isolatio
 });
 
 test.skipIf(!hasKernel)('the kernel holds back a program that no hook is in', async () => {
-  canIsolate.mockReturnValue(true);
   const [socket, { http, seen }] = [await localSocket(), await upstream()];
   const program = `
     try { fs.writeFileSync('../b/notes.txt', 'changed'); } catch {}

@@ -1,11 +1,11 @@
 import { delimiter } from 'node:path';
 import { isObject, type JsonObject } from '../../json/values.js';
 import { ownTokens } from '../../secrets/find.js';
+import { bundledFile } from '../../system/bundled-file.js';
 import { UserError } from '../../system/errors.js';
 import { variablesFrom } from '../../system/variables.js';
 import { PROXY_PASSWORD, PROXY_STATUS_PATH } from '../network/traffic.js';
 import { type HookSettings, SETTINGS_VARIABLE } from '../preload/protocol.js';
-import { bundledFile } from './bundled-file.js';
 import type { Launch } from './launch.js';
 import type { Workspace } from './workspace.js';
 

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { bundledFile } from '../../system/bundled-file.js';
 import { OWN_GROUP } from '../../system/process-tree.js';
-import { bundledFile } from './bundled-file.js';
 import type { Leftovers } from './janitor-main.js';
 
 const [pids, folders] = [new Set<number>(), new Set<string>()];
