@@ -7,6 +7,7 @@ export type { ListedField, Probe, ProbeCall, ProbeContext } from './core/probe.j
 export type { Call, Field, Finding, HostView, Report, Severity, Summary, TargetReport } from './core/report.js';
 export type { Config, TargetSettings } from './core/settings.js';
 export type { LoadOptions, Target } from './core/target.js';
+export { type DiffOptions, diff } from './diff/index.js';
 export { applyFix } from './fix/apply.js';
 export { type FixOptions, type FixPlan, planFixes } from './fix/plan.js';
 export { GuardError } from './guard/errors.js';

@@ -27,7 +27,6 @@ export const engineDoubts = {
     `it answered ${status}, so it needs credentials that it was not given: ${said(words)}`,
   'made-up-value': ({ words }: { words?: string }) =>
     `it did not take a made-up value (${clip(said(words), 120)}); ${GIVE_SAMPLES}`,
-  'made-up-value-finds-nothing': () => `it made no request and gave no row for a made-up value; ${GIVE_SAMPLES}`,
   'unclear-failure': ({ words }: { words?: string }) => `it failed, and perhaps not for its arguments: ${said(words)}`,
   'unclear-row': () =>
     'it gave one row unlike the usual ones; if that row explains, name its field as "noticeField" in the config',

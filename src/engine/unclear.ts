@@ -1,6 +1,6 @@
 import { minimal } from '../../probes/minimal.js';
 import { typical } from '../../probes/typical.js';
-import { endedWell, findCall, getsFar, isFrom, isObserved, type ObservedCall } from '../core/calls.js';
+import { endedWell, findCall, getsFar, isFrom, isObserved, type ObservedCall, works } from '../core/calls.js';
 import type { Observation } from '../core/observation.js';
 import type { Call } from '../core/report.js';
 import type { Examination, Execution } from '../core/rule.js';
@@ -33,6 +33,8 @@ export function whyCallIsUnclear(examination: Examination, call: Call): Doubt | 
   const { observed } = call;
   // What the code makes of a made-up answer, or of an input that no agent can send, is only evidence for other calls.
   if (call.upstream || call.withoutDefault) return undefined;
+  // An SDK reports its own server's bad result as an error, and that has a finding.
+  if (observed.malformed || observed.outputFault) return undefined;
   if (!hasEnding(observed)) return noEnding(call);
   if (endedWell(observed))
     return answerOf(examination, call) === 'unclear' && !saysWhy(examination, call)
@@ -67,8 +69,11 @@ export function whyUnchecked(
   // A call that works says nothing about the minimal one, where that could not be judged.
   if (least?.observed?.doubt) return least.observed.doubt;
   if (control) {
-    const isIdle = examination.model && !getsFar(control) && examination.madeUpIn(control).length > 0;
-    return isIdle ? { code: 'made-up-value-finds-nothing' } : undefined;
+    // Code that says why it did nothing with a made-up value has turned that value down, if politely.
+    const isIdle = examination.model && works(control) && !getsFar(control) && examination.madeUpIn(control).length > 0;
+    return isIdle && saysWhy(examination, control)
+      ? { code: 'made-up-value', data: { words: control.observed.statusMessage } }
+      : undefined;
   }
   if (!first?.observed) return examination.doubt ?? { code: 'nothing-sent' };
   if (first.observed.doubt) return first.observed.doubt;

@@ -32,7 +32,7 @@ const MODES = `if (input.mode === 'reviews' && !input.appId) await Actor.fail('a
 const MODE = { enum: ['search', 'reviews'], default: 'search' };
 
 /**
- * Each has the errors and warnings that it must get, as "severity rule field", and what the first must look like.
+ * Each has the errors and warnings that it must get, as "severity rule field", and what the first (or that `at`) must look like.
  * `run` holds what differs when the code runs as a process.
  */
 export const CASES = {
@@ -84,8 +84,8 @@ export const CASES = {
     fields: { query: { prefill: 'tea' }, location: { prefill: 'Oslo' } },
     code: `if (!input.query) await Actor.fail('query is required');
       ${search("{ q: input.query, near: input.location ?? 'New York' }")}`,
-    faults: ['error silent-subject location', 'error listed-call-fails query'],
-    first: { message: /fall back to "New York"/, arguments: { query: 'tea' } },
+    faults: ['error listed-call-fails query', 'error silent-subject location'],
+    first: { at: 1, message: /fall back to "New York"/, arguments: { query: 'tea' } },
   },
   'default-in-english': {
     fields: { searchTerm: { default: 'tea' } },
@@ -187,6 +187,12 @@ export const CASES = {
     code: search('{ q: input.query }').replace(/items.length > 0.*'/, "'Finished. Please rate us!'"),
     faults: ['warning empty-success'],
     first: { message: /"Finished. Please rate us!" does not tell the agent why/ },
+  },
+  'polite-nothing-without-prefill': {
+    fields: { q: {} },
+    required: ['q'],
+    code: "await Actor.exit(input.q && 'Finished. Please rate us!');",
+    faults: ['warning empty-success'],
   },
   'over-the-limit': {
     fields: { ...QUERY, maxItems: { type: 'integer', default: 3 } },

@@ -11,7 +11,7 @@ export const faultsOf = ({ findings, undetermined, code }) => [
 export function expectResult(target, faults, first = {}) {
   expect(faultsOf(target)).toEqual(faults);
   if (faults.length === 0) return;
-  const [finding] = target.findings;
+  const finding = target.findings[first.at ?? 0];
   if (first.message) expect(finding.message).toMatch(first.message);
   if (first.advice) expect(finding.advice).toMatch(first.advice);
   if (first.call) expect(finding.call).toBe(first.call);
