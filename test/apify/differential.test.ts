@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { findDefects } from '../../src/apify/defects.js';
 import { modelOf } from '../../src/apify/model.js';
 import { actorFromSchema, check, listTool, loadTargets, simulateCall } from '../../src/index.js';
-import { CORPUS, hasCorpus, inputSchema } from '../support/fixtures.js';
+import { CORPUS, inputSchema } from '../support/fixtures.js';
 import { anyArguments, anySchema } from '../support/generators.js';
 import { realServerWith } from '../support/real-server.js';
 import { wholeSchemaPlatform } from '../support/whole-schema-platform.js';
@@ -120,7 +120,7 @@ describe('the model agrees with the real server', () => {
     await server.close();
   });
 
-  test.skipIf(!hasCorpus)('on the whole corpus', { timeout: 900_000 }, async () => {
+  test('on the whole corpus', { timeout: 900_000 }, async () => {
     const targets = await loadTargets(join(CORPUS, 'actors'));
     // Names repeat across owners, and one missing description crashes the real server at start.
     const actors = targets

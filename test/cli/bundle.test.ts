@@ -5,7 +5,7 @@ import { portfolio } from '../../bench/portfolio.js';
 import { check, loadTargets, renderReport } from '../../src/index.js';
 import { actorWith, CASES } from '../cases/actors.js';
 import { firstcall } from '../support/cli.js';
-import { actorFiles, CORPUS, folderWith, hasCorpus, inputSchema } from '../support/fixtures.js';
+import { actorFiles, CORPUS, folderWith, inputSchema } from '../support/fixtures.js';
 import { anySchema } from '../support/generators.js';
 
 const folderOf = (schemas, more = {}) =>
@@ -16,7 +16,7 @@ test("the bundle, in which Apify's packages are trimmed, reports what the source
     { key: { isSecret: true }, map: { type: 'object', isSecret: true } },
     { required: ['key'] },
   );
-  const paths = [folderOf([secret, ...fc.sample(anySchema, 150)]), ...(hasCorpus ? [CORPUS] : [])];
+  const paths = [folderOf([secret, ...fc.sample(anySchema, 150)]), CORPUS];
   const { stdout } = await firstcall(['check', ...paths, '--format', 'json']);
   expect(stdout.split('\n')).toEqual((await renderReport(await check(await loadTargets(paths)), 'json')).split('\n'));
 });

@@ -6,7 +6,7 @@ import { loadReport } from '../../src/config/saved-report.js';
 import { loadTargets, simulateCall, UserError } from '../../src/index.js';
 import { LIMITS } from '../../src/system/limits.js';
 import { actorWith, errorsOf, findingsOf, reportOn, reportsAt } from '../support/checking.js';
-import { actorFiles, CORPUS, folderWith, hasCorpus, inputSchema } from '../support/fixtures.js';
+import { actorFiles, CORPUS, folderWith, inputSchema } from '../support/fixtures.js';
 
 const sound = inputSchema({ limit: { type: 'integer' } });
 const nested = (levels) => '['.repeat(levels) + ']'.repeat(levels);
@@ -63,7 +63,7 @@ test.skipIf(process.platform === 'win32')('a named pipe is not waited on', async
   expect(errorsOf((await reportsAt(folder))[0])[0].message).toContain('not a regular file');
 });
 
-test.skipIf(!hasCorpus)('each broken Actor of the corpus gets a finding with its place', async () => {
+test('each broken Actor of the corpus gets a finding with its place', async () => {
   const reports = await reportsAt(join(CORPUS, 'broken'));
   expect(reports).toHaveLength(readdirSync(join(CORPUS, 'broken')).length);
   for (const { name, findings } of reports) {

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { check, renderReport } from '../../src/index.js';
 import { firstcall, firstcallJson } from '../support/cli.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
-import { inShell } from '../support/shell.js';
+import { inShell, UNPRIVILEGED } from '../support/shell.js';
 
 const schema = inputSchema(
   { limit: { type: 'integer', default: 5 }, město: { default: 'Plzeň' } },
@@ -89,9 +89,6 @@ test.skipIf(!canMount).each(['fix --write', 'check --out a'])(
     });
   },
 );
-
-/** Permissions bind root only in a user namespace that does not map it. */
-const UNPRIVILEGED = process.getuid?.() === 0 ? ['unshare', '--user'] : [];
 
 describe.skipIf(inShell('firstcall --version', { launcher: UNPRIVILEGED }).code !== 0)('without permission', () => {
   function restricted(path, mode, script) {

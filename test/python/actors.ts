@@ -1,18 +1,26 @@
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { openRunner } from '../../src/run/runner/index.js';
 import { loadTargets } from '../../src/sources/load.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
 
-/** A virtual environment that has the real httpx, requests and aiohttp. Tests that need it are skipped without it. */
-export const REAL_PACKAGES = process.env.FIRSTCALL_PYTHON_ENV;
+/** It is removed with the tests' build. */
+function environmentOf(python, ...flags) {
+  const folder = mkdtempSync(join(process.env.FIRSTCALL_TEST_BUILD, 'venv-'));
+  execFileSync(python, ['-m', 'venv', '--without-pip', ...flags, folder]);
+  return folder;
+}
 
-const bare = mkdtempSync(join(tmpdir(), 'firstcall-test-'));
-execFileSync('python3', ['-m', 'venv', '--without-pip', bare]);
-afterAll(() => rmSync(bare, { recursive: true, force: true }));
+const bare = environmentOf('python3');
+
+const withClients = ['/usr/bin/python3', 'python3'].find(
+  (python) => spawnSync(python, ['-c', 'import aiohttp, httpx, requests']).status === 0,
+);
+
+/** A virtual environment that has the real httpx, requests and aiohttp, which .ci/run installs. */
+export const REAL_PACKAGES = withClients && environmentOf(withClients, '--system-site-packages');
 
 export const QUERY = { query: { prefill: 'tea' } };
 

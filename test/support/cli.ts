@@ -4,8 +4,9 @@ import { join } from 'node:path';
 export const CLI = join(process.env.FIRSTCALL_TEST_BUILD, 'cli.js');
 
 /** Starts the built CLI. `done` gives its exit code and output. */
-export function start(args, { cwd = undefined, env = {} } = {}) {
-  const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...process.env, ...env } });
+export function start(args, { cwd = undefined, env = {}, launcher = [] } = {}) {
+  const [program, ...words] = [...launcher, process.execPath, CLI, ...args];
+  const child = spawn(program, words, { cwd, env: { ...process.env, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) {
     child[name].setEncoding('utf8').on('data', (chunk) => {

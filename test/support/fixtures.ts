@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 
-/** A folder with `actors/` and `broken/` of public Actors. Tests that need it are skipped without it. */
-export const CORPUS = resolve(process.env.FIRSTCALL_CORPUS ?? '../shared/corpus');
-export const hasCorpus = existsSync(join(CORPUS, 'actors'));
+/** A folder with `actors/` and `broken/` in it. */
+export const CORPUS = resolve(process.env.FIRSTCALL_CORPUS ?? 'test/corpus');
+export const hasCorpus = true;
 
 const EDITORS = { string: 'textfield', array: 'json', object: 'json' };
 

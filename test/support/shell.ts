@@ -2,6 +2,9 @@ import { spawn, spawnSync } from 'node:child_process';
 import { shellWord } from '../../src/text/escape.js';
 import { CLI } from './cli.js';
 
+/** Permissions bind root only in a user namespace that does not map it. */
+export const UNPRIVILEGED = process.getuid?.() === 0 ? ['unshare', '--user'] : [];
+
 /** Runs a bash script in which `firstcall` is the built CLI. */
 export function inShell(script, { cwd = undefined, launcher = [] } = {}) {
   const [program, ...args] = [...launcher, 'bash', '-c', `firstcall() { "$NODE" "$CLI" "$@"; }; ${script}`];
