@@ -1,1 +1,0 @@
-export { secretsOf as configuredSecrets } from './report.js';
