@@ -4,6 +4,7 @@ import pLimit from 'p-limit';
 import type { Actor } from '../apify/actor.js';
 import { modelOf } from '../apify/model.js';
 import { isFinal } from '../apify/run-status.js';
+import { rowSchemaOf } from '../core/row-schema.js';
 import type { CodeRunner } from '../core/run.js';
 import type { Target } from '../core/target.js';
 import { doubtInWords } from '../doubts/index.js';
@@ -17,7 +18,6 @@ import { plural } from '../text/words.js';
 import { startLoopbackApi } from './loopback-api.js';
 import type { RunActor } from './loopback-runs.js';
 import { connectRealServer, SERVER_TOKEN } from './real-server.js';
-import { rowSchemaOf } from './runner/declarations.js';
 import { doubtForCaller, openRunner, type RunnerOptions } from './runner/index.js';
 
 export interface ServeOptions extends RunnerOptions {
