@@ -31,6 +31,8 @@ export type BreakData = Change & {
   arguments: JsonObject;
   /** The old code was seen to take the call. Otherwise only the old schema is known to allow it. */
   wasRun?: true;
+  /** Apify would not build the old version, so perhaps nobody could make the call. */
+  wasUnbuildable?: true;
 };
 
 export interface Break {

@@ -65,14 +65,6 @@ async function examineBoth(before: Target, after: Target, options: DiffOptions):
   return [old, conclude(ranNow).code?.doubt ? ranNow : withoutCode(now, notCompared(doubtInWords(doubt)))];
 }
 
-function relocated(report: TargetReport, { shownPath }: Side): TargetReport {
-  const moved = (finding: Finding) => {
-    const { location } = finding;
-    return location && shownPath ? { ...finding, location: { ...location, file: shownPath(location.file) } } : finding;
-  };
-  return { ...report, findings: report.findings.map(moved) };
-}
-
 async function reportChange(before: Target, after: Target, sides: [Side, Side], options: DiffOptions) {
   const [old, now] = await examineBoth(inSameTerms(before, after), inSameTerms(after, before), options);
   if (!old.tool) return unsure(after, unread('old', old), options);
@@ -82,8 +74,9 @@ async function reportChange(before: Target, after: Target, sides: [Side, Side], 
   const { breaks, doubt } = await compareVersions(old, now);
   const [oldName, newName] = [ownName(before), ownName(after)];
   if (oldName && newName && oldName !== newName) breaks.unshift(toolGone(old, after.name));
+  if (hasSource(before) && old.schemaProblems.length > 0) for (const { data } of breaks) data.wasUnbuildable = true;
   const secrets = [...secretsOf(old), ...(old.execution?.sources ?? []).flatMap(({ text }) => secretsInSource(text))];
-  const earlier = relocated(conclude(old, secretsOf(now)), sides[0]);
+  const earlier = conclude(old, secretsOf(now));
   const reportWith = (reason?: Doubt) => conclude({ ...withBreaks(now, breaks), doubt: reason }, secrets);
   // That no call can be made of a tool says nothing about a change which left its terms alone.
   const isSame = haveSameTerms(old.tool.inputSchema, now.tool?.inputSchema);
@@ -97,7 +90,7 @@ async function reportChange(before: Target, after: Target, sides: [Side, Side], 
   const unseen = new Set([...ofFiles(before, after), ...ofFiles(after, before)]);
   const saved = [sides[0].saved?.get(before), sides[1].saved?.get(after)].flatMap((each) => each?.findings ?? []);
   const onOneSide = [...earlier.findings, ...report.findings].filter(({ message }) => unseen.has(message));
-  return markChanges(earlier, relocated(report, sides[1]), [...saved.filter((each) => !isBreak(each)), ...onOneSide]);
+  return markChanges(earlier, report, [...saved.filter((each) => !isBreak(each)), ...onOneSide]);
 }
 
 async function reportOn({ old, now, doubt }: Pair, sides: [Side, Side], options: DiffOptions): Promise<TargetReport> {
@@ -108,7 +101,7 @@ async function reportOn({ old, now, doubt }: Pair, sides: [Side, Side], options:
   if (doubt) return unsure(only, doubt, options);
   if (old) return reportGone(old, options);
   const report = conclude(await examineCode(examineTarget(only, options), options));
-  return markChanges(undefined, relocated(report, sides[1]));
+  return markChanges(undefined, report);
 }
 
 /** The new version's reports, each with what it breaks, and its findings marked as new, known or fixed. */
@@ -125,7 +118,10 @@ export async function diffEach<Result>(
     opened.push(await readSide(newSource, oldSource, config));
     const sides = opened as [Side, Side];
     async function* reports() {
-      for (const pair of pairsOf(...sides)) yield await reportOn(pair, sides, options);
+      for (const pair of pairsOf(...sides)) {
+        const report = await reportOn(pair, sides, options);
+        yield sides.reduce((shown, side) => side.withOwnPaths?.(shown) ?? shown, report);
+      }
     }
     return await use(reports());
   } finally {

@@ -161,7 +161,7 @@ class InputComparison {
     }
     if (this.hits === hits) this.tryValues(place, examples);
     if (!isTried && !haveSameTerms(old.schema, now.schema))
-      this.doubt ??= { code: 'no-old-call', data: { field: String(path[0] ?? 'inputSchema') } };
+      this.doubt ??= { code: 'no-old-call', data: { field: path[0]?.toString() } };
   }
 
   /** Gives false if the old version takes no list that could be made. */
@@ -193,7 +193,7 @@ class InputComparison {
     const lists = sizesNear([shape, ...others], 'Items', LONGEST.list).map(
       (length) => sized(length) ?? repeated(list, length),
     );
-    const all = [list, ...lists, repeated(list.slice(0, 1), Math.max(2, list.length))];
+    const all = [list, repeated(list.slice(0, 1), Math.max(2, list.length)), ...lists];
     const isOutside = (items: unknown[]) =>
       others.every(
         ({ minItems = 0, maxItems = Infinity, uniqueItems }) =>
@@ -317,7 +317,10 @@ class InputComparison {
     const usual = this.old.defaultAt(place.old.around(undefined), place.path, place.old.schema);
     const scalars = shapes.filter(({ type }) => type !== 'object' && type !== 'array');
     const others = scalars.flatMap((shape) => candidatesFor(shape, [], []).slice(0, MOST_PROOFS));
-    const values = [...this.examples(place, shapes), ...others.filter((value) => this.took(place, value))];
+    const filled = ofType(shapes, 'object').flatMap(
+      (shape) => this.sample(place, { ...withoutExamples(shape), minProperties: 1 }) ?? [],
+    );
+    const values = [...this.examples(place, shapes), ...filled, ...others.filter((value) => this.took(place, value))];
     // To send the default, or a blank, would mean the same with the field and without.
     const isIdle = (value: unknown) => Number(isBlank(value) || isDeepStrictEqual(value, usual));
     const proofs = values.sort((a, b) => isIdle(a) - isIdle(b)).map(place.old.around);

@@ -4,6 +4,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Report, TargetReport } from '../core/report.js';
 import type { Config } from '../core/settings.js';
 import type { Target } from '../core/target.js';
+import { isObject, mapValues } from '../json/values.js';
 import { kindOf, STDIN } from '../sources/discover.js';
 import { asTargets, type Targets } from '../sources/given.js';
 import { findTargets, isPublishedName, readFound, searchLocally } from '../sources/load.js';
@@ -26,8 +27,8 @@ export interface Side {
   isOneName?: boolean;
   /** The folders that it could not look in, as in a report. */
   unread?: string[];
-  /** Turns a path in a commit's temporary copy into the one that the user knows. */
-  shownPath?(path: string): string;
+  /** Puts the paths that the user knows in place of those in a commit's temporary copy. */
+  withOwnPaths?<Value>(value: Value): Value;
   close?(): void;
 }
 
@@ -49,6 +50,17 @@ function nearestFolder(path: string): string {
   return kindOf(path) === 'folder' ? path : nearestFolder(dirname(path));
 }
 
+/** Makes a function that moves the paths in any value's texts from each first folder to its second. */
+function pathReplacer(moves: [from: string, to: string][]) {
+  const prefixes = moves.map((folders) => folders.map((folder) => `${displayPath(folder)}/`.replace(/^\.\/$/, '')));
+  function replace(value: unknown): unknown {
+    if (typeof value === 'string')
+      return prefixes.reduce((text, [from = '', to = '']) => text.split(from).join(to), value);
+    return Array.isArray(value) ? value.map(replace) : isObject(value) ? mapValues(value, replace) : value;
+  }
+  return replace as <Value>(value: Value) => Value;
+}
+
 async function fromCommit(ref: string, path: string, config: Config): Promise<Side> {
   const start = nearestFolder(resolve(path));
   const root = repositoryOf(realpathSync(start));
@@ -64,18 +76,16 @@ async function fromCommit(ref: string, path: string, config: Config): Promise<Si
     const unread = copyCommit(root, ref, copy).map((submodule) => displayPath(join(root, submodule)));
     const copiedStart = join(copy, relative(root, realpathSync(start)));
     const wanted = join(copiedStart, relative(start, resolve(path)));
-    const shownPath = (file: string) =>
-      resolve(file).startsWith(copy) ? displayPath(join(start, relative(copiedStart, resolve(file)))) : file;
+    const withOwnPaths = pathReplacer([
+      [copiedStart, start],
+      [copy, root],
+    ]);
     if (existsSync(wanted) && holdsReport(wanted)) return { ...(await fromPath(wanted, config)), close };
     const { found, misses } = await searchLocally([wanted]);
     // What is not in the commit yet is new, which breaks nothing.
     const targets = (misses.length > 0 ? [] : found).map((entry) => readFound(entry, config.owner));
-    const shown = targets.map((target) => ({
-      ...target,
-      name: shownPath(target.name),
-      path: target.path && shownPath(target.path),
-    }));
-    return { targets: shown, unread, shownPath, close };
+    const shown = targets.map((target) => ({ ...target, ...withOwnPaths({ name: target.name, path: target.path }) }));
+    return { targets: shown, unread, withOwnPaths, close };
   } catch (error) {
     close();
     throw error;

@@ -15,7 +15,9 @@ const orNothing = (value: unknown) => (value === undefined ? 'no value' : quote(
 
 function inWords(data: BreakData): [message: string, advice: string] {
   const name = named(data.path);
-  const call = quote(data.arguments, 100);
+  // The field at fault goes first, so that it is still there when the call is clipped.
+  const atFault = Object.entries(data.arguments).filter(([key]) => key === data.path[0]);
+  const call = quote({ ...Object.fromEntries(atFault), ...data.arguments }, 100);
   const before = `${call} ${data.wasRun ? 'worked' : 'was valid'} before`;
   switch (data.kind) {
     case 'tool-gone': {
@@ -91,7 +93,7 @@ export const breakingChange = defineRule<BreakData>({
   *find(examination) {
     for (const found of examination.breaks ?? []) {
       const { data, field, call, isMadeUp } = found;
-      const isWarning = isMadeUp || data.kind === 'default' || data.kind === 'closed';
+      const isWarning = isMadeUp || data.wasUnbuildable || data.kind === 'default' || data.kind === 'closed';
       const at = field === undefined ? undefined : schemaPath(data.path);
       yield {
         severity: isWarning ? 'warning' : 'error',
@@ -105,6 +107,7 @@ export const breakingChange = defineRule<BreakData>({
   },
   word(data): Words {
     const [message, advice] = inWords(data);
-    return { message, advice };
+    const caveat = data.wasUnbuildable ? ' Apify would not build the old version, so this may affect nobody.' : '';
+    return { message: message + caveat, advice };
   },
 });

@@ -130,6 +130,7 @@ test('git:REF reads a commit, and runs nothing that the repository configures', 
     const [finding] = breaksIn(await diff(`git:${ref}`, folder));
     expect(finding).toMatchObject({ severity: 'error', data: { words: 'closed' }, location: { line: 4 } });
   }
+  expect(JSON.stringify(await diff('git:HEAD~1', folder))).not.toContain('firstcall-');
   expect(existsSync(mark)).toBe(false);
   await expect(diff('git:--all', folder)).rejects.toThrow('has no commit "--all"');
   await expect(diff('git:HEAD~1', join(scratch, 'shallow'))).rejects.toThrow('This clone is shallow');

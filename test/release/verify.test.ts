@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { verify } from '../../src/index.js';
+import { differencesFromBuild } from '../../src/release/verify.js';
 import { actorFiles, inputSchema } from '../support/fixtures.js';
 import { TOKEN } from './platform.js';
 import { portfolio, REPAIRED, snapshot } from './portfolio.js';
@@ -8,6 +9,25 @@ import { portfolio, REPAIRED, snapshot } from './portfolio.js';
 afterEach(() => vi.unstubAllEnvs());
 
 const differencesOf = ({ findings }) => findings.filter(({ rule }) => rule === 'published-differs');
+
+test('names the call that a release would break', () => {
+  const limit = (maximum) => ({ title: 'Limit', description: 'Rows.', type: 'integer', maximum });
+  const schemaOf = (maximum) => ({
+    title: 'Input',
+    type: 'object',
+    schemaVersion: 1,
+    properties: { limit: limit(maximum) },
+  });
+  const local = (maximum) => ({
+    kind: 'actor',
+    name: 'jane/jobs',
+    problems: [],
+    actor: { name: 'jane/jobs', description: '', schema: schemaOf(maximum) },
+  });
+  const published = { actor: { username: 'jane', name: 'jobs' }, build: { actorDefinition: { input: schemaOf(100) } } };
+  expect(differencesFromBuild(local(200), published)).toMatchObject([{ field: 'limit', isBreaking: false }]);
+  expect(differencesFromBuild(local(50), published)[0].message).toContain('would break the call {"limit":100}');
+});
 
 test('shows how each build differs, checks it, and changes nothing', async () => {
   const files = { ...actorFiles('draft', REPAIRED), ...actorFiles('same', REPAIRED) };
