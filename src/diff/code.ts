@@ -23,7 +23,7 @@ const isNamedIn = (examination: Examination, name: string) => [...placesOf(exami
 const stopsShort = (call: Call): boolean => failed(call) || (call.observed?.outcome === 'empty' && !getsFar(call));
 const hasSameTrace = (a: ObservedCall, b: ObservedCall) => isDeepStrictEqual(traceOf(a.observed), traceOf(b.observed));
 
-/** Runs both versions' code on the same calls. Each examination has had its dry run, and the old one has a control. */
+/** Runs both versions' code on the same calls. Each examination has had its dry run. */
 class CodeComparison {
   /** The calls that the old code was seen to serve, the leanest first. */
   private readonly served: JsonObject[];
@@ -103,7 +103,9 @@ class CodeComparison {
     let unjudged: JsonObject | undefined;
     for (const args of this.attempts(proven)) {
       const before = await this.run(this.old, args);
-      if (!isObserved(before)) unjudged ??= args;
+      // Where no call was seen to work, a failure may be the fault of a value that we made up.
+      const isUnfair = this.served.length === 0 && this.madeUpFields(args).length > 0;
+      if (!isObserved(before) || isUnfair) unjudged ??= args;
       if (!this.serves(this.old, before)) continue;
       if (await this.isHarmless(proven, before)) return [];
       const isRefused = !isAccepted(callOf(this.now, args));

@@ -77,14 +77,14 @@ export function compareSchemas(old: Examination, now: Examination): Comparison {
 
 /**
  * The calls that worked in the old version, and that the new one refuses, fails or takes to mean something else.
- * The code has its say if both examinations come from `examineCode` and some call worked in the old one. Never throws.
+ * The code has its say if both examinations come from `examineCode`. Never throws.
  */
 export async function compareVersions(
   old: Examination,
   now: Examination,
   executor = dryRunExecutor(),
 ): Promise<Comparison> {
-  if (!old.execution?.control || !now.execution || now.execution.doubt) return compareSchemas(old, now);
+  if ([old, now].some(({ execution }) => !execution || execution.doubt)) return compareSchemas(old, now);
   try {
     const { proven, promises, doubt } = bySchema(old, now);
     return { breaks: [...(await compareCode(old, now, proven, executor)), ...promises], doubt, isCodeCompared: true };
