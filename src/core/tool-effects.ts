@@ -18,5 +18,7 @@ export const isReadOnly = (tool: Tool): boolean => tool.annotations?.readOnlyHin
 export function seemsToRead(tool: Tool): boolean {
   if (tool.annotations?.readOnlyHint !== undefined || isDestructive(tool)) return isReadOnly(tool);
   const words = spaced(String(tool.name));
-  return READING.test(words) && !WRITING.test(words);
+  // After a leading verb, a word such as "install" or "run" is a noun, unless "and" or "or" joins a second verb.
+  const isPlainRead = /^(get|list|search|read|describe) /.test(words) && !/\b(and|or|then)\b/.test(words);
+  return isPlainRead || (READING.test(words) && !WRITING.test(words));
 }

@@ -118,6 +118,17 @@ describe('ids', () => {
   });
 });
 
+test.each([
+  ['a whole list', json([{ id: 'n-71' }, { id: 'n-99' }])],
+  ['the id that it was sent', json({ note_id: 'n-71' })],
+])('a creating tool that returns %s has made none of those ids', async (_, answer) => {
+  const tools = ['add_to_note', 'delete_note'].map((name) => needing(name, 'note_id', unmarked));
+  const config = { targets: { add_to_note: { samples: { note_id: 'n-71' } } } };
+  const call = (args, name) => (name === 'add_to_note' && args.note_id === 'n-71' ? answer : fails('Not found'));
+  const { sentTo } = await checkServer(tools, call, { tools: ['*'], config });
+  expect(JSON.stringify(sentTo('delete_note'))).toMatch(/^(?!.*n-71).*example/);
+});
+
 describe('a first call', () => {
   test('that fails where the same call then works', async () => {
     let count = 0;

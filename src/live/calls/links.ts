@@ -1,5 +1,6 @@
 import type { Field } from '../../core/report.js';
 import { seemsToRead } from '../../core/tool-effects.js';
+import { leavesOf } from '../../core/traces.js';
 import { hasType, type Tool } from '../../json/schema.js';
 import { isObject, type JsonObject } from '../../json/values.js';
 import { secretsInValue } from '../../secrets/find.js';
@@ -76,11 +77,33 @@ function* entriesInText(text: string): Iterable<Entry> {
   }
 }
 
-/** Whether an entry of a creating tool's result is the id of the new thing, and not of its owner or parent. */
-function isNewId({ key, above }: Entry, source: Tool): boolean {
+function entriesOf(result: JsonObject): Entry[] {
+  const inData = [...entriesIn(dataOf(result))];
+  // Some tools put their whole text into one key of the structured part.
+  const isProse = inData.length <= 1 && typeof (inData[0]?.value ?? '') === 'string';
+  return isProse ? [...inData, ...entriesInText(textOf(result))] : inData;
+}
+
+function isUsable({ key, value }: Entry): boolean {
+  const text = String(value);
+  if (!/[\p{L}\d]/u.test(text) || text.length > LONGEST_VALUE || text.includes('\n')) return false;
+  return !PRIVATE_FILE.test(text) && secretsInValue({ [key]: value }).length === 0;
+}
+
+const lastWordOf = (key: string) => wordsOf(key).at(-1) ?? '';
+
+const namesIn = (args: JsonObject) => [...entriesIn(args)].filter(({ key }) => IDENTIFYING.test(lastWordOf(key)));
+
+/** The id of what a tool has just made: not that of its owner, one that was sent, or one among the ids of a list. */
+function newIdsIn(entries: Entry[], source: Tool, args: JsonObject | undefined): Entry[] {
   const own = new Set([...wordsOf(source.name), 'data', 'result', 'created']);
-  return (
-    /^(id|uuid|key|slug)$/.test(wordsOf(key).at(-1) ?? '') && nounsOf(`${above} ${key}`).every((noun) => own.has(noun))
+  const sent = leavesOf(args);
+  const ids = entries.filter(({ key }) => /^(id|uuid|key|slug)$/.test(lastWordOf(key)));
+  return ids.filter(
+    ({ key, above, value }) =>
+      nounsOf(`${above} ${key}`).every((noun) => own.has(noun)) &&
+      !sent.includes(String(value)) &&
+      ids.every((other) => other.key !== key || other.above !== above || other.value === value),
   );
 }
 
@@ -110,35 +133,21 @@ function asFieldValue({ declared }: Field, value: string | number): unknown {
 export class Links {
   private readonly bySource = new Map<Tool, Found[]>();
 
-  /** `madeUp` has the values that firstcall made up for the call. In a creating tool they name the new thing. */
-  learn(source: Tool, result: JsonObject, madeUp: JsonObject): void {
+  /** `madeUp` has those of the call's `args` that firstcall invented. In a creating tool they name the new thing. */
+  learn(source: Tool, result: JsonObject, args: JsonObject | undefined, madeUp: JsonObject): void {
     const isCreating = creates(source) && !seemsToRead(source);
     if (!seemsToRead(source) && !isCreating) return;
-    const data = dataOf(result);
-    const inData = [...entriesIn(data)];
-    // Some tools put their whole text into one key of the structured part.
-    const isProse = inData.length <= 1 && typeof (inData[0]?.value ?? '') === 'string';
+    const entries = entriesOf(result);
+    const ours = isCreating ? [...newIdsIn(entries, source, args), ...namesIn(madeUp)] : [];
     const known = this.bySource.get(source) ?? [];
-    for (const entry of isProse ? [...inData, ...entriesInText(textOf(result))] : inData) {
+    for (const entry of [...ours, ...entries]) {
       if (known.length >= MOST_ENTRIES) break;
-      const { key, value, above } = entry;
-      const text = String(value);
-      const alike = known.filter((found) => found.key === key && found.above === above);
-      if (alike.length >= MOST_OF_A_KEY || alike.some((found) => found.value === value)) continue;
-      if (!/[\p{L}\d]/u.test(text) || text.length > LONGEST_VALUE || text.includes('\n') || PRIVATE_FILE.test(text))
+      const alike = known.filter(({ key, above }) => key === entry.key && above === entry.above);
+      if (alike.length >= MOST_OF_A_KEY || alike.some(({ value }) => value === entry.value) || !isUsable(entry))
         continue;
-      if (secretsInValue({ [key]: value }).length > 0) continue;
-      known.push({ ...entry, source, isOurs: isCreating && isNewId(entry, source), nth: alike.length });
+      known.push({ ...entry, source, isOurs: ours.includes(entry), nth: alike.length });
     }
-    const named = isCreating
-      ? [...entriesIn(madeUp)].filter(({ key }) => IDENTIFYING.test(wordsOf(key).at(-1) ?? ''))
-      : [];
-    const isNew = ({ key, value }: Entry) =>
-      !known.some((found) => found.isOurs && found.key === key && found.value === value);
-    this.bySource.set(source, [
-      ...known,
-      ...named.filter(isNew).map((entry) => ({ ...entry, source, isOurs: true, nth: 0 })),
-    ]);
+    this.bySource.set(source, known);
   }
 
   /** The best first. A tool that may write gets only what this run has made, so that it touches nothing of the user's. */

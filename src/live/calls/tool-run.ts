@@ -101,7 +101,7 @@ export class ToolRun {
     const exchange = await tally.send(() => caller.call(this.tool, args));
     const { observed, result } = exchange ?? {};
     if (!observed) return undefined;
-    if (result && worked(observed)) links.learn(this.tool, result, this.first?.madeUpIn(args) ?? {});
+    if (result && worked(observed)) links.learn(this.tool, result, args, this.first?.madeUpIn(args) ?? {});
     // A call keeps its first ending, unless that was an error and it has worked since.
     const earlier = this.made.get(keyOf(args))?.observed;
     if (!earlier || (!worked(earlier) && worked(observed))) this.made.set(keyOf(args), { args, observed });
