@@ -5,6 +5,7 @@ import type { RunFacts, Thrown } from '../core/run.js';
 import { tokensIn } from '../hosts/tokens.js';
 import type { Schema } from '../json/schema.js';
 import { compileValidator, dialectOf, SchemaFault, type Validator } from '../json/validator.js';
+import { shallowJsonIn } from '../json/values.js';
 import { blameIn } from '../rules/observed/refusal-words.js';
 import { isCrash } from '../rules/observed/words.js';
 import { Undetermined } from '../system/errors.js';
@@ -21,7 +22,7 @@ export interface RunContext {
 const KEPT_ROWS = 5;
 /** An agent reads a dataset a page at a time, and a page of this many rows is the least that it should get. */
 const ROWS_READ = 10;
-const ERROR_LINE = /^\s*(?:ERROR\s+)?((?:[\w.]*(?:Error|Exception))(?: \[\w+\])?: .+)$/;
+const ERROR_LINE = /^\s*(?:ERROR\s+|[^{}"]{0,80}?: )?((?:[\w.]*(?:Error|Exception))(?: \[\w+\])?: .+)$/;
 /** Apify's logger prints an error's message, and then its stack, without the name of its class. */
 const STACK_FRAME = /^\s+at .+(:\d+|\((<anonymous>|index \d+)\))/;
 
@@ -57,8 +58,16 @@ function firstBadRow(rows: readonly unknown[], schema: Schema): string | undefin
   }
 }
 
+/** Zod's message is its list of issues, as JSON. */
+function issuesIn(message: string): string | undefined {
+  const issues = message.startsWith('[') ? shallowJsonIn(message) : undefined;
+  if (!Array.isArray(issues) || !issues.every((issue) => Array.isArray(issue?.path))) return undefined;
+  return issues.map(({ path, message: said }) => (path.length > 0 ? `${path.join('.')}: ${said}` : said)).join('; ');
+}
+
 /** A bare "Error" adds nothing to its message. */
-const inWords = ({ name, message }: Thrown) => (/^(Error|Exception)$/.test(name) ? message : `${name}: ${message}`);
+const inWords = ({ name, message }: Thrown) =>
+  issuesIn(message) ?? (/^(Error|Exception)$/.test(name) ? message : `${name}: ${message}`);
 
 type Ending = Pick<Observation, 'outcome' | 'message' | 'isOnlyInLog' | 'hiddenFailure' | 'location'>;
 
@@ -69,7 +78,7 @@ function failureOf(
 ): Ending {
   const status = crawl ? undefined : statusMessage;
   // The status message of a run that threw is only the last word on its progress.
-  const message = thrown ? inWords(thrown) : (status ?? logged);
+  const message = thrown ? inWords(thrown) : (status ?? logged?.replace(/^Error: /, ''));
   const tellsAgent = status !== undefined && (!thrown || status.includes(thrown.message));
   const isBug = isCrash(thrown?.isDeliberate ? thrown.message : message);
   const outcome = isBug ? 'crashed' : blameIn(message ?? '', fields) ? 'refused' : 'failed';

@@ -1,3 +1,5 @@
+import { upstreamDown } from '../../probes/upstream-down.js';
+import { isFrom } from '../core/calls.js';
 import { defineRule } from '../core/rule.js';
 import type { Charge } from '../core/run.js';
 import { listOf, spaced } from '../text/words.js';
@@ -17,7 +19,9 @@ export const chargedForNothing = defineRule({
       );
       if (billed.length === 0 || rowCount === undefined || outcome === 'still-running' || outcome === 'requested')
         continue;
-      if (rowCount > 0 && answerOf(examination, call) !== 'reason') continue;
+      // A lone odd row may be a result, but not while the upstream is failing.
+      const notices = isFrom(call, upstreamDown) ? ['reason', 'unclear'] : ['reason'];
+      if (rowCount > 0 && !notices.includes(answerOf(examination, call))) continue;
       for (const { event } of billed) reported.add(event);
       const severity = isUpstreamMadeUp || isDryRun(examination) ? 'warning' : undefined;
       yield { severity, field: call.field, call, data: { rowCount, billed } };

@@ -8,8 +8,9 @@ import { urlList } from '../../probes/url-list.js';
 import { isFrom, type ObservedCall } from '../core/calls.js';
 import { defineRule, type Examination } from '../core/rule.js';
 import { own } from '../json/values.js';
-import { listOf, quote } from '../text/words.js';
+import { plural, quote } from '../text/words.js';
 import { answerOf, distinctBy, goodRunOf, isDryRun, isInPython, observedCalls } from './observed/answers.js';
+import { endOf } from './observed/source-text.js';
 
 function isUnexplained(examination: Examination, call: ObservedCall): boolean {
   const { model, fields, madeUpIn } = examination;
@@ -41,21 +42,20 @@ export const emptySuccess = defineRule({
       ({ observed, upstream }) => upstream?.startsWith('empty') || observed,
     );
     if (!call) return;
-    const { statusMessage, location } = call.observed;
     const data = {
       arguments: call.arguments,
       isActor: Boolean(examination.model),
       isUpstreamEmpty: call.upstream !== undefined,
       isPython: isInPython(examination),
-      words: statusMessage,
+      words: call.observed.statusMessage,
       calls: others.map(({ id }) => id),
     };
-    yield { field: call.field, location, call, data };
+    yield { field: call.field, location: endOf(examination, call), call, data };
   },
   word({ arguments: args, isActor, isUpstreamEmpty, words, calls, isPython: inPython }) {
     const opening = isUpstreamEmpty ? 'When its upstream finds nothing, the run' : quote(args, 100);
     const silence = words ? `and ${quote(words, 100)} does not tell the agent why` : 'and the agent is not told why';
-    const alike = calls.length > 0 ? ` The same goes for ${listOf(calls, 3)}.` : '';
+    const alike = calls.length > 0 ? ` The same goes for ${plural(calls.length, 'other call')}.` : '';
     return {
       message: `${opening} succeeds with no ${isActor ? 'rows' : 'results'}, ${silence}.${alike}`,
       advice: isActor

@@ -13,7 +13,7 @@ import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import { holdsWords, leavesOf } from '../core/traces.js';
 import { type JsonObject, own } from '../json/values.js';
 import { listOf, quote } from '../text/words.js';
-import { causeKey, distinctBy, observedCalls, subjectsSent } from './observed/answers.js';
+import { causeKey, distinctBy, getsSubject, observedCalls, subjectsSent } from './observed/answers.js';
 import {
   disownsChoice,
   listedDescription,
@@ -49,6 +49,8 @@ export interface ListedCallFailure {
 }
 
 type Cause = { kind: Kind; group: Field[] } & Pick<Fault<never>, 'severity' | 'field'>;
+
+const sizeOf = ({ arguments: args = {} }: ObservedCall) => Object.keys(args).length;
 
 const namedIn = ({ observed }: ObservedCall, fields: Field[]) =>
   fields.filter((field) => mentionsField(errorWords(observed), field));
@@ -114,7 +116,8 @@ function causeOf(examination: Examination, call: ObservedCall): Cause | undefine
   if (shares(base)) {
     const cause = lackedByMinimal(examination, call);
     const lacksNothing = cause.group.length === 0 && blameIn(errorWords(call.observed)) !== 'missing';
-    return lacksNothing && shares(prefill) ? undefined : cause;
+    const hasOwnValues = sizeOf(call) > 0 || getsSubject(examination, call);
+    return lacksNothing && hasOwnValues && shares(prefill) ? undefined : cause;
   }
   if (shares(together)) {
     const sent = subjectsSent(examination, call).filter(({ listedRequired }) => !listedRequired);
@@ -133,8 +136,6 @@ function causeOf(examination: Examination, call: ObservedCall): Cause | undefine
   );
   return { kind: 'other', group, field: group[0]?.name ?? call.field, severity: isStated ? 'note' : undefined };
 }
-
-const sizeOf = ({ arguments: args = {} }: ObservedCall) => Object.keys(args).length;
 
 const NO_MORE = 'or have the code do without';
 

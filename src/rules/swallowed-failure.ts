@@ -17,6 +17,7 @@ import {
   saysWhy,
 } from './observed/answers.js';
 import { saying } from './observed/failures.js';
+import { endOf } from './observed/source-text.js';
 import { isRemarkKey, ownWordsIn } from './observed/words.js';
 
 interface Data {
@@ -82,14 +83,14 @@ export const swallowedFailure = defineRule<Data>({
       if (!swallowed) return [];
       const severity = isDryRun(examination) || !(model || allows(call)) ? ('warning' as const) : undefined;
       const data = { ...swallowed, isActor: Boolean(model), isPython: isInPython(examination) };
-      return [{ severity, field: call.field, location: call.observed.location, call, data }];
+      return [{ severity, field: call.field, location: endOf(examination, call), call, data }];
     });
     // A server's failures usually all pass through one catch block, however they are worded.
     if (!model) return [faults.find(({ severity }) => !severity) ?? faults[0] ?? []].flat();
     return distinctBy(faults, ({ data }) => data.failure?.replace(/\d+/g, ''));
   },
   word({ isActor, isPython, failure, upstream = 'down', rowCount = 0, words }) {
-    const ending = words ? `and ends ${quote(words, 100)}` : 'and says nothing of it';
+    const ending = words ? `and ends ${quote(words.replace(/\.$/, ''), 100)}` : 'and says nothing of it';
     return {
       message:
         failure === undefined

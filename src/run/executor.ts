@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
+import { rowSchemaOf } from '../core/row-schema.js';
 import type { Examination } from '../core/rule.js';
 import { codeSender, codeTarget } from '../engine/code-sender.js';
 import type { Executor, Sender } from '../engine/executor.js';
 import { Undetermined } from '../system/errors.js';
-import { rowSchemaOf } from './runner/declarations.js';
 import { refuseUnsafe } from './runner/environment.js';
 import { openRunner, type RunnerOptions } from './runner/index.js';
 

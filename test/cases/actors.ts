@@ -61,6 +61,14 @@ export const CASES = {
     faults: ['error listed-call-fails stichwort'],
     first: { message: /Bitte etwas angeben\. It needs "stichwort"\.$/ },
   },
+  'logged-and-exited': {
+    fields: { scope: {}, spider: {} },
+    required: ['scope'],
+    code: `try { if (!input.spider) throw new Error('A spider must be provided.'); await import('./' + input.spider + '.js'); }
+      catch (error) { console.error('It failed:', error); process.exit(1); }`,
+    faults: ['error listed-call-fails spider'],
+    first: { message: /is refused: A spider must be provided/ },
+  },
   'needed-by-mode': {
     fields: { ...QUERY, mode: MODE, appId: {} },
     required: ['query'],

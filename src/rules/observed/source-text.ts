@@ -1,3 +1,4 @@
+import type { ObservedCall } from '../../core/calls.js';
 import type { Examination } from '../../core/rule.js';
 import type { Location } from '../../json/document.js';
 
@@ -17,4 +18,12 @@ export function* placesOf({ execution }: Examination, text: string): Iterable<{ 
       yield { location: { file, line: at + 1, column }, nearby };
     }
   }
+}
+
+/** Where a run's ending is decided: at its exit call or, if it runs off its end, at the call of `main` that wraps it. */
+export function endOf(examination: Examination, { observed }: ObservedCall): Location | undefined {
+  if (observed.location) return observed.location;
+  for (const start of ['Actor.main(', 'Apify.main(', 'with Actor', 'Actor.init('])
+    for (const { location } of placesOf(examination, start)) return location;
+  return undefined;
 }
