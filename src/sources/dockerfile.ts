@@ -107,7 +107,7 @@ function copy(stage: Stage, words: string[], stages: Map<string, Stage>): void {
 }
 
 /** Reads a Dockerfile as far as it decides what is started. Any text gives an answer. */
-export function parseDockerfile(text: string): Image {
+export function parseDockerfile(text: string, buildArguments: Variables = {}): Image {
   const stages = new Map<string, Stage>();
   const preamble = baseStage('');
   let stage = preamble;
@@ -124,7 +124,7 @@ export function parseDockerfile(text: string): Image {
       }
       case 'ARG':
         for (const [name, value] of pairsIn(words()))
-          stage.args = { ...stage.args, [name]: value ?? own(preamble.args, name) ?? '' };
+          stage.args = { ...stage.args, [name]: own(buildArguments, name) ?? value ?? own(preamble.args, name) ?? '' };
         break;
       case 'ENV': {
         const [first = '', ...others] = words();

@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { JsonObject } from '../json/values.js';
 import { existingPath, pick } from '../system/any-case.js';
 import { type Image, originsOf, parseDockerfile } from './dockerfile.js';
@@ -20,7 +20,17 @@ const USUAL_PYTHON_FILES = ['main.py', 'src/main.py', '__main__.py'];
 const pathIn = (folder: string, path: unknown) =>
   typeof path === 'string' ? resolve(folder, '.actor', path.replaceAll('\\', '/')) : undefined;
 
-function readImage(folder: string, names: string[], definition: JsonObject | undefined): Image | undefined {
+/** The platform tells the build of a monorepo's Actor which of them it is. */
+const buildArguments = (folder: string, context: string) => ({
+  ACTOR_PATH_IN_DOCKER_CONTEXT: relative(context, folder).split(sep).join('/'),
+});
+
+function readImage(
+  folder: string,
+  names: string[],
+  context: string,
+  definition: JsonObject | undefined,
+): Image | undefined {
   const named = pathIn(folder, definition?.dockerfile);
   const inSettings = pick(namesIn(join(folder, '.actor')), 'Dockerfile');
   const beside = pick(names, 'Dockerfile');
@@ -30,7 +40,7 @@ function readImage(folder: string, names: string[], definition: JsonObject | und
     beside && join(folder, beside),
   ].find((path) => path && isFile(path));
   const text = file && textIn(file);
-  return text ? parseDockerfile(text) : undefined;
+  return text ? parseDockerfile(text, buildArguments(folder, context)) : undefined;
 }
 
 /** The commands that `apify run` would try, and then the files that authors usually start. */
@@ -58,7 +68,7 @@ const isFound = ({ source }: Program) => source !== undefined;
 export function findStartCommand(folder: string, definition?: JsonObject, override?: string): StartCommand | undefined {
   const names = namesIn(folder);
   const context = pathIn(folder, definition?.dockerContextDir) ?? folder;
-  const image = readImage(folder, names, definition);
+  const image = readImage(folder, names, context, definition);
   const follow = (words: string[], start = folder) =>
     followCommand(words, { folder: start, env: image?.env ?? {}, image: image && { ...image, root: start } });
   const inContext = (program?: Program) => program && { ...program, context, baseImage: image?.base };
