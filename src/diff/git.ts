@@ -5,6 +5,7 @@ import { causeOf, UserError } from '../system/errors.js';
 import { LIMITS } from '../system/limits.js';
 
 const BATCH_BYTES = 64 * 2 ** 20;
+const MAY_BE_READ = /(\.(json5?|[cm]?[jt]sx?|py)|Dockerfile)$/i;
 const [LINK, SUBMODULE] = ['120000', '160000'];
 
 interface Entry {
@@ -44,8 +45,10 @@ function entriesOf(root: string, commit: string): Entry[] {
   return lines.flatMap((line) => {
     const [, mode = '', id = '', size, path] = /^(\d+) \w+ (\w+) +(\S+)\t(.+)$/s.exec(line) ?? [];
     if (path === undefined || path.split(/[/\\]/).some((part) => /^(\.\.?|\.git)$/i.test(part))) return [];
-    if (size === 'BAD') throw new UserError(`This clone is partial, and lacks ${path} at that commit. Fetch it whole.`);
-    return { mode, id, size: Number(size), path };
+    if (size !== 'BAD') return { mode, id, size: Number(size), path };
+    // A clone may leave out large media, which no check reads.
+    if (!MAY_BE_READ.test(path)) return [];
+    throw new UserError(`This clone is partial, and lacks ${path} at that commit. Fetch it whole.`);
   });
 }
 

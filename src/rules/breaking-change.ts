@@ -2,6 +2,7 @@ import type { Break, BreakData, ValuePath } from '../core/breaks.js';
 import { defineRule, type Examination, type Words } from '../core/rule.js';
 import { type Location, locator } from '../json/document.js';
 import type { JsonPath } from '../json/values.js';
+import { contrast } from '../text/contrast.js';
 import { listOf, quote } from '../text/words.js';
 import { saying } from './observed/failures.js';
 
@@ -10,8 +11,6 @@ const KEEP_OUTPUT = 'Keep the old field beside the new one, or release this as a
 
 const named = (path: ValuePath) =>
   `"${path.map((key, at) => (typeof key === 'number' ? `[${key || ''}]` : at > 0 ? `.${key}` : key)).join('')}"`;
-
-const orNothing = (value: unknown) => (value === undefined ? 'no value' : quote(value));
 
 function inWords(data: BreakData): [message: string, advice: string] {
   const name = named(data.path);
@@ -49,11 +48,13 @@ function inWords(data: BreakData): [message: string, advice: string] {
         `${data.path.length > 0 ? name : 'The tool'} now refuses keys that it does not declare. ${before}.`,
         'Leave "additionalProperties" out, unless no caller sends more than the listing shows.',
       ];
-    case 'default':
+    case 'default': {
+      const [was, is] = contrast(data.before, data.after, 'no value');
       return [
-        `The ${data.isInCode ? "code's fallback for" : 'default of'} ${name} has changed: ${call} got ${orNothing(data.before)}, and now gets ${orNothing(data.after)}.`,
+        `The ${data.isInCode ? "code's fallback for" : 'default of'} ${name} has changed: ${call} got ${was}, and now gets ${is}.`,
         'Keep the old default, or tell the callers who rely on it.',
       ];
+    }
     case 'output-gone':
       return [
         `The result of ${call} no longer declares ${data.path.length > 0 ? name : 'any of its fields'}.`,

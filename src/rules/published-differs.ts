@@ -2,10 +2,9 @@ import type { Edit } from '../core/breaks.js';
 import { defineRule } from '../core/rule.js';
 import { locator } from '../json/document.js';
 import { isObject, type JsonObject, type JsonPath, valueAt } from '../json/values.js';
-import { clip, quote } from '../text/words.js';
+import { contrast } from '../text/contrast.js';
+import { quote } from '../text/words.js';
 
-const SHOWN_LENGTH = 60;
-const LEAD_IN = 20;
 const VALUE_KEYWORDS = ['default', 'prefill', 'example'];
 
 interface Change {
@@ -24,15 +23,6 @@ function changeOf({ path, local, published }: Edit, isSecret: boolean): Change {
   return { path, onlyIn, values: isHidden ? undefined : { local, published } };
 }
 
-/** Both values, each cut so that the place where they part stays in view. */
-function excerpts(local: unknown, published: unknown): string[] {
-  const [here = 'absent', there = 'absent'] = [local, published].map((value) => JSON.stringify(value));
-  let shared = 0;
-  while (shared < here.length && here[shared] === there[shared]) shared++;
-  const from = shared > SHOWN_LENGTH - LEAD_IN ? shared - LEAD_IN : 0;
-  return [here, there].map((text) => clip(from > 0 ? `…${text.slice(from)}` : text, SHOWN_LENGTH));
-}
-
 function inWords({ path, onlyIn, values }: Change, field: string | undefined, build: string): string {
   const where = onlyIn === 'published' ? `in ${build}, and not locally` : `locally, and not in ${build}`;
   if (path.length === 0) return `there is an input schema ${where}`;
@@ -40,7 +30,7 @@ function inWords({ path, onlyIn, values }: Change, field: string | undefined, bu
   const keyword = path.slice(field === undefined ? 0 : 2).join('.');
   if (keyword === '') return `it exists ${where}`;
   if (!values) return `${keyword} differs from ${build}`;
-  const [here, there] = excerpts(values.local, values.published);
+  const [here, there] = contrast(values.local, values.published);
   return `${keyword} is ${here} locally, and ${there} in ${build}`;
 }
 
