@@ -6,7 +6,7 @@ import type { ActorTarget, Target } from '../core/target.js';
 import { type Comparison, compareVersions } from '../diff/compare.js';
 import { withoutSecrets } from '../engine/conclude.js';
 import { parseDocument } from '../json/document.js';
-import { editJson } from '../json/edit.js';
+import { type Edit, editJson } from '../json/edit.js';
 import { valueAt } from '../json/values.js';
 import { secretsOf } from '../secrets/report.js';
 import { causeOf } from '../system/errors.js';
@@ -57,6 +57,8 @@ interface Draft {
 /** One repair can call for another, as when a subject that became required must then refuse blanks. */
 const MOST_ROUNDS = 5;
 
+const isSentence = (edit: Edit) => 'after' in edit;
+
 const keyOf = ({ edits }: Repair) => JSON.stringify(edits);
 
 function whyUnrepairable({ examination: { target, schemaProblems }, report }: Checked): string | undefined {
@@ -70,7 +72,7 @@ function whyUnrepairable({ examination: { target, schemaProblems }, report }: Ch
 function withoutClashes(repairs: Repair[]): Repair[] {
   const taken = new Set<string>();
   return repairs.filter(({ edits }) => {
-    const texts = edits.filter((edit) => 'after' in edit).map(({ path }) => JSON.stringify(path));
+    const texts = edits.filter(isSentence).map(({ path }) => JSON.stringify(path));
     if (texts.some((path) => taken.has(path))) return false;
     for (const path of texts) taken.add(path);
     return true;
@@ -123,6 +125,8 @@ class FileRepair {
       const is = after.checks[at] as Checked;
       const fault = faultInResult(repairs, was, is);
       if (fault) return fault;
+      // A sentence in a description changes no call.
+      if (repairs.every(({ edits }) => edits.every(isSentence))) continue;
       const comparison = await compareVersions(was.examination, is.examination, this.actors[at]?.executor);
       const broken = faultInCalls(repairs, was, comparison);
       if (broken) return broken;
