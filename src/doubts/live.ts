@@ -19,6 +19,8 @@ export const liveDoubts = {
     `no call was made, since no tool is marked read-only; add --tool NAME for each tool that may be called${isAnyNameable ? ", or --tool '*' for all that are not marked destructive" : ''}`,
   'setup-fails': ({ tool, cause }: { tool: string; cause: string }) =>
     `the set-up call to "${tool}" went wrong: ${said(cause)}`,
+  'needs-setup': ({ tool }: { tool: string }) =>
+    `it needs "${tool}" first, as its listing says; add that call under "setup" in the config`,
   'not-captured': ({ names }: { names: string[] }) =>
     `its config uses ${listOf(names.map((name) => `{{${name}}}`))}, which no call captured; the tool that captures it must be read-only, named with --tool, or under "setup"`,
   'state-changed': ({ words }: { words: string }) =>

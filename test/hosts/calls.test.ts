@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { examineTarget } from '../../src/check.ts';
-import { judge } from '../../src/engine/judge.ts';
+import { conclude } from '../../src/engine/conclude.ts';
 import { loadTargets } from '../../src/index.ts';
 import { realServerWith } from '../support/real-server.ts';
 import { actor, checked, findingsOf, tool } from './support.ts';
@@ -75,7 +75,7 @@ describe("any server's calls", () => {
     const examination = examineTarget(target, { config: { hosts: ['all'] } });
     for (const [id, observed] of Object.entries({ empty: { outcome: 'succeeded' }, ...observations }))
       examination.calls.get(id).observed = observed;
-    return judge(examination);
+    return conclude(examination);
   }
 
   test('a strict-mode model fills nested objects too, within what is listed', async () => {

@@ -157,6 +157,13 @@ describe('a first call', () => {
     expect(verdictsOf((await withSession(pair, { config: { setup: [{ tool: 'session_open' }] } })).first)).toEqual([]);
   });
 
+  test('that asks for the tool which its listing names needs a set-up call, and is no error', async () => {
+    const path = { ...text, description: 'By default, the one from set_folder.' };
+    const tools = [tool('status', { path }), tool('set_folder', {}, {}, unmarked)];
+    const { first } = await checkServer(tools, () => fails("Please specify a 'path' or use set_folder first."));
+    expect([verdictsOf(first), first.doubt]).toEqual([[], { code: 'needs-setup', data: { tool: 'set_folder' } }]);
+  });
+
   test('about some data may depend on what other tools do to it', async () => {
     let isDone = false;
     const call = (_, name) => {

@@ -3,7 +3,7 @@ import { isDestructive, seemsToRead } from '../../core/tool-effects.js';
 import type { Tool } from '../../json/schema.js';
 import { spaced } from '../../text/words.js';
 
-const named = (words: RegExp) => (tool: Tool) => words.test(spaced(String(tool.name)));
+const named = (words: RegExp) => (tool: Pick<Tool, 'name'>) => words.test(spaced(String(tool.name)));
 
 export const creates = named(/\b(create|add|new|insert|write|save|store|upload|register|remember|import|plan\w*)\b/);
 export const opens = named(

@@ -16,6 +16,7 @@ import type { Caller, Exchange } from './caller.js';
 import { failedAssertion } from './captures.js';
 import { FirstCall, gotError, type Send, worked } from './first-call.js';
 import type { Links } from './links.js';
+import { opens } from './order.js';
 
 /** What the tools of one server share. */
 export interface Shared {
@@ -101,11 +102,24 @@ export class ToolRun {
     const exchange = await tally.send(() => caller.call(this.tool, args));
     const { observed, result } = exchange ?? {};
     if (!observed) return undefined;
+    const needed = this.statedPrerequisite(observed);
+    if (needed !== undefined) observed.doubt = { code: 'needs-setup', data: { tool: needed } };
     if (result && worked(observed)) links.learn(this.tool, result, args, this.first?.madeUpIn(args) ?? {});
     // A call keeps its first ending, unless that was an error and it has worked since.
     const earlier = this.made.get(keyOf(args))?.observed;
     if (!earlier || (!worked(earlier) && worked(observed))) this.made.set(keyOf(args), { args, observed });
     return exchange;
+  }
+
+  /** The tool that an error asks for, where the listing has said as much. Such an error is no fault. */
+  private statedPrerequisite(observed: Observation): string | undefined {
+    const { target } = this.turn.examination;
+    if (!gotError(observed) || observed.hiddenFailure || target.kind !== 'tool') return undefined;
+    const [inError, inListing] = [errorWords(observed), JSON.stringify(this.tool)].map(
+      (text) => new Set(text.match(/[\w-]+/g)),
+    );
+    const isOpener = (name: string) => name !== this.tool.name && /[_-]|[a-z][A-Z]/.test(name) && opens({ name });
+    return target.server?.toolNames.find((name) => inError?.has(name) && inListing?.has(name) && isOpener(name));
   }
 
   private async sendOnce(args: JsonObject | undefined): Promise<Observation | undefined> {
