@@ -1,38 +1,53 @@
 // The other offline commands, each report format and the library, on small and large inputs.
 import { resolve } from 'node:path';
-import { check, listTool, loadTargets, simulateCall } from '../src/index.js';
-import { manyActors, ORIGIN, writeActors } from './folders.js';
-import { CLI, median, node, peakMegabytes, sideBySide, timed } from './timing.js';
+import { check, listTool, simulateCall } from '../src/index.js';
+import { changedActors, manyActors, ORIGIN, writeActors } from './folders.js';
+import { CLI, inLibrary, median, node, peakMegabytes, sideBySide, timed } from './timing.js';
 
-const ONE = resolve('examples/vehicle-lookup');
-const [hundred, many] = [writeActors('100', manyActors(100)), writeActors('10000', manyActors(10_000))];
-const running =
-  (...args: string[]) =>
-  () =>
-    node(CLI, ...args);
+const WITH_CODE = resolve('examples/job-search');
+const running = (args: string[]) => () => node(...args);
 
-console.log('One Actor, in ms, median of 5');
+console.log('One Actor with code, in ms, median of 5');
 console.table(
   await sideBySide(5, {
-    show: running('show', ONE),
-    call: running('call', ONE, '--args', '{}'),
-    explain: running('explain', 'dotted-field'),
-    'guard init': running('guard', 'init', ONE),
+    check: running([CLI, 'check', WITH_CODE]),
+    'check --out': running([CLI, 'check', WITH_CODE, '--out', 'out']),
+    diff: running([CLI, 'diff', WITH_CODE, WITH_CODE]),
+    fix: running([CLI, 'fix', WITH_CODE]),
+    show: running([CLI, 'show', WITH_CODE]),
+    call: running([CLI, 'call', WITH_CODE, '--args', '{"query":"vet"}']),
+    explain: running([CLI, 'explain', 'dotted-field']),
+    'guard init': running([CLI, 'guard', 'init', WITH_CODE]),
   }),
 );
 
+const versions = (count: number) => ({
+  before: writeActors(`${count}`, manyActors(count)),
+  after: writeActors(`${count}-changed`, changedActors(count)),
+});
+const [one, hundred, many] = [versions(1), versions(100), versions(10_000)];
+
+type Command = (folders: typeof one) => string[];
+const inCli = (line: string): [string, Command] => [line, ({ before }) => [CLI, ...line.split(' '), before]];
 const FORMATS = ['json', 'csv', 'html', 'sarif', 'junit', 'markdown'].map((format) => `check --format ${format}`);
+const COMMANDS: [string, Command][] = [
+  ...['check', ...FORMATS, 'check --out out', 'check --host all', 'fix', 'fix --subjects ask'].map(inCli),
+  ['diff', ({ before, after }) => [CLI, 'diff', before, after]],
+  ['library: check', ({ before }) => inLibrary('check', before)],
+  ['library: planFixes', ({ before }) => inLibrary('fix', before)],
+  ['library: diff', ({ before, after }) => inLibrary('diff', before, after)],
+];
+
 const rows = [];
-for (const command of [...FORMATS, 'check --out out', 'check --host all', 'fix --subjects ask']) {
-  const words = command.split(' ');
-  const small = await sideBySide(3, { '1, ms': running(...words, ONE), '100, ms': running(...words, hundred) });
+for (const [command, argsFor] of COMMANDS) {
+  const small = await sideBySide(3, { '1, ms': running(argsFor(one)), '100, ms': running(argsFor(hundred)) });
   let peak: number | undefined;
   const ms = await timed(() => {
-    peak = peakMegabytes(CLI, ...words, many) ?? void node(CLI, ...words, many);
+    peak = peakMegabytes(...argsFor(many)) ?? void node(...argsFor(many));
   });
   rows.push({ command, ...small, '10,000, s': Number((ms / 1000).toFixed(1)), '10,000, MB': peak });
 }
-console.log(`By the number of Actors (${ORIGIN}). The largest is timed once, and the others are medians of 3`);
+console.log(`By the number of schemas (${ORIGIN}). The largest is timed once, and the others are medians of 3`);
 console.table(rows);
 
 const microseconds = async (work: (actor: Parameters<typeof listTool>[0]) => unknown) => {
@@ -45,5 +60,4 @@ console.table({
   'listTool, µs for a new Actor': await microseconds(listTool),
   'simulateCall, µs for a new Actor': await microseconds((actor) => simulateCall(actor, {})),
   'check, µs for a new Actor': await microseconds((actor) => check([actor])),
-  'loadTargets and check, ms for 10,000': Math.round(await timed(async () => check(await loadTargets(many)))),
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Actor, loadTargets, type Schema } from '../src/index.js';
 import { mapValues } from '../src/json/values.js';
 import { portfolio } from './portfolio.js';
-import { scratch } from './timing.js';
+import { scratch, sized } from './timing.js';
 
 const { FIRSTCALL_CORPUS } = process.env;
 const real = FIRSTCALL_CORPUS ? await loadTargets(join(FIRSTCALL_CORPUS, 'actors')) : [];
@@ -33,7 +33,18 @@ function* variants(count: number): Iterable<Actor> {
   }
 }
 
-export const manyActors = (count: number): Iterable<Actor> => (FIRSTCALL_CORPUS ? variants(count) : portfolio(count));
+export const manyActors = (count: number): Iterable<Actor> => (FIRSTCALL_CORPUS ? variants : portfolio)(sized(count));
+
+/** Their next version. Each has a new description, and every third loses its last field and requires its first. */
+export function* changedActors(count: number): Iterable<Actor> {
+  for (const [at, actor] of [...manyActors(count)].entries()) {
+    const schema = actor.schema as Schema;
+    const kept = Object.entries(schema.properties ?? {}).slice(0, -1);
+    const required = kept.slice(0, 1).map(([name]) => name);
+    const changed = at % 3 === 0 ? { ...schema, properties: Object.fromEntries(kept), required } : schema;
+    yield { ...actor, description: `${actor.description} Now faster.`, schema: changed };
+  }
+}
 
 /** One Actor with the fields of many. */
 export function wideActor(fields: number): Actor {

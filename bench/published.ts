@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { actorFromSchema, loadTargets } from '../src/index.js';
 import { startLoopbackApi } from '../src/run/loopback-api.js';
 import { route } from '../src/run/loopback-http.js';
+import { sized } from './timing.js';
 
 const DELAY_MS = 100;
 const schema = { title: 'Input', type: 'object', schemaVersion: 1, properties: {} };
@@ -31,4 +32,4 @@ async function measure(count: number) {
 }
 
 console.log(`Reading published Actors, with ${DELAY_MS} ms for each request`);
-console.table([await measure(1), await measure(30), await measure(200)]);
+console.table([await measure(1), await measure(sized(30)), await measure(sized(200))]);

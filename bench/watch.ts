@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { manyActors, SCHEMA_FILE, writeActors } from './folders.js';
-import { CLI, median, timed } from './timing.js';
+import { CLI, median, sized, timed } from './timing.js';
 
 const SAVES = 15;
 
@@ -32,5 +32,5 @@ async function measure(actors: number, name: string) {
 
 const rows = [];
 for (const actors of [1, 100, 10_000])
-  for (const name of [SCHEMA_FILE, '.actor/actor.json']) rows.push(await measure(actors, name));
+  for (const name of [SCHEMA_FILE, '.actor/actor.json']) rows.push(await measure(sized(actors), name));
 console.table(rows);

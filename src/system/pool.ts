@@ -1,9 +1,6 @@
-import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { type MessagePort, Worker } from 'node:worker_threads';
-import { packageFile } from './package.js';
+import { bundledFile } from './bundled-file.js';
 
 /** Each takes memory of its own. */
 const MOST_THREADS = 3;
@@ -42,12 +39,6 @@ export class ThreadLost extends Error {
   }
 }
 
-/** Beside this code in a bundle. The sources use that of the tests' build, or of the last build. */
-function workerFile(): string {
-  const beside = fileURLToPath(new URL('worker.js', import.meta.url));
-  return existsSync(beside) ? beside : join(process.env.FIRSTCALL_TEST_BUILD ?? packageFile('dist'), 'worker.js');
-}
-
 /** Does its jobs one at a time and in order. It holds the process open only while it has some. */
 export class Thread {
   readonly #jobs: Job[] = [];
@@ -78,7 +69,7 @@ export class Thread {
 
   #start(): Worker {
     // The options of this process, such as --input-type, may not suit a worker.
-    const worker = new Worker(workerFile(), { resourceLimits: RESOURCE_LIMITS, execArgv: [] });
+    const worker = new Worker(bundledFile('worker.js'), { resourceLimits: RESOURCE_LIMITS, execArgv: [] });
     worker.on('message', (reply: Reply) => {
       if (worker !== this.#worker) return;
       const job = this.#jobs.shift();

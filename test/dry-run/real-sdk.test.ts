@@ -1,16 +1,12 @@
 // Each Actor here runs twice, in the sandbox and in Node on the real packages, and the facts must agree.
 import { symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { prepareDryRun } from '../../src/dry-run/index.js';
 import { openRunner } from '../../src/run/runner/index.js';
 import { loadTargets } from '../../src/sources/load.js';
 import { folderWith } from '../support/fixtures.js';
 import { INPUT, onSdk, repositoryWith } from './support.js';
-
-vi.mock('../../src/run/runner/bundled-file.js', () => ({
-  bundledFile: (name) => join(process.env.FIRSTCALL_TEST_BUILD, name),
-}));
 
 const CLIENTS = `
 const attempt = (work) => work().then((value) => ({ value }), (error) => ({ failed: error.name }));

@@ -1,9 +1,9 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
 import { check, loadTargets } from '../../src/index.ts';
-import { CORPUS, hasCorpus } from '../support/fixtures.ts';
+import { CORPUS } from '../support/fixtures.ts';
 
-test.skipIf(!hasCorpus)('the estimate of tokens is close to a real tokenizer on public Actors', async () => {
+test('the estimate of tokens is close to a real tokenizer on the corpus', async () => {
   const { targets } = await check(await loadTargets([`${CORPUS}/actors`]));
   const ratios = targets
     .filter(({ tool }) => tool)

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
+import { ApifyClient } from 'apify-client';
 import { expect, onTestFinished, vi } from 'vitest';
 import yargs from 'yargs';
 import { UserError } from '../../src/system/errors.js';
@@ -7,16 +8,16 @@ import { start } from '../support/cli.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
 import { startPlatform, TOKEN } from './platform.js';
 
-// The retries are real, and their pauses are short.
-vi.mock('apify-client', async (original) => {
-  const client = await original();
-  class ApifyClient extends client.ApifyClient {
-    constructor(options) {
-      super({ ...options, minDelayBetweenRetriesMillis: 1 });
-    }
-  }
-  return { ...client, ApifyClient };
-});
+const httpClient = Object.getPrototypeOf(new ApifyClient().httpClient);
+const { call } = httpClient;
+
+/** The client's retries stay real, and their pauses become short. */
+export function shortenPauses() {
+  return vi.spyOn(httpClient, 'call').mockImplementation(function (config) {
+    this.minDelayBetweenRetriesMillis = 1;
+    return call.call(this, config);
+  });
+}
 
 const STAND_IN = resolve('test/release/apify-stand-in.mjs');
 
@@ -47,6 +48,7 @@ async function runHere([name, ...args], cwd, env) {
     }),
   );
   spies.push(
+    shortenPauses(),
     vi.spyOn(await import('../../src/cli/terminal.js'), 'interruption').mockReturnValue(new AbortController().signal),
   );
   for (const [key, value] of Object.entries(env)) vi.stubEnv(key, value);
@@ -95,8 +97,8 @@ export async function portfolio(names, files = {}) {
   }
 
   /** Starts a process, for a test that sends it a signal. */
-  function begin(args, { env = {} } = {}) {
-    const { child, done } = start(args, { cwd: folder, env: { ...environment, ...env } });
+  function begin(args, { env = {}, launcher = [] } = {}) {
+    const { child, done } = start(args, { cwd: folder, env: { ...environment, ...env }, launcher });
     child.stdin.end();
     onTestFinished(() => void child.kill());
     return { child, done: done.then(checked) };

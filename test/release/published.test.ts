@@ -1,14 +1,13 @@
 import fc from 'fast-check';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { doubtInWords } from '../../src/doubts/index.js';
+import { check, loadTargets } from '../../src/index.js';
 import { apiError } from '../../src/run/loopback-http.js';
 import { startPlatform, TOKEN } from './platform.js';
-import { FAULTY, portfolio, REPAIRED, snapshot } from './portfolio.js';
+import { FAULTY, portfolio, REPAIRED, shortenPauses, snapshot } from './portfolio.js';
 
-// After portfolio.js, which shortens the client's pauses.
-const { check, loadTargets } = await import('../../src/index.js');
-
-afterEach(() => vi.unstubAllEnvs());
+beforeEach(() => void shortenPauses());
+afterEach(() => void vi.unstubAllEnvs().restoreAllMocks());
 
 async function platformWith(names, token = TOKEN) {
   const platform = await startPlatform();

@@ -4,6 +4,7 @@ import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI } from '../support/cli.js';
+import { UNPRIVILEGED } from '../support/shell.js';
 import { JOURNAL, portfolio, REPAIRED, snapshot } from './portfolio.js';
 
 /** A portfolio whose journal says that each Actor was shipped, in the releases given. */
@@ -130,9 +131,9 @@ describe('the journal', () => {
     expect(platform.writes).toEqual([]);
   });
 
-  // Root may write anywhere, and Windows has no such modes.
-  test.skipIf(!process.getuid?.())('can be kept outside a read-only folder', async () => {
-    const { platform, folder, home, run } = await portfolio(['alpha']);
+  test.skipIf(process.platform === 'win32')('can be kept outside a read-only folder', async () => {
+    const { platform, folder, home, begin } = await portfolio(['alpha']);
+    const run = (args) => begin(args, { launcher: UNPRIVILEGED }).done;
     const setModes = (mode) => [folder, join(folder, 'alpha')].map((path) => chmodSync(path, mode));
     setModes(0o555);
     try {

@@ -5,7 +5,7 @@ import { SAMPLES, sampleText } from '../../scripts/samples.js';
 import { FILES, WRITERS } from '../../src/report/index.js';
 import { writeAtomically } from '../../src/system/write-file.js';
 import { firstcall, start } from '../support/cli.js';
-import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
+import { actorFiles, folderWith, inputSchema, OTHER_OWNER } from '../support/fixtures.js';
 import { examplesReport, render } from './support.js';
 
 const NAMES = ['calls.csv', 'fields.csv', 'findings.csv', 'report.html', 'report.json'];
@@ -64,11 +64,11 @@ test.each(['a much longer text', 'x'])('a file that is rewritten as "%s" keeps i
   expect([read(folder, 'b'), readdirSync(folder)]).toEqual([text, ['a', 'b']]);
 });
 
-test.skipIf(process.getuid?.() !== 0)('a file that root rewrites keeps its owner', () => {
+test('a file that is rewritten keeps its owner and group', () => {
   const file = join(folderWith({ a: 'earlier' }), 'a');
-  chownSync(file, 1234, 4321);
+  chownSync(file, OTHER_OWNER.uid, OTHER_OWNER.gid);
   writeAtomically(file, 'later');
-  expect([read(file), statSync(file)]).toMatchObject(['later', { uid: 1234, gid: 4321 }]);
+  expect([read(file), statSync(file)]).toMatchObject(['later', OTHER_OWNER]);
 });
 
 test('a folder that cannot be made stops the command before it checks anything', async () => {

@@ -5,7 +5,15 @@ import { onTestFinished } from 'vitest';
 
 /** A folder with `actors/` and `broken/` in it. */
 export const CORPUS = resolve(process.env.FIRSTCALL_CORPUS ?? 'test/corpus');
-export const hasCorpus = true;
+
+/** Root can give a file to anyone. Another user can give it only to one of their own groups. */
+export const OTHER_OWNER =
+  process.getuid?.() === 0
+    ? { uid: 1234, gid: 4321 }
+    : {
+        uid: process.getuid?.() ?? 0,
+        gid: process.getgroups?.().find((id) => id !== process.getgid()) ?? process.getgid?.() ?? 0,
+      };
 
 const EDITORS = { string: 'textfield', array: 'json', object: 'json' };
 

@@ -1,5 +1,6 @@
 import { Socket } from 'node:net';
 import fc from 'fast-check';
+import { afterAll, vi } from 'vitest';
 
 fc.configureGlobal({ seed: Number(process.env.FIRSTCALL_SEED ?? 20270102) });
 
@@ -14,10 +15,16 @@ Object.assign(process.env, {
   TELEMETRY_ENABLED: 'false',
 });
 
-const { connect } = Socket.prototype;
+// This file runs again before each test file.
+Socket.prototype.unguardedConnect ??= Socket.prototype.connect;
 Socket.prototype.connect = function (...args) {
   const [first, second] = args.flat();
   const host = (typeof first === 'object' ? first.host : typeof second === 'string' && second) || 'localhost';
   if (!/^(localhost|127\.[\d.]+|::1)$/.test(host)) throw new Error(`A test tried to reach ${host}`);
-  return connect.apply(this, args);
+  return this.unguardedConnect(...args);
 };
+
+// Test files share a process, so each leaves it as it found it.
+afterAll(() => {
+  vi.unstubAllEnvs().restoreAllMocks();
+});

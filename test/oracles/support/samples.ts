@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { loadTargets } from '../../../src/index.ts';
 import { anyJsonSchema } from '../../hosts/generators.ts';
 import { asTarget, checked } from '../../hosts/support.ts';
-import { CORPUS, hasCorpus } from '../../support/fixtures.ts';
+import { CORPUS } from '../../support/fixtures.ts';
 import { anySchema } from '../../support/generators.ts';
 
 export const asTargets = (schemas) =>
@@ -11,7 +11,7 @@ export const asTargets = (schemas) =>
 
 /** By name, the targets that each host is tried on. */
 export const SAMPLES = Object.entries({
-  ...(hasCorpus && { 'public Actors': () => loadTargets([join(CORPUS, 'actors')]) }),
+  'the corpus': () => loadTargets([join(CORPUS, 'actors')]),
   'generated Actors': () =>
     fc.sample(anySchema, 500).map((schema, n) => ({ name: `u/a-${n}`, description: '', schema })),
   'generated JSON Schemas': () => asTargets(fc.sample(anyJsonSchema, 2000)),
