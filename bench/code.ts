@@ -1,10 +1,10 @@
 // `firstcall check` with the dry run, beside `apify validate-schema` and one `apify run`, as whole processes.
-import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import { check, loadTargets } from '../src/index.js';
 import { findStartCommand } from '../src/sources/start-command.js';
 import { SCHEMA_FILE } from './folders.js';
-import { binary, CLI, inLibrary, node, nodeIn, peakMegabytes, scratch, sideBySide, sized } from './timing.js';
+import { binary, CLI, inLibrary, linkSdk, node, nodeIn, peakMegabytes, scratch, sideBySide, sized } from './timing.js';
 
 const ROUNDS = 7;
 const SOURCE = resolve(process.env.FIRSTCALL_CODE ?? 'test/corpus/actors');
@@ -36,7 +36,7 @@ const hundred = spread(all, count);
 
 // `apify run` needs an Actor's packages and its upstream, so it gets one that has no upstream and needs only the SDK.
 const offline = copyOf('test/corpus/actors/text-statistics', 'offline');
-symlinkSync(resolve('node_modules'), join(offline, 'node_modules'), 'junction');
+linkSdk(offline);
 
 const checking =
   (...args: string[]) =>

@@ -1,17 +1,17 @@
 // What `firstcall run` adds to starting the same runs directly, its own start-up included.
 import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { transformSync } from 'esbuild';
 import pLimit from 'p-limit';
-import { CLI, scratch, sideBySide } from './timing.js';
+import { CLI, IS_TRIAL, linkSdk, scratch, sideBySide } from './timing.js';
 
 const ROUNDS = 7;
 const EXAMPLE = 'examples/lead-scoring';
 const execute = promisify(execFile);
-symlinkSync(resolve('node_modules'), join(scratch, 'node_modules'), 'junction');
+linkSdk(scratch);
 
 /** Copies of an Actor that does next to nothing, as plain JavaScript. Any real work would shrink our share. */
 function copiesOfExample(name: string, count: number, firstLine = ''): string[] {
@@ -53,7 +53,7 @@ async function directly(folders: string[], inputs: string[]): Promise<void> {
 
 const inputs = await inputsRun();
 const rows = [];
-for (const actors of [1, 4, 12]) {
+for (const actors of IS_TRIAL ? [1] : [1, 4, 12]) {
   const folders = copiesOfExample(String(actors), actors);
   const { direct, run } = await sideBySide(ROUNDS, {
     direct: () => directly(folders, inputs),

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -10,8 +10,14 @@ export const binary = (name: string) => resolve('node_modules/.bin', name);
 export const scratch = mkdtempSync(join(tmpdir(), 'firstcall-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
+/** Lets the Actors in this folder import the real SDK. */
+export function linkSdk(folder: string): void {
+  mkdirSync(join(folder, 'node_modules'));
+  symlinkSync(resolve('node_modules/apify'), join(folder, 'node_modules/apify'), 'junction');
+}
+
 /** A trial only shows that a benchmark still runs. */
-const IS_TRIAL = process.env.FIRSTCALL_BENCH_TRIAL !== undefined;
+export const IS_TRIAL = process.env.FIRSTCALL_BENCH_TRIAL !== undefined;
 export const sized = (count: number) => (IS_TRIAL ? Math.min(count, 12) : count);
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
