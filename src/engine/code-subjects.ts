@@ -4,10 +4,7 @@ import { failed, findCall, getsFar } from '../core/calls.js';
 import type { Field } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import { partsOfField } from '../rules/observed/fallbacks.js';
-import { kindOfParameter } from './subjects.js';
-
-/** Such as a language, a currency or a sort order. */
-const isShortCode = (value: unknown) => typeof value === 'string' && /^[a-z]{1,3}([-_][a-z]{2})?$/i.test(value);
+import { isLanguageCode, kindOfParameter } from './subjects.js';
 
 /**
  * The fields, with those whose names say nothing made subjects where the code treats them as such. An upstream names
@@ -25,7 +22,9 @@ export function informedByCode(examination: Examination): Field[] {
     if (named) return `the code sends it as "${named.name}"`;
     const isFree = parts.length > 0 && !parts.some(({ name }) => kindOfParameter(name) === 'setting');
     const example = field.declared.default ?? field.declared.prefill;
-    return lacksSubject && isFree && !isShortCode(example) ? 'it is the first text that the code works on' : undefined;
+    return lacksSubject && isFree && !isLanguageCode(example)
+      ? 'it is the first text that the code works on'
+      : undefined;
   }
   return fields.map((field) => {
     const because = reasonFor(field);

@@ -7,7 +7,7 @@ import type { Schema } from '../json/schema.js';
 import { compileValidator, dialectOf, SchemaFault, type Validator } from '../json/validator.js';
 import { shallowJsonIn } from '../json/values.js';
 import { blameIn } from '../rules/observed/refusal-words.js';
-import { isCrash } from '../rules/observed/words.js';
+import { isCrash, undeclaredNameIn } from '../rules/observed/words.js';
 import { Undetermined } from '../system/errors.js';
 
 export interface RunContext {
@@ -87,11 +87,17 @@ function failureOf(
 
 function endingOf(facts: RunFacts, rowCount: number, { fieldNames, isUpstreamTested }: RunContext): Ending {
   const { status, thrown, exitAt, log, isUpstreamMadeUp, requests } = facts;
-  if (status === 'STOPPED' || (isUpstreamMadeUp && requests?.length && !isUpstreamTested))
-    return { outcome: 'requested' };
+  const logged = log ? lastErrorIn(log) : undefined;
+  if (status === 'STOPPED') return { outcome: 'requested' };
+  if (isUpstreamMadeUp && requests?.length && !isUpstreamTested) {
+    // No answer can be to blame for a name that the code never declared, so that error is kept.
+    const error = thrown && !thrown.isDeliberate ? inWords(thrown) : logged;
+    return undeclaredNameIn(error)
+      ? { outcome: 'requested', message: error, location: thrown?.location }
+      : { outcome: 'requested' };
+  }
   if (status === 'TIMED-OUT' || status === 'TIMING-OUT') return { outcome: 'timed-out' };
   if (!isFinal(status)) return { outcome: 'still-running' };
-  const logged = log ? lastErrorIn(log) : undefined;
   if (status !== 'SUCCEEDED') return failureOf(facts, logged, fieldNames);
   return {
     outcome: rowCount > 0 ? 'succeeded' : 'empty',

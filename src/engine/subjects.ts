@@ -52,6 +52,8 @@ const subject = (because: string): Inference => ({ kind: 'subject', because });
 const setting = (because: string): Inference => ({ kind: 'setting', because });
 const UNMARKED: Inference = { ...setting('nothing marks it as a subject'), unsure: true };
 const SITE_ADDRESS = /^(https?:\/\/)?([a-z\d-]+\.)+[a-z]{2,}\/?$/i;
+export const isLanguageCode = (value: unknown): boolean =>
+  typeof value === 'string' && /^[a-z]{2}([-_][a-z]{2})?$/i.test(value);
 const isChoice = (schema: Schema) => Boolean(schema.enum ?? schema.items?.enum);
 const isSubjectNoun = (word: string) => STARTING_POINTS.has(word) || FACETS.has(word);
 const isFilled = (value: unknown) => (Array.isArray(value) ? value.length > 0 : Boolean(value));
@@ -116,6 +118,8 @@ function inferOptional({ name, noun, title, opening, namesWork }: Wording, schem
   if (MENU_TEXT.test(opening)) return setting('it is an optional choice');
   if (place.followsSubject && typeof schema.default === 'string' && SITE_ADDRESS.test(schema.default))
     return setting('its default says which site to ask about another subject');
+  if (FACETS.has(noun ?? '') && isLanguageCode(schema.default))
+    return setting('its default is a language or country code');
   if (!namesWork) {
     // The description of a search URL often speaks of the filters in it.
     if (NARROWING_TEXT.test(title) || (!noun?.startsWith('url') && NARROWING_TEXT.test(opening)))

@@ -1,6 +1,6 @@
 import { minimal } from '../../probes/minimal.js';
 import { typical } from '../../probes/typical.js';
-import { endedWell, findCall, getsFar, isFrom, isObserved, type ObservedCall, works } from '../core/calls.js';
+import { endedWell, findCall, isFrom, isObserved, type ObservedCall, works } from '../core/calls.js';
 import type { Observation } from '../core/observation.js';
 import type { Call } from '../core/report.js';
 import type { Examination, Execution } from '../core/rule.js';
@@ -11,6 +11,8 @@ import { authStatusIn, isOutage } from '../rules/observed/words.js';
 import { sameCallKey } from './select-calls.js';
 
 const hasEnding = ({ outcome }: Observation) => !['transport-failed', 'timed-out', 'still-running'].includes(outcome);
+
+const isIdleRun = ({ outcome, requests }: Observation) => outcome === 'empty' && requests?.length === 0;
 
 const noEnding = ({ id, observed }: ObservedCall): Doubt => ({
   code: 'no-ending',
@@ -70,7 +72,8 @@ export function whyUnchecked(
   if (least?.observed?.doubt) return least.observed.doubt;
   if (control) {
     // Code that says why it did nothing with a made-up value has turned that value down, if politely.
-    const isIdle = examination.model && works(control) && !getsFar(control) && examination.madeUpIn(control).length > 0;
+    const isIdle =
+      examination.model && examination.madeUpIn(control).length > 0 && works(control) && isIdleRun(control.observed);
     return isIdle && saysWhy(examination, control)
       ? { code: 'made-up-value', data: { words: control.observed.statusMessage } }
       : undefined;

@@ -2,10 +2,10 @@ import { blank } from '../../probes/blank.js';
 import { failed, findCall, isAccepted, isObserved } from '../core/calls.js';
 import type { Call } from '../core/report.js';
 import { defineRule, type Examination } from '../core/rule.js';
-import { mentions } from '../core/traces.js';
 import { plural, quote } from '../text/words.js';
 import { admissionIn, answerOf, gaveRows, getsSubject, isDryRun } from './observed/answers.js';
 import { invitesBlank } from './observed/descriptions.js';
+import { fallbackIn } from './observed/fallbacks.js';
 
 /** Whether the code turned a blank down. If it crashed on it, that is `tool-crashes`. */
 const isDealtWith = (examination: Examination, call: Call) =>
@@ -28,12 +28,13 @@ export const blankSubject = defineRule({
       const call = answered ?? passing[0];
       if (!call) continue;
       const example = declared.prefill ?? declared.default;
-      // Rows that need no request may be about the blank itself, as when a text is counted or converted.
-      const isWrong = answered && (!isDryRun(examination) || mentions(answered.observed, example));
+      // The rows may be about the blank itself, as when a text is counted, or be all that there is to search.
+      const isExample = answered && fallbackIn(examination, field, answered)?.isSure;
       const isSilent =
-        isWrong && !examination.settings.exampleIsIntended && !admissionIn(examination, answered, example);
+        answered && !examination.settings.exampleIsIntended && !admissionIn(examination, answered, example);
+      const severity = !isSilent ? undefined : isExample ? 'error' : isDryRun(examination) ? undefined : 'warning';
       const data = { field: name, value: call.arguments?.[listedName], rowCount: answered?.observed.rowCount };
-      yield { severity: isSilent ? 'error' : undefined, field: name, call, data };
+      yield { severity, field: name, call, data };
     }
   },
   word: ({ field, value, rowCount }) => ({

@@ -24,7 +24,7 @@ export const defaultOverrides = defineRule({
         courseOf(removed) !== courseOf(neither) ||
         (!observed.reads?.includes(subject) && removed.observed.reads?.includes(subject));
       if (!isAlternative) return [];
-      // A run that did not get to its end might have turned to the subject afterwards, above all after a list.
+      // A run that did not get to its end might have used the subject later, as when two lists are worked in turn.
       const places = new Set(
         traceOf(observed).flatMap(({ place, text }) => (holdsWords(text, String(value)) ? place : [])),
       );

@@ -1,15 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
+import { base } from '../../probes/base.js';
 import { blank } from '../../probes/blank.js';
 import { bound } from '../../probes/bound.js';
 import { hostCalls } from '../../probes/host-calls.js';
 import { optional } from '../../probes/optional.js';
 import { upstreamEmpty } from '../../probes/upstream-empty.js';
 import { urlList } from '../../probes/url-list.js';
-import { isFrom, type ObservedCall } from '../core/calls.js';
+import { findCall, isFrom, isObserved, type ObservedCall } from '../core/calls.js';
 import { defineRule, type Examination } from '../core/rule.js';
 import { own } from '../json/values.js';
 import { plural, quote } from '../text/words.js';
 import { answerOf, distinctBy, goodRunOf, isDryRun, isInPython, observedCalls } from './observed/answers.js';
+import { failsForInput } from './observed/failures.js';
 import { endOf } from './observed/source-text.js';
 
 function isUnexplained(examination: Examination, call: ObservedCall): boolean {
@@ -20,6 +22,8 @@ function isUnexplained(examination: Examination, call: ObservedCall): boolean {
     return false;
   if (call.upstream && !isFrom(call, upstreamEmpty)) return false;
   if (answerOf(examination, call) !== 'nothing') return false;
+  const least = findCall(examination, base);
+  if (isObserved(least) && least.observed === call.observed && failsForInput(examination, least)) return false;
   // In the dry run, `blank-subject` says enough about a blank.
   if (model) return !(isFrom(call, blank) && isDryRun(examination));
   // Another tool's empty list is a fair answer to a blank that it requires be filled, and to a made-up value.

@@ -13,7 +13,7 @@ import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import { holdsWords, leavesOf } from '../core/traces.js';
 import { type JsonObject, own } from '../json/values.js';
 import { listOf, quote } from '../text/words.js';
-import { causeKey, distinctBy, getsSubject, observedCalls, subjectsSent } from './observed/answers.js';
+import { causeKey, distinctBy, getsSubject, isInPython, observedCalls, subjectsSent } from './observed/answers.js';
 import {
   disownsChoice,
   listedDescription,
@@ -29,7 +29,6 @@ import {
   failsForInput,
   fullerCalls,
   gaveUp,
-  isPython,
   saying,
 } from './observed/failures.js';
 import { blameIn } from './observed/refusal-words.js';
@@ -110,7 +109,7 @@ function failingChoice(examination: Examination, call: ObservedCall): Cause | un
   };
 }
 
-/** Nothing where a description warns of the failure, or where it is that of the form's own values, which have their rule. */
+/** Gives no cause if a description warns of the failure, or if `prefill-fails` reports it. */
 function causeOf(examination: Examination, call: ObservedCall): Cause | undefined {
   const shares = (probe: Probe) => findCall(examination, probe)?.observed === call.observed;
   if (shares(base)) {
@@ -132,7 +131,9 @@ function causeOf(examination: Examination, call: ObservedCall): Cause | undefine
   if (shares(prefill)) return undefined;
   const group = namedIn(call, absentFields(examination, call));
   const isStated = group.some((field) =>
-    subjectsSent(examination, call).some((sent) => refersTo(field, sent) || refersTo(sent, field)),
+    examination.fields
+      .filter(({ listedName }) => own(call.arguments, listedName) !== undefined)
+      .some((sent) => refersTo(field, sent) || refersTo(sent, field)),
   );
   return { kind: 'other', group, field: group[0]?.name ?? call.field, severity: isStated ? 'note' : undefined };
 }
@@ -201,7 +202,7 @@ export const listedCallFails = defineRule<ListedCallFailure>({
         words: errorWords(call.observed),
         outcome,
         isOnlyInLog,
-        isPython: isPython(call),
+        isPython: isInPython(examination),
       };
       yield { severity, field, location, call, data };
     }

@@ -1,8 +1,8 @@
 import { urlList } from '../../probes/url-list.js';
 import { failed, isFrom } from '../core/calls.js';
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
-import { controlOf, isDryRun, observedCalls } from './observed/answers.js';
-import { errorWords, failAdvice, failsForInput, gaveUp, isPython, saying } from './observed/failures.js';
+import { controlOf, isDryRun, isInPython, observedCalls } from './observed/answers.js';
+import { errorWords, failAdvice, failsForInput, gaveUp, saying } from './observed/failures.js';
 
 const INVALID_PARAMS = -32602;
 const FIRST_REVISION = '2025-11-25';
@@ -22,7 +22,7 @@ function inLogOnly(examination: Examination): Fault<Data> | undefined {
     severity: isDryRun(examination) ? 'note' : undefined,
     location,
     call,
-    data: { words: errorWords(call.observed), isPython: isPython(call) },
+    data: { words: errorWords(call.observed), isPython: isInPython(examination) },
   };
 }
 

@@ -4,7 +4,7 @@ import { otherValue } from '../../probes/other-value.js';
 import { findCall, getsFar, isAccepted, isObserved, type ObservedCall } from '../core/calls.js';
 import type { Field } from '../core/report.js';
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
-import { holdsWords, mentions } from '../core/traces.js';
+import { holdsWords, leavesOf, mentions } from '../core/traces.js';
 import { isBlank } from '../json/values.js';
 import { quote } from '../text/words.js';
 import { admissionIn, gaveRows, getsSubject, subjectsSent } from './observed/answers.js';
@@ -24,6 +24,10 @@ interface Data {
 
 const SETTING_HINT = 'If the field is really a setting, say so in the config.';
 
+/** A site's front page may be an example, or the very site that the Actor is written for. */
+const mayBeOwnSite = (value: unknown) =>
+  leavesOf(value).some((text) => /^https?:\/\/(?!([\w-]+\.)*example\.)[^/?#]+\/?$/.test(text));
+
 const callsWithout = (examination: Examination, { name }: Field) =>
   [omitted, leftOut].map((probe) => findCall(examination, probe, name)).filter(isAccepted);
 
@@ -41,7 +45,11 @@ function fallbackInSchema(examination: Examination, field: Field): Fault<Data> |
       ? gaveRows(examination, answered) || mentions(answered.observed, declared.default)
       : gaveRows(examination, answered) && mentions(answered.observed, declared.default);
   return {
-    severity: admission ? 'note' : seen && isProven(seen) ? 'error' : undefined,
+    severity: admission
+      ? 'note'
+      : seen && isProven(seen) && !mayBeOwnSite(declared.default) && !invitesBlank(field)
+        ? 'error'
+        : undefined,
     field: name,
     at: ['properties', name, 'default'],
     call,
@@ -49,7 +57,7 @@ function fallbackInSchema(examination: Examination, field: Field): Fault<Data> |
   };
 }
 
-/** Rows that came of no subject at all, where the subject is seen to decide them. */
+/** A call with no subject gets rows, although another subject gives other rows. The code must have chosen one. */
 function unexplainedRows(examination: Examination, field: Field, call: ObservedCall): Fault<Data> | undefined {
   const other = findCall(examination, otherValue, field.name);
   const decides = isObserved(other) && JSON.stringify(other.observed.rows) !== JSON.stringify(call.observed.rows);
@@ -70,7 +78,8 @@ function fallbackInCode(examination: Examination, field: Field): Fault<Data> | u
     const admission = admissionIn(examination, call, value);
     const isStated = invitesBlank(field) && holdsWords(listedDescription(field), value);
     return {
-      severity: admission || isStated ? 'note' : isSure && !invitesBlank(field) ? 'error' : undefined,
+      severity:
+        admission || isStated ? 'note' : isSure && !invitesBlank(field) && !mayBeOwnSite(value) ? 'error' : undefined,
       field: field.name,
       location,
       call,
@@ -88,7 +97,7 @@ export const silentSubject = defineRule<Data>({
       if (field.kind !== 'subject') return [];
       return (isBlank(field.declared.default) ? fallbackInCode : fallbackInSchema)(examination, field) ?? [];
     });
-    // Rows about nobody knows what are one fault, however many subjects were left out.
+    // Where no fallback value was found, leaving out any subject shows the same rows, so one finding is enough.
     const known = faults.filter(({ data }) => data.value !== undefined);
     return (known.length > 0 ? known : faults.slice(0, 1)).map((fault) =>
       examination.settings.exampleIsIntended ? { ...fault, severity: 'note' } : fault,

@@ -7,12 +7,21 @@ import { defineRule, type Examination } from '../core/rule.js';
 import { quote } from '../text/words.js';
 import { causeKey, controlOf, distinctBy, observedCalls } from './observed/answers.js';
 import { errorWords, failsForInput, gaveUp, saying } from './observed/failures.js';
+import { placesOf } from './observed/source-text.js';
+import { undeclaredNameIn } from './observed/words.js';
+
+interface Data {
+  arguments?: unknown;
+  words: string;
+  isMadeUp?: boolean;
+  isAfterRequest?: boolean;
+}
 
 /** Whether the code crashes whatever it is sent, as code that cannot be parsed does. */
 export const alwaysCrashes = (examination: Examination): boolean =>
   !controlOf(examination) && findCall(examination, base)?.observed?.outcome === 'crashed';
 
-export const toolCrashes = defineRule({
+export const toolCrashes = defineRule<Data>({
   severity: 'error',
   summary: 'An allowed call ends in a programming error or ends the server, or the code cannot be parsed.',
   *find(examination) {
@@ -32,12 +41,24 @@ export const toolCrashes = defineRule({
     for (const call of distinctBy(rest, ({ observed }) =>
       observed.location ? JSON.stringify(observed.location) : causeKey(observed),
     )) {
-      const data = { arguments: call.arguments, words: errorWords(call.observed) };
+      const isMadeUp = examination.madeUpIn(call).length > 0;
+      const data = { arguments: call.arguments, words: errorWords(call.observed), isMadeUp };
       yield { field: call.field, location: call.observed.location, call, data };
     }
+    const later = observedCalls(examination).filter(
+      ({ observed }) => observed.outcome === 'requested' && observed.message,
+    );
+    for (const call of distinctBy(later, ({ observed }) => causeKey(observed))) {
+      const words = errorWords(call.observed);
+      const [place] = placesOf(examination, undeclaredNameIn(words) ?? words);
+      if (place)
+        yield { location: call.observed.location ?? place.location, call, data: { words, isAfterRequest: true } };
+    }
   },
-  word: (data) => ({
-    message: `The listing allows ${quote(data.arguments, 100)}, and that call crashes${saying(data.words)}.`,
+  word: ({ arguments: args, words, isMadeUp, isAfterRequest }) => ({
+    message: isAfterRequest
+      ? `Once its upstream has answered, the code can crash${saying(words)}.`
+      : `The listing allows ${quote(args, 100)}${isMadeUp ? ', which holds a made-up value' : ''}, and that call crashes${saying(words)}.`,
     advice: 'Mend the code. Where a value will not do, say so in an error that the agent can act on.',
   }),
 });

@@ -69,6 +69,22 @@ export const CASES = {
     faults: ['error listed-call-fails spider'],
     first: { message: /is refused: A spider must be provided/ },
   },
+  'quiet-guard': {
+    code: `if (!input.query) { console.error('need a query'); ${EXIT} } ${search('{ q: input.query }')}`,
+    faults: ['error listed-call-fails query'],
+    first: { message: /gives up, and reports success\. It needs "query"/ },
+  },
+  'undeclared-name': {
+    required: ['query'],
+    code: `await fetch('https://api.example.com/' + input.query); await Actor.pushData(formatRows()); ${EXIT}`,
+    faults: ['error tool-crashes'],
+    first: { message: /formatRows'? is not defined/, line: 4 },
+  },
+  'own-site': {
+    fields: { startUrl: { default: 'https://news.acme.dev/' } },
+    code: search('{ page: input.startUrl }'),
+    faults: ['warning silent-subject startUrl'],
+  },
   'needed-by-mode': {
     fields: { ...QUERY, mode: MODE, appId: {} },
     required: ['query'],
@@ -182,8 +198,7 @@ export const CASES = {
   'common-word': {
     fields: { q: { prefill: 'teacher' } },
     code: `${ROWS("input.q?.trim() || 'nurse'")} await Actor.exit('Saved 2 rows to the default dataset');`,
-    faults: ['error silent-subject q'],
-    run: ['error silent-subject q', 'error blank-subject q'],
+    faults: ['error silent-subject q', 'error blank-subject q'],
   },
   'admitted-example': {
     fields: { q: { prefill: 'teacher' } },

@@ -1,4 +1,4 @@
-import { getsFar, isObserved, type ObservedCall } from '../../core/calls.js';
+import { getsFar, isFrom, isObserved, type ObservedCall } from '../../core/calls.js';
 import type { Observation } from '../../core/observation.js';
 import type { Call, Field } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
@@ -6,19 +6,18 @@ import { leavesOf, wordsIn } from '../../core/traces.js';
 import { isBlank, isObject, own } from '../../json/values.js';
 import { explains, isRemarkKey, ownWordsIn } from './words.js';
 
-export { endedWell, isObserved } from '../../core/calls.js';
-
 /** What a call brought back: results, only a reason, neither, or one row that may be either. */
 export type Answer = 'results' | 'reason' | 'nothing' | 'unclear';
 
 /** So many words that a good run does not say make a remark, in whatever language. */
 const REMARK_WORDS = 3;
 
-/** The calls that were really made, but for those that no agent could make. */
-export function observedCalls({ calls, execution }: Examination): ObservedCall[] {
-  const observed: ObservedCall[] = [];
-  for (const call of execution ? calls.values() : []) if (isObserved(call) && !call.withoutDefault) observed.push(call);
-  return observed;
+/** The calls that were really made, but for those that no agent could make, or that only happen to equal another. */
+export function observedCalls({ calls, execution, planning }: Examination): ObservedCall[] {
+  if (!execution || execution.doubt) return [];
+  const unsent = planning?.probes.filter(({ depths }) => depths?.includes(execution.depth) === false) ?? [];
+  const counts = (call: Call) => call.invited || execution.isListOnly || !isFrom(call, ...unsent);
+  return [...calls.values()].filter(isObserved).filter((call) => !call.withoutDefault && counts(call));
 }
 
 export const controlOf = ({ execution }: Examination): ObservedCall | undefined =>
@@ -140,7 +139,7 @@ export const getsSubject = (examination: Examination, call: Call): boolean =>
       kind === 'subject' && own(call.arguments, listedName) === undefined && !isBlank(declared.default),
   );
 
-/** What rests on an answer that firstcall made up is at most a warning in the dry run, which nobody asked for. */
+/** The dry run is on by default and has no real upstream, so some of its findings are less severe. */
 export const isDryRun = ({ execution }: Examination): boolean => execution?.depth === 'dry-run';
 
 /** Python's SDK takes a status message only by its keyword, so advice has to be spelled for it. */

@@ -1,13 +1,14 @@
+import { base } from '../../../probes/base.js';
 import { choice } from '../../../probes/choice.js';
 import { configured } from '../../../probes/configured.js';
-import { failed, getsFar, isFrom, isRefused, type ObservedCall } from '../../core/calls.js';
+import { failed, findCall, getsFar, isFrom, isRefused, type ObservedCall, works } from '../../core/calls.js';
 import type { Observation } from '../../core/observation.js';
 import type { Call, Field } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
 import { holdsWords, leavesOf } from '../../core/traces.js';
 import { own } from '../../json/values.js';
 import { clip } from '../../text/words.js';
-import { causeKey, observedCalls } from './answers.js';
+import { causeKey, getsSubject, observedCalls } from './answers.js';
 import { blameIn, blamesSurroundings } from './refusal-words.js';
 import { isOutage, namesField } from './words.js';
 
@@ -39,6 +40,14 @@ const hasAllOf = (call: Call, other: Call, names = Object.keys(other.arguments ?
 export const fullerCalls = (examination: Examination, call: Call): ObservedCall[] =>
   observedCalls(examination).filter((other) => getsFar(other) && !other.upstream && hasAllOf(other, call));
 
+/** Whether a call that names no subject ends well without a request or a row, where a fuller one does the work. */
+const doesNothing = (examination: Examination, call: ObservedCall) =>
+  works(call) &&
+  !getsFar(call) &&
+  !getsSubject(examination, call) &&
+  call.observed === findCall(examination, base)?.observed &&
+  fullerCalls(examination, call).length > 0;
+
 /** Whether the words of an error ask for fields, and for none that the call sent. */
 function asksForAbsent(examination: Examination, call: ObservedCall): boolean {
   const words = errorWords(call.observed);
@@ -52,7 +61,14 @@ function asksForAbsent(examination: Examination, call: ObservedCall): boolean {
 export function failsForInput(examination: Examination, call: ObservedCall): boolean {
   const { observed, invited, route } = call;
   // A predicted refusal has its finding already, and so has a failing call from the config.
-  if (!invited || route === 'platform' || !gaveUp(call) || isRefused(call) || isFrom(call, configured)) return false;
+  if (
+    !invited ||
+    route === 'platform' ||
+    !(gaveUp(call) || doesNothing(examination, call)) ||
+    isRefused(call) ||
+    isFrom(call, configured)
+  )
+    return false;
   if (!examination.allows(call)) return false;
   const words = errorWords(observed);
   const names = examination.fields.map(({ name }) => name);
@@ -73,9 +89,6 @@ export function failsForInput(examination: Examination, call: ObservedCall): boo
   const failsOtherwise = made.some((other) => gaveUp(other) && causeKey(other.observed) !== causeKey(observed));
   return isBeforeAnyRequest(observed) && failsOtherwise && !blamesSurroundings(words, names);
 }
-
-export const isPython = ({ observed }: ObservedCall): true | undefined =>
-  observed.location?.file.endsWith('.py') || undefined;
 
 export const failAdvice = (inPython = false): string =>
   `End with \`Actor.fail(${inPython ? 'status_message=' : ''}message)\`, since the agent is not shown the log.`;
