@@ -44,10 +44,16 @@ export function codeSender(examination: Examination, runner: CodeRunner, options
     async send(call) {
       const upstream = call.upstream ?? usual;
       const key = sameCallKey(examination, { ...call, upstream });
-      const run =
-        runs.get(key) ?? queue(() => runner.run(inputOf(examination, call) ?? {}, { upstream, call: call.id, signal }));
+      const input = inputOf(examination, call) ?? {};
+      const run = runs.get(key) ?? queue(() => runner.run(input, { upstream, call: call.id, signal }));
       runs.set(key, run);
-      return observeRun(await run, { rowSchema, fieldNames, isUpstreamTested: call.upstream !== undefined });
+      const absentNames = fieldNames.filter((name) => !Object.hasOwn(input, name));
+      return observeRun(await run, {
+        rowSchema,
+        fieldNames,
+        absentNames,
+        isUpstreamTested: call.upstream !== undefined,
+      });
     },
     async close(worked) {
       const notice = await runner.close(worked && !signal?.aborted);

@@ -25,6 +25,8 @@ const covers = ({ rule, target, field, host }: Ignore, finding: Finding, name: s
 function reportedObservation(observed: Observation, isWhole: boolean): Observation {
   const { reads: _reads, readsAll: _readsAll, doubt: _doubt, ...whole } = observed;
   const { outcome, message, location, rowCount, requests, isUpstreamMadeUp } = observed;
+  // What the code made of a made-up answer would read as a failure of the call.
+  if (outcome === 'requested' && !isWhole) return { outcome, requests: requests?.slice(0, 1), isUpstreamMadeUp };
   return isWhole ? whole : { outcome, message, location, rowCount, requests: requests?.slice(0, 1), isUpstreamMadeUp };
 }
 

@@ -7,7 +7,7 @@ import type { Schema } from '../json/schema.js';
 import { compileValidator, dialectOf, SchemaFault, type Validator } from '../json/validator.js';
 import { shallowJsonIn } from '../json/values.js';
 import { blameIn } from '../rules/observed/refusal-words.js';
-import { isCrash, undeclaredNameIn } from '../rules/observed/words.js';
+import { isCrash, namesField } from '../rules/observed/words.js';
 import { Undetermined } from '../system/errors.js';
 
 export interface RunContext {
@@ -15,6 +15,8 @@ export interface RunContext {
   rowSchema?: Schema;
   /** The input's fields, which an error may name. */
   fieldNames?: readonly string[];
+  /** Those of them that the input lacks. */
+  absentNames?: readonly string[];
   /** The run was made to see how it ends on a made-up upstream. */
   isUpstreamTested?: boolean;
 }
@@ -22,7 +24,8 @@ export interface RunContext {
 const KEPT_ROWS = 5;
 /** An agent reads a dataset a page at a time, and a page of this many rows is the least that it should get. */
 const ROWS_READ = 10;
-const ERROR_LINE = /^\s*(?:ERROR\s+|[^{}"]{0,80}?: )?((?:[\w.]*(?:Error|Exception))(?: \[\w+\])?: .+)$/;
+const ERROR_LINE =
+  /^\s*(?:ERROR\s+(?:[^{}"]{0,120}? )??|[^{}"]{0,80}?: )?((?:[\w.]*(?:Error|Exception))(?: \[\w+\])?: .+)$/;
 /** Apify's logger prints an error's message, and then its stack, without the name of its class. */
 const STACK_FRAME = /^\s+at .+(:\d+|\((<anonymous>|index \d+)\))/;
 
@@ -85,16 +88,28 @@ function failureOf(
   return { outcome, message, isOnlyInLog: !tellsAgent, location: thrown?.location ?? exitAt };
 }
 
-function endingOf(facts: RunFacts, rowCount: number, { fieldNames, isUpstreamTested }: RunContext): Ending {
+function endingOf(
+  facts: RunFacts,
+  rowCount: number,
+  { fieldNames, absentNames = [], isUpstreamTested }: RunContext,
+): Ending {
   const { status, thrown, exitAt, log, isUpstreamMadeUp, requests } = facts;
   const logged = log ? lastErrorIn(log) : undefined;
   if (status === 'STOPPED') return { outcome: 'requested' };
   if (isUpstreamMadeUp && requests?.length && !isUpstreamTested) {
-    // No answer can be to blame for a name that the code never declared, so that error is kept.
-    const error = thrown && !thrown.isDeliberate ? inWords(thrown) : logged;
-    return undeclaredNameIn(error)
-      ? { outcome: 'requested', message: error, location: thrown?.location }
-      : { outcome: 'requested' };
+    const failure = failureOf(facts, logged, fieldNames);
+    const { message = '', location } = failure;
+    // An Actor that logs in first may look at its input only afterwards.
+    const lacking = absentNames.filter((name) => namesField(message, name));
+    if (
+      status === 'FAILED' &&
+      failure.outcome === 'refused' &&
+      lacking.length > 0 &&
+      blameIn(message, lacking) === 'missing'
+    )
+      return failure;
+    // The rules may still find that no answer is to blame for the error.
+    return { outcome: 'requested', ...(status === 'FAILED' || thrown ? { message, location } : { message: logged }) };
   }
   if (status === 'TIMED-OUT' || status === 'TIMING-OUT') return { outcome: 'timed-out' };
   if (!isFinal(status)) return { outcome: 'still-running' };

@@ -13,7 +13,15 @@ import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import { holdsWords, leavesOf } from '../core/traces.js';
 import { type JsonObject, own } from '../json/values.js';
 import { listOf, quote } from '../text/words.js';
-import { causeKey, distinctBy, getsSubject, isInPython, observedCalls, subjectsSent } from './observed/answers.js';
+import {
+  causeKey,
+  distinctBy,
+  getsSubject,
+  isInPython,
+  observedCalls,
+  subjectsSent,
+  withoutEcho,
+} from './observed/answers.js';
 import {
   disownsChoice,
   listedDescription,
@@ -31,11 +39,12 @@ import {
   gaveUp,
   saying,
 } from './observed/failures.js';
+import { sendsUndefined } from './observed/fallbacks.js';
 import { blameIn } from './observed/refusal-words.js';
 import { namesField } from './observed/words.js';
 
 /** `needs`: all of `fields`. `one-of`: any of them. `choice`: a choice of the finding's field, which needs `fields`. */
-type Kind = 'needs' | 'one-of' | 'choice' | 'conflict' | 'url-list' | 'other';
+type Kind = 'needs' | 'one-of' | 'choice' | 'conflict' | 'url-list' | 'undefined' | 'other';
 
 export interface ListedCallFailure {
   kind: Kind;
@@ -52,7 +61,7 @@ type Cause = { kind: Kind; group: Field[] } & Pick<Fault<never>, 'severity' | 'f
 const sizeOf = ({ arguments: args = {} }: ObservedCall) => Object.keys(args).length;
 
 const namedIn = ({ observed }: ObservedCall, fields: Field[]) =>
-  fields.filter((field) => mentionsField(errorWords(observed), field));
+  fields.filter((field) => mentionsField(withoutEcho(errorWords(observed)), field));
 
 /** The fields that the minimal call lacks, found by adding each alone, or else by leaving each out. */
 function lackedByMinimal(examination: Examination, call: ObservedCall): Cause {
@@ -138,6 +147,17 @@ function causeOf(examination: Examination, call: ObservedCall): Cause | undefine
   return { kind: 'other', group, field: group[0]?.name ?? call.field, severity: isStated ? 'note' : undefined };
 }
 
+/** A subject that the code sends on without looking whether it is there. What the upstream makes of that is not known. */
+function unguarded(examination: Examination): { call: ObservedCall; cause: Cause }[] {
+  const call = findCall(examination, base);
+  if (!getsFar(call) || !examination.model) return [];
+  const group = absentFields(examination, call).filter(
+    (field) => field.kind === 'subject' && sendsUndefined(examination, field, call),
+  );
+  return group.length > 0 ? [{ call, cause: { kind: 'undefined', group, severity: 'warning' } }] : [];
+}
+
+const GIVES_UP = 'gives up, and reports success';
 const NO_MORE = 'or have the code do without';
 
 function explanation({ kind, fields }: ListedCallFailure): [sentence: string, advice: string] {
@@ -160,6 +180,8 @@ function explanation({ kind, fields }: ListedCallFailure): [sentence: string, ad
         ` ${names} work only apart.`,
         'Say in the descriptions that these fields cannot be combined, or take them together.',
       ];
+    case 'undefined':
+      return [` It puts "undefined" in the place of ${names}.`, `List as required what the code needs, ${NO_MORE} it.`];
     case 'url-list':
       return [
         ' The platform takes that shape for a list of URLs.',
@@ -189,6 +211,7 @@ export const listedCallFails = defineRule<ListedCallFailure>({
           call,
           cause: { kind: 'url-list', group: [], field: call.field, severity: 'warning' } as Cause,
         })),
+      ...unguarded(examination),
     ].filter(({ cause }) => cause);
     causes.sort((a, b) => Number(isLeast(b.call)) - Number(isLeast(a.call)));
     for (const { call, cause } of distinctBy(causes, ({ call }) => causeKey(call.observed))) {
@@ -199,7 +222,7 @@ export const listedCallFails = defineRule<ListedCallFailure>({
         kind,
         fields,
         arguments: call.arguments,
-        words: errorWords(call.observed),
+        words: kind === 'undefined' ? '' : errorWords(call.observed),
         outcome,
         isOnlyInLog,
         isPython: isInPython(examination),
@@ -209,14 +232,14 @@ export const listedCallFails = defineRule<ListedCallFailure>({
   },
   word(data) {
     const [sentence, advice] = explanation(data);
-    const ending = { refused: 'is refused', crashed: 'crashes', empty: 'gives up, and reports success' }[data.outcome];
+    const ending = { refused: 'is refused', crashed: 'crashes', empty: GIVES_UP, succeeded: GIVES_UP }[data.outcome];
     const opening =
       data.kind === 'url-list'
         ? `The call ${quote(data.arguments, 100)}`
         : `The listing allows ${quote(data.arguments)}, and that call`;
     const unseen = data.isOnlyInLog ? ' The agent sees only FAILED.' : '';
     return {
-      message: `${opening} ${ending ?? 'fails'}${saying(data.words)}.${sentence}${unseen}`,
+      message: `${opening} ${data.kind === 'undefined' ? 'asks about nothing' : (ending ?? 'fails')}${saying(data.words)}.${sentence}${unseen}`,
       advice: data.isOnlyInLog ? `${advice} ${failAdvice(data.isPython)}` : advice,
     };
   },

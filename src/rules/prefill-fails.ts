@@ -43,7 +43,12 @@ function seenToFail(examination: Examination): Fault<Data> | undefined {
   const names = examination.fields.map(({ name }) => name);
   const isProven = outcome === 'crashed' || (isBeforeAnyRequest(observed) && controlOf(examination) !== undefined);
   // The platform may well have the credentials, or reach the upstream, that this run did not.
-  if (!gaveUp(call) || (!isProven && (isOutage(words) || blamesSurroundings(words, names)))) return undefined;
+  if (
+    !gaveUp(call) ||
+    observed.isUpstreamMadeUp ||
+    (!isProven && (isOutage(words) || blamesSurroundings(words, names)))
+  )
+    return undefined;
   return { location, call, data: { kind: 'fails', arguments: call.arguments, words } };
 }
 

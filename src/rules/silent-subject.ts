@@ -24,9 +24,9 @@ interface Data {
 
 const SETTING_HINT = 'If the field is really a setting, say so in the config.';
 
-/** A site's front page may be an example, or the very site that the Actor is written for. */
+/** A fixed address may be an example, or the very page that the Actor is written for. One with a query is a search. */
 const mayBeOwnSite = (value: unknown) =>
-  leavesOf(value).some((text) => /^https?:\/\/(?!([\w-]+\.)*example\.)[^/?#]+\/?$/.test(text));
+  leavesOf(value).some((text) => /^https?:\/\/(?!([\w-]+\.)*example\.)[^?]+$/.test(text));
 
 const callsWithout = (examination: Examination, { name }: Field) =>
   [omitted, leftOut].map((probe) => findCall(examination, probe, name)).filter(isAccepted);
@@ -76,7 +76,10 @@ function fallbackInCode(examination: Examination, field: Field): Fault<Data> | u
     if (!fallback) continue;
     const { value, location, isSure } = fallback;
     const admission = admissionIn(examination, call, value);
-    const isStated = invitesBlank(field) && holdsWords(listedDescription(field), value);
+    // A description that quotes the prefill may only be giving an example.
+    const isStated =
+      holdsWords(listedDescription(field), value) &&
+      (invitesBlank(field) || !leavesOf(field.declared.prefill).includes(value));
     return {
       severity:
         admission || isStated ? 'note' : isSure && !invitesBlank(field) && !mayBeOwnSite(value) ? 'error' : undefined,

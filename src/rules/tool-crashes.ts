@@ -46,7 +46,7 @@ export const toolCrashes = defineRule<Data>({
       yield { field: call.field, location: call.observed.location, call, data };
     }
     const later = observedCalls(examination).filter(
-      ({ observed }) => observed.outcome === 'requested' && observed.message,
+      ({ observed }) => observed.outcome === 'requested' && undeclaredNameIn(observed.message),
     );
     for (const call of distinctBy(later, ({ observed }) => causeKey(observed))) {
       const words = errorWords(call.observed);

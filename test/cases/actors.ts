@@ -74,6 +74,26 @@ export const CASES = {
     faults: ['error listed-call-fails query'],
     first: { message: /gives up, and reports success\. It needs "query"/ },
   },
+  'guard-after-login': {
+    code: `await fetch('https://api.example.com/login'); if (!input.query) throw new Error('query is required'); ${search('{ q: input.query }')}`,
+    faults: ['error listed-call-fails query'],
+  },
+  'answer-lacks-field': {
+    fields: { ...QUERY, url: {} },
+    required: ['query'],
+    code: "await fetch('https://api.example.com/' + input.query); await Actor.fail('The answer is missing its url');",
+    faults: [],
+  },
+  'error-row': {
+    code: `if (!input.query) { await Actor.pushData({ error: 'query is required' }); ${EXIT} } ${search('{ q: input.query }')}`,
+    faults: ['error listed-call-fails query'],
+  },
+  'no-guard': { code: search('{ q: input.query }'), faults: ['warning listed-call-fails query'] },
+  'echoing-guard': {
+    fields: { ...QUERY, url: {}, notify: { type: 'boolean' } },
+    code: `if (!input.query) await Actor.fail('bad input ' + JSON.stringify(input)); ${search('{ q: input.query, u: input.url ?? "" }')}`,
+    faults: ['error listed-call-fails query'],
+  },
   'undeclared-name': {
     required: ['query'],
     code: `await fetch('https://api.example.com/' + input.query); await Actor.pushData(formatRows()); ${EXIT}`,

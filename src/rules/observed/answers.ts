@@ -36,9 +36,12 @@ export function distinctBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => u
   return [...first.values()];
 }
 
-/** The same for two failures that differ only in a count or an id. */
+/** An error's words without the input that it may echo as JSON. */
+export const withoutEcho = (words: string): string => words.replace(/\{\s*(".*)?\}/s, '');
+
+/** The same for two failures that differ only in a count, an id or the input that they echo. */
 export const causeKey = ({ message = '', hiddenFailure = message }: Observation): string =>
-  hiddenFailure.replace(/\d+/g, '');
+  withoutEcho(hiddenFailure).replace(/\d+/g, '');
 
 const filledEntries = (row: unknown) =>
   Object.entries(isObject(row) ? row : {}).filter(([, value]) => value !== false && !isBlank(value));

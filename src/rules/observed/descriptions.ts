@@ -2,11 +2,12 @@ import type { Field } from '../../core/report.js';
 import { holdsWords } from '../../core/traces.js';
 import { namesField } from './words.js';
 
-const NEED = /\b(required|must|needed|mandatory|at least one)\b/i;
-const EXCLUSION = /\b(only one|not both|instead|either|alternative\w*|mutually|cannot be (combined|used))\b/i;
+const NEED =
+  /\b(required|must|needed|mandatory|at least one|erforderlich|obligatoire|obligatori[oa]|obbligatori[oa]|obrigatóri[oa])\b/i;
+const EXCLUSION = /\b(only one|not both|instead|mutually|cannot be (combined|used))\b/i;
 const DISOWNED = /\b(unsupported|not (yet )?(supported|implemented|available)|deprecated|reserved)\b/i;
 const BLANK_IS_FINE =
-  /\b(leave|left|if|when|is)\b[^.]{0,30}\b(empty|blank|omitted|not (set|provided|given|specified))\b|\b(empty|blank)\s*(=|means|for)/i;
+  /\b(leave( [\w ]{1,20})?|(if|when)( (this|it)( field)? is)?( left)?) (empty|blank|omitted|unset|not (set|provided|given|specified))\b|\b(empty|blank)\s*(=|means|for\b)/i;
 
 /** The server cuts a description here, so an agent never reads the rest. */
 const LISTED_LENGTH = 500;

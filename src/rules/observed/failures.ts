@@ -1,16 +1,16 @@
 import { base } from '../../../probes/base.js';
 import { choice } from '../../../probes/choice.js';
 import { configured } from '../../../probes/configured.js';
-import { failed, findCall, getsFar, isFrom, isRefused, type ObservedCall, works } from '../../core/calls.js';
+import { endedWell, failed, findCall, getsFar, isFrom, isRefused, type ObservedCall } from '../../core/calls.js';
 import type { Observation } from '../../core/observation.js';
 import type { Call, Field } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
 import { holdsWords, leavesOf } from '../../core/traces.js';
 import { own } from '../../json/values.js';
 import { clip } from '../../text/words.js';
-import { causeKey, getsSubject, observedCalls } from './answers.js';
+import { causeKey, filledKeys, getsSubject, observedCalls } from './answers.js';
 import { blameIn, blamesSurroundings } from './refusal-words.js';
-import { isOutage, namesField } from './words.js';
+import { isOutage, isRemarkKey, namesField } from './words.js';
 
 export const errorWords = ({ message, hiddenFailure, statusMessage }: Observation): string =>
   hiddenFailure ?? message ?? statusMessage ?? '';
@@ -25,7 +25,7 @@ export const isBeforeAnyRequest = ({ requests }: Observation): boolean => reques
 /** Whether a call ended with an error, or passed one off as a success before it had done anything. */
 export function gaveUp(call: ObservedCall): boolean {
   const { observed } = call;
-  if (observed.isUpstreamMadeUp || call.upstream) return false;
+  if (call.upstream) return false;
   const { outcome, hiddenFailure } = observed;
   return (outcome === 'empty' && hiddenFailure !== undefined && isBeforeAnyRequest(observed)) || failed(call);
 }
@@ -36,17 +36,32 @@ export const absentFields = ({ fields }: Examination, call: Call): Field[] =>
 const hasAllOf = (call: Call, other: Call, names = Object.keys(other.arguments ?? {})) =>
   names.every((name) => JSON.stringify(own(call.arguments, name)) === JSON.stringify(own(other.arguments, name)));
 
-/** The calls that work, and have all that a failing one has. */
-export const fullerCalls = (examination: Examination, call: Call): ObservedCall[] =>
-  observedCalls(examination).filter((other) => getsFar(other) && !other.upstream && hasAllOf(other, call));
+const failsAlike = (a: ObservedCall, b: ObservedCall) =>
+  a.observed.outcome === 'requested' &&
+  a.observed.message !== undefined &&
+  causeKey(a.observed) === causeKey(b.observed);
 
-/** Whether a call that names no subject ends well without a request or a row, where a fuller one does the work. */
-const doesNothing = (examination: Examination, call: ObservedCall) =>
-  works(call) &&
-  !getsFar(call) &&
-  !getsSubject(examination, call) &&
-  call.observed === findCall(examination, base)?.observed &&
-  fullerCalls(examination, call).length > 0;
+/** The calls that work, and have all that a failing one has. */
+export const fullerCalls = (examination: Examination, call: ObservedCall): ObservedCall[] =>
+  observedCalls(examination).filter(
+    (other) =>
+      getsFar(other) &&
+      !other.upstream &&
+      hasAllOf(other, call) &&
+      other.observed !== call.observed &&
+      !failsAlike(other, call),
+  );
+
+/** Whether a call that names no subject ends well with no request and no result, where a fuller one does the work. */
+function doesNothing(examination: Examination, call: ObservedCall): boolean {
+  const { observed } = call;
+  if (!endedWell(observed) || !isBeforeAnyRequest(observed) || getsSubject(examination, call)) return false;
+  if (observed !== findCall(examination, base)?.observed) return false;
+  const isExcuse = observed.rowCount === 1 && filledKeys(observed.rows?.[0]).some(isRemarkKey);
+  return fullerCalls(examination, call).some(
+    (fuller) => observed.outcome === 'empty' || (isExcuse && !isBeforeAnyRequest(fuller.observed)),
+  );
+}
 
 /** Whether the words of an error ask for fields, and for none that the call sent. */
 function asksForAbsent(examination: Examination, call: ObservedCall): boolean {
@@ -77,7 +92,7 @@ export function failsForInput(examination: Examination, call: ObservedCall): boo
   // A server's error that repeats a made-up value is about that value, whatever a fuller call does with it.
   if (!examination.model && examination.madeUpIn(call).some(isQuoted)) return asksForAbsent(examination, call);
   if (fullerCalls(examination, call).length > 0) return isOwnDoing;
-  if (observed.outcome === 'crashed') return false;
+  if (observed.outcome === 'crashed' || observed.isUpstreamMadeUp) return false;
 
   const made = observedCalls(examination).filter((other) => !other.upstream);
   const working = made.filter(getsFar);

@@ -64,3 +64,8 @@ export function fallbackIn(examination: Examination, field: Field, call: Observe
   });
   return fallbacks.find(({ isSure }) => isSure) ?? fallbacks[0];
 }
+
+/** Whether a request has the runtime's word for a missing value where the field's value would go. */
+export const sendsUndefined = (examination: Examination, field: Field, call: ObservedCall): boolean =>
+  Boolean(call.observed.requests?.length) &&
+  valuesInPlace(examination, field, call).some((value) => /^(undefined|None)$/.test(value));
