@@ -32,8 +32,8 @@ export const runDoubts = {
     `a dependency's native part is not built for this machine; run \`npm rebuild\` in its folder${saying(line)}`,
   'packages-clash': ({ line }: Quoting) =>
     `its installed packages do not fit together; run \`npm dedupe\` in its folder${saying(line)}`,
-  'package-stood-in': ({ name }: { name: string }) =>
-    `a stand-in for "${name}", which is not installed, may have steered the code; install its requirements into .venv`,
+  'package-stood-in': ({ name, member }: { name: string; member?: string }) =>
+    `a stand-in for "${name}", which is not installed, may have steered the code${member ? `, since it does not do what ${clip(member, 120)} does` : ''}; install its requirements into .venv`,
   'unlike-the-image': ({ what }: { what: string }) => `its failure may come of running without ${what}`,
   'program-not-installed': ({ name, line }: Missing) =>
     `"${name}" is not installed; install it, or name another command with --command${saying(line)}`,

@@ -48,9 +48,50 @@ export interface ThrowEvent {
   mayBeCaught?: boolean;
 }
 
+/** The Python code used `member`, such as `pandas.read_csv`, of a package that is not installed. */
+export type StandInEvent = { kind: 'stand-in'; member: string } & (
+  | { use: 'named' }
+  /** It was handed values to work on. */
+  | { use: 'given' }
+  /** It made up a text, or a result that the code went by. `isOfInput` is whether the input went into it. */
+  | { use: 'text' | 'choice'; isOfInput: boolean; isByAuthor?: boolean }
+  /** It made up so many results that the hook stopped the run. */
+  | { use: 'endless' }
+  /** It filled a pydantic model, whose types and options are in `declaration`. */
+  | { use: 'model'; declaration: string }
+  /** It refused to fill one, for a field that had no value. */
+  | { use: 'refusal' }
+);
+
+export interface PythonError extends Omit<ThrowEvent, 'kind'> {
+  /** The names of its class and of that class's bases. */
+  classes: string[];
+  /** A stand-in raised it where the real package does too. */
+  isFaithful: boolean;
+  /** It came from the hook's code, or from a library that the hook called. */
+  isInHook: boolean;
+  /** An import failed, and not from one of the author's files. */
+  isPackageImport: boolean;
+  /** The line that a syntax error is in. */
+  sourceLine: string | null;
+  /** The error that was being dealt with when this one was raised. */
+  context: PythonError | null;
+}
+
+/** How the Python code first ended. */
+export interface EndEvent {
+  kind: 'end';
+  isFailure: boolean;
+  error: PythonError | null;
+  /** Whether the error was on its way out, and not caught. */
+  isThrown: boolean;
+  /** This machine's major and minor version. */
+  python: number[];
+}
+
 export type HookEvent =
   /** The gateway writes these for HTTP. A hook writes one for a browser's visit or a call of a service's SDK. */
-  | { kind: 'request'; method: string; url: string; body?: string }
+  | { kind: 'request'; method: string; url: string; body?: string; isUnanswered?: boolean }
   /** A connection to `host:port` or a local socket was attempted, whatever it was going to carry. */
   | { kind: 'connect'; address: string }
   /** The hook is ending the process because it can follow the code no further than its requests. */
@@ -72,10 +113,12 @@ export type HookEvent =
   | { kind: 'charge'; event: string; count: number }
   /** A write to a path in `readOnly` was refused. */
   | { kind: 'write-refused'; path: string }
-  /** The image has something that this machine may lack, such as a newer Python, and the ending may come of that. */
+  /** The code used something that the image has and this machine may lack, such as a program. */
   | { kind: 'gap'; what: string }
-  /** A stand-in for a package that is not installed may have steered the run, so its ending shows nothing. */
-  | { kind: 'steered'; package: string };
+  /** The Python hook writes this at once, while the gateway's `request` may come after later events. */
+  | { kind: 'first-request' }
+  | StandInEvent
+  | EndEvent;
 
 export type Note = (event: HookEvent) => void;
 

@@ -1,14 +1,15 @@
 """Runs a Python Actor for firstcall, and reports what it does as the events of ../preload/protocol.ts.
 
 Usage: hook.py TARGET [ARG...], where TARGET is the JSON that ./index.ts writes.
-A package that is installed is used as it is, and one that is not gets a stand-in. Nothing is judged here.
+A package that is installed is used as it is, and one that is not gets a stand-in.
+Whether a stand-in is to blame for an ending is decided in ./blame.ts.
 """
 import sys
 
 del sys.path[0]
-import abc, ast, asyncio, collections, contextlib, dis, functools, http.client, importlib.machinery, inspect, json
-import logging, os, re, runpy, socket, sysconfig, time, traceback, types
-from urllib.parse import urlencode, urljoin
+import abc, ast, asyncio, contextlib, dis, functools, http.client, importlib.machinery, inspect, json
+import logging, os, re, runpy, socket, string, sysconfig, time, traceback, types
+from urllib.parse import quote, urlencode, urljoin
 
 SETTINGS = json.loads(os.environ["FIRSTCALL_HOOK"])
 TARGET = json.loads(sys.argv[1])
@@ -20,27 +21,26 @@ HTTP_METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
 
 
 class Run:
-    """How far the run has come, and what stand-ins have had to do with it."""
-
     has_input = has_request = is_ended = False
-    calls = 0  # The requests that only a stand-in saw, and that have no answer.
-    decisions = 0  # How often the code went by a made-up result.
+    unanswered = 0  # The requests that only a stand-in saw.
+    choices = 0  # How often the code went by a made-up result.
     texts = ()  # The input's text values.
-    used = None  # The last package whose stand-in was used.
-    given_input = None  # A package that was handed values to work on, and may have changed or refused them.
-    branched = None  # A package whose made-up result on the input decided which way the code went.
-    gap = None  # Something else that the platform has and this machine may lack.
+    uses = set()
 
 
 def emit(kind, **fields):
     EVENTS.write(json.dumps({"kind": kind, **fields}, default=str) + "\n")
 
 
+def note_use(use, member, **facts):
+    key = (use, member, Run.has_input, Run.has_request, *facts.values())
+    if key not in Run.uses:
+        Run.uses.add(key)
+        emit("stand-in", use=use, member=member, **facts)
+
+
 def stop():
-    if not (SETTINGS["skipsWaits"] or SETTINGS["stopsAtRequest"]):  # With real answers, the whole run was asked for.
-        emit("steered", package=Run.given_input or Run.used or "apify")
     emit("stop")
-    sys.stdout.flush()
     os._exit(0)
 
 
@@ -54,17 +54,17 @@ def frames(stack):
 
 
 def start_request():
-    if Run.branched and not Run.has_request:
-        emit("steered", package=Run.branched)
+    if not Run.has_request:
+        emit("first-request")
     Run.has_request = True
 
 
 def note_request(method, url, body=None):
     """A request that cannot go to the gateway. The run goes on until it needs the answer."""
     start_request()
-    emit("request", method=method, url=url, **({"body": body} if body else {}))
-    Run.calls += 1
-    if Run.calls >= 20:
+    emit("request", method=method, url=url, body=body, isUnanswered=True)
+    Run.unanswered += 1
+    if Run.unanswered >= 20:
         stop()
 
 
@@ -77,70 +77,30 @@ def faithful(error):
     return error
 
 
-def is_deliberate(error):
-    step = error.__traceback__
-    while step and step.tb_next:
-        step = step.tb_next
-    code = step and step.tb_frame.f_code
-    return bool(code) and is_own(code.co_filename) and dis.opname[code.co_code[step.tb_lasti]] == "RAISE_VARARGS"
-
-
-def may_need_newer_python(error, is_odd):
-    if isinstance(error, SyntaxError):  # Format strings, and the statements and type parameters that came lately.
-        return re.search(r"""\b[rR]?[fFtT][rR]?["']|^\s*(type|match|except)\b|(def|class) \w+\[""", error.text or "f'")
-    # What fails on import is often an annotation, which Python has come to evaluate less and less.
-    return is_odd or not Run.has_input or re.search(r"for \|:|isoformat", str(error))
-
-
-def cause_of(error):
-    """The package whose stand-in may be behind an error. It also notes a gap between this machine and the image."""
-    if "is_faithful" in vars(error):
-        return None
-    earlier = error.__context__ and cause_of(error.__context__)
-    if earlier or is_deliberate(error) or isinstance(error, SystemExit):
-        return earlier
-    text, files = str(error), [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
-    innermost = next((file for file in reversed(files) if file == __file__ or is_own(file)), None)
-    is_syntax = isinstance(error, SyntaxError)
-    is_misuse = isinstance(error, (AttributeError, TypeError)) and "NoneType" not in text
-    # The input holds only JSON's types, so a misuse of any other type is odd.
-    is_odd = is_misuse and not re.search(r"'(str|int|float|bool|list|dict|coroutine)'|indices|concatenate", text)
-    is_missing = isinstance(error, ImportError) and error.name and not is_own(error.path or "<")
-    is_inside = innermost == __file__ and not isinstance(error, (KeyError, json.JSONDecodeError, SyntaxError, ImportError))
-    if "StandIn" in text or is_inside and Run.has_input:
-        return Run.used or "apify"
-    if TARGET["version"] > list(sys.version_info[:2]) and may_need_newer_python(error, is_odd or is_missing):
-        Run.gap = "Python %d.%d" % tuple(TARGET["version"])
-    elif is_missing or text.startswith("module '"):
-        Run.gap = "the image's packages"
-    elif isinstance(error, (FileNotFoundError, PermissionError)):
-        Run.gap = "the image's files"
-    elif is_inside or Run.used and not is_syntax and (is_odd or not Run.has_input or is_misuse and Run.has_request):
-        return Run.used or "apify"
+def error_facts(error):
+    stack, last = traceback.extract_tb(error.__traceback__), error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    is_raise = bool(last) and dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
+    files, places = [frame.filename for frame in stack], frames(stack)
+    if isinstance(error, SyntaxError) and is_own(error.filename or "<"):
+        places.insert(0, {"file": os.path.abspath(error.filename), "line": error.lineno, "column": error.offset or 1})
+    return dict(
+        name=type(error).__name__, classes=[kind.__name__ for kind in type(error).__mro__], message=str(error),
+        frames=places, isDeliberate=is_raise and is_own(files[-1]), isFaithful="is_faithful" in vars(error),
+        isInHook=[file for file in files if file == __file__ or is_own(file)][-1:] == [__file__],
+        isPackageImport=isinstance(error, ImportError) and bool(error.name) and not is_own(error.path or "<"),
+        sourceLine=error.text if isinstance(error, SyntaxError) else None,
+        context=error.__context__ and error_facts(error.__context__))
 
 
 def end(error=None, is_failure=False, is_thrown=True):
     """Reports the first ending. `error` is the one that is on its way out, or that the code is dealing with."""
-    if Run.is_ended:
-        return
-    Run.is_ended = True
-    while hasattr(error, "exceptions") and type(error).__name__.endswith("ExceptionGroup"):
+    while type(error).__name__.endswith("ExceptionGroup") and hasattr(error, "exceptions"):
         error = error.exceptions[0]
-    cause = Run.branched or Run.given_input or (error and cause_of(error))
-    if not (cause or is_failure or Run.has_input):
-        cause = Run.used
-    gap = Run.gap if is_failure or error else None
-    if Run.calls or (cause or gap) and Run.has_request:
-        stop()
-    if cause:
-        emit("steered", package=cause)
-    elif gap:
-        emit("gap", what=gap)
-    if error and is_thrown:
-        places = frames(traceback.extract_tb(error.__traceback__))
-        if isinstance(error, SyntaxError) and is_own(error.filename or "<"):
-            places.insert(0, {"file": os.path.abspath(error.filename), "line": error.lineno, "column": error.offset or 1})
-        emit("throw", name=type(error).__name__, message=str(error), frames=places, isDeliberate=is_deliberate(error))
+    if not Run.is_ended:
+        emit("end", isFailure=is_failure, isThrown=is_thrown, error=error and error_facts(error), python=sys.version_info[:2])
+    Run.is_ended = True
 
 
 def is_in_finally(place):
@@ -166,22 +126,21 @@ def note_ending(error):
 
 # The stand-in for any package that is not installed
 
-QUIET_PACKAGES = re.compile(r"dotenv|loguru|structlog|rich|colorama|sentry_sdk|urllib3|nest_asyncio|uvloop|apify$")
 LOCAL_PACKAGES = re.compile(r"(bs4|lxml|parsel|pandas|polars|numpy|regex|jmespath|dateparser|tenacity|nltk|yarl|furl|"
-                            r"uvicorn|hypercorn|flask|fastapi|starlette|mcp|fastmcp|typer|click|fire|pydantic)$")
+                            r"uvicorn|hypercorn|flask|fastapi|starlette|mcp|fastmcp|typer|click|fire|pydantic|rich|uvloop)\.")
 VISIT = re.compile("(" + "|".join(HTTP_METHODS) + r"|goto|request|open|visit|navigate|a?fetch|a?run|read_\w+|"
                    r"extract_info|parse)$")
 SERVICE = re.compile(r"(^|_)a?(run|invoke|stream|kickoff|generate|chat|completions?|crawl|scrape|search|fetch|"
                      r"download|translate)(_|$)")
 ERROR_NAME = re.compile(r"\.([A-Z]\w*(Error|Exception|Warning)|Error|Timeout|(errors?|exceptions)\.[A-Z]\w*)$")
 DECORATED = (types.FunctionType, type, classmethod, property)
-CLIENT = re.compile(r"(Client|Api|API)(Async)?\(|\b(api_key|token|client_id|credentials)=")
+CLIENT = re.compile(r"(Client|Api|API|Loader)(Async)?\(|\b(api_key|token|client_id|credentials)=")
 TYPING = ("fill", "type", "send_keys", "press_sequentially", "select_option")
 
 
 def describe(value, depth=4):
     """A value as text that is the same in every run."""
-    if type(value) is StandIn:
+    if isinstance(value, StandIn):
         return value._text
     if value is None or isinstance(value, (str, int, float)):
         return repr(value)
@@ -197,20 +156,16 @@ def needs(result, decides=True):
     """A method of StandIn that has to make up a real value."""
 
     def method(self, *_):
-        if Run.has_input and self._is_answer and not Run.calls:
+        if Run.has_input and self._is_answer and not Run.unanswered:
             note_request("CALL", self._name, self._text)
-        if Run.calls or Run.has_request and decides:
+        if Run.unanswered or Run.has_request and decides:
             stop()
-        Run.used, Run.decisions = self._package, Run.decisions + decides
-        if Run.decisions > 5000:  # A loop waits for a result that will never change.
-            emit("steered", package=self._package)
+        note_use("choice" if decides else "text", self._name, isOfInput=any(text in self._text for text in Run.texts),
+                 isByAuthor=is_own(sys._getframe(1).f_code.co_filename))
+        Run.choices += decides
+        if Run.choices > 5000:  # A loop waits for a result that will never change.
+            note_use("endless", self._name)
             stop()
-        if Run.has_input:
-            Run.given_input = self._package
-            if decides and any(text in self._text for text in Run.texts):
-                Run.branched = self._package
-        elif decides and is_own(sys._getframe(1).f_code.co_filename):
-            Run.gap = self._package
         return result(self)
 
     return method
@@ -224,7 +179,7 @@ class StandIn:
     """Takes any use. Its text is the expression that made it, so that a request shows what went into it."""
 
     def __init__(self, name, text=None, is_answer=False):
-        vars(self).update(_name=name, _text=(text or name)[:20000], _package=name.split(".")[0], _is_answer=is_answer)
+        vars(self).update(_name=name, _text=(text or name)[:20000], _is_answer=is_answer)
 
     def __getattr__(self, name):
         if name.startswith("_"):
@@ -234,37 +189,32 @@ class StandIn:
         return vars(self).setdefault(name, child)
 
     def __call__(self, /, *args, **options):
-        is_class = self._name.rsplit(".", 1)[-1][:1].isupper()
+        verb = self._name.rsplit(".", 1)[-1]
+        is_class = verb[:1].isupper()
         if len(args) == 1 and not (options or is_class) and isinstance(args[0], DECORATED):
-            Run.used = self._package
-            if Run.has_input and self._name.endswith(("apply", "map", "run")):
-                Run.given_input = self._package
+            note_use("given" if verb.endswith(("apply", "map", "run")) else "named", self._name)
             return args[0]  # It is taken for a decorator.
         if args and inspect.iscoroutine(args[0]) and not asyncio._get_running_loop():
             return asyncio.run(args[0])
         given = [describe(arg) for arg in args] + [f"{key}={describe(value)}" for key, value in options.items()]
-        result = StandIn(self._name, f"{self._text}({', '.join(given)})", self._is_answer or bool(CLIENT.search(self._text)))
-        if not QUIET_PACKAGES.match(self._package):
-            Run.used = self._package
-            if Run.has_input and not is_class:
-                self._note_call(result._text, args, options)
-        return result
+        has_values = args or any(isinstance(value, (str, list, dict)) for value in options.values())
+        note_use("given" if has_values and not is_class else "named", self._name)
+        text, is_answer = f"{self._text}({', '.join(given)})", self._is_answer or bool(CLIENT.search(self._text))
+        if Run.has_input and not is_class:
+            self._note_request(verb, text, args, options)
+        return (StandInObject if is_class and not args else StandIn)(self._name, text, is_answer)
 
-    def _note_call(self, text, args, options):
-        verb = self._name.rsplit(".", 1)[-1]
-        if args or any(isinstance(value, (str, list, dict)) for value in options.values()):
-            Run.given_input = self._package
+    def _note_request(self, verb, text, args, options):
         texts = [arg for arg in (*args[:2], options.get("url")) if isinstance(arg, str)]
         url = next((arg for arg in texts if re.match("https?://", arg)), None)
         asks_model = "model" in options and {"messages", "input", "prompt", "contents"} & options.keys()
         if url and VISIT.match(verb):
             body = text if len(args) > 1 or "params" in options else None
             note_request(verb.upper() if verb in HTTP_METHODS else "GET", url, body)
-        elif verb in TYPING and Run.calls:
+        elif verb in TYPING and Run.unanswered:
             note_request("TYPE", self._name, describe(args))
-        elif SERVICE.search(verb) and "'" in text or asks_model:
-            if not LOCAL_PACKAGES.match(self._package):
-                note_request("CALL", self._name, text)
+        elif (SERVICE.search(verb) and "'" in text or asks_model) and not LOCAL_PACKAGES.match(self._name):
+            note_request("CALL", self._name, text)
 
     def __getitem__(self, key):
         return StandIn(self._name, f"{self._text}[{describe(key)}]", self._is_answer)
@@ -289,13 +239,19 @@ class StandIn:
     __float__ = needs(lambda _: 1.0)
     __iter__ = needs(lambda self: iter([self[0]]))
     __str__ = __format__ = __fspath__ = needs(lambda self: f"<{self._text}>", decides=False)
-    __instancecheck__ = __subclasscheck__ = lambda self, value: type(value) is StandIn and bool(value)
+    __instancecheck__ = __subclasscheck__ = lambda self, value: isinstance(value, StandIn) and bool(value)
     __get_pydantic_core_schema__ = lambda *_: {"type": "any"}
 
 
 for operator in "add sub mul truediv floordiv mod pow and or xor".split():
     for side in ("", "r"):
         setattr(StandIn, f"__{side}{operator}__", StandIn.__getitem__)
+
+
+class StandInObject(StandIn):
+    """What a class makes of options alone is no container or number, so it is true."""
+
+    __bool__ = lambda self: True
 
 
 class StandInClass(abc.ABCMeta):
@@ -309,8 +265,7 @@ class StandInBase(metaclass=StandInClass):
     _origin = "class"
 
     def __init__(self, *args, **options):
-        Run.used = self._origin.split(".")[0]
-        Run.given_input = Run.used if Run.has_input else None
+        note_use("given", self._origin)
         vars(self).update(options)
 
     __getattr__ = lambda self, name: getattr(StandIn(self._origin, f"{self._origin}({describe(vars(self), 2)})"), name)
@@ -321,7 +276,7 @@ class StandInBase(metaclass=StandInClass):
 class PartialStandIn:
     """The base of a stand-in that is written out here. What it leaves out is a StandIn."""
 
-    _package = "apify"
+    _name = "apify"
 
     def __init__(self, **fields):
         vars(self).update(fields)
@@ -329,8 +284,8 @@ class PartialStandIn:
     def __getattr__(self, name):
         if name.startswith("_"):
             raise AttributeError(f"StandIn has no {name}")
-        Run.used = self._package
-        return StandIn(f"{self._package}.{name}")
+        note_use("named", f"{self._name}.{name}")
+        return StandIn(f"{self._name}.{name}")
 
     __class_getitem__ = classmethod(lambda cls, _: cls)
     __get_pydantic_core_schema__ = classmethod(lambda *_: {"type": "any"})
@@ -345,11 +300,6 @@ class StandInField(PartialStandIn):
         self.rules = {"default": default, **rules}
 
 
-PLAIN_MODEL_WORDS = set("""class typing str int float bool list dict List Dict Any Optional Union None NoneType default
-    default_factory alias title description examples ge le min_length max_length extra populate_by_name frozen
-    use_attribute_docstrings""".split())
-
-
 def validator(*names, mode="after", **_):
     def mark(function):
         getattr(function, "__func__", function).validates = (names, mode)
@@ -359,7 +309,7 @@ def validator(*names, mode="after", **_):
 
 
 class StandInModel(StandInBase):
-    """Fills a pydantic model and runs its validators. It stands for the real one only where no value needs converting."""
+    """Fills a pydantic model and runs its validators. It converts no value."""
 
     _origin, _validators, _declaration, model_fields = "pydantic", {}, "", {}
 
@@ -372,14 +322,12 @@ class StandInModel(StandInBase):
         cls.model_fields = {**cls.model_fields, **fields}
         declared = [(names[name], list(field.rules)) for name, field in fields.items()]
         settings = re.findall(r"(\w+)(?:=|: )", describe(own.get("model_config"))) + ["Config"] * ("Config" in own)
-        cls._declaration += re.sub(r"Literal\[.*?\]", "", f" {declared} {settings}")
+        cls._declaration += f" {declared} {settings}"
         marked = {name: check for name, check in functions.items() if inspect.isfunction(check) and hasattr(check, "validates")}
         cls._validators = {**cls._validators, **marked}
 
     def __init__(self, **given):
-        Run.used = "pydantic"
-        if Run.has_input and not PLAIN_MODEL_WORDS.issuperset(re.findall(r"\w+", self._declaration)):
-            Run.given_input = "pydantic"
+        note_use("model", "pydantic.BaseModel", declaration=self._declaration)
         checks = [(check, *check.validates) for check in self._validators.values()]
         for check in [check for check, names, mode in checks if not names and mode == "before"]:
             given = check(type(self), given)
@@ -394,12 +342,13 @@ class StandInModel(StandInBase):
                 for check in [check for check, names, _ in checks if name in names]:
                     info = PartialStandIn(data=vars(self), field_name=name)
                     value = check(*(type(self), value, info)[: check.__code__.co_argcount])
-            if value is ... and Run.has_input and not Run.given_input:
+            if value is ... and Run.has_input:
+                note_use("refusal", "pydantic.BaseModel")
                 raise faithful(ValueError(f"1 validation error for {type(self).__name__}: {name}: Field required"))
             size = len(value) if isinstance(value, (str, list)) else value
             low, high = rules.get("ge", rules.get("min_length", size)), rules.get("le", rules.get("max_length", size))
-            if Run.has_input and (value is ... or isinstance(size, (int, float)) and not low <= size <= high):
-                Run.branched = "pydantic"
+            if isinstance(size, (int, float)) and not low <= size <= high:
+                note_use("choice", "pydantic.Field", isOfInput=True)
             vars(self)[name] = value
         for check in [check for check, names, mode in checks if not names and mode == "after"]:
             check(self)
@@ -419,17 +368,8 @@ class StandInProgress(PartialStandIn):
 
 # HTTP: every client, real or not, talks to the gateway
 
-
-class StandInHttpError(OSError):
-    pass
-
-
-class StandInRefusal(StandInHttpError):
-    pass
-
-
-class StandInStatusError(StandInHttpError):
-    pass
+HttpError = type("StandInHttpError", (OSError,), {})
+Refusal, StatusError = (type(name, (HttpError,), {}) for name in ("StandInRefusal", "StandInStatusError"))
 
 
 @functools.lru_cache(None)
@@ -447,61 +387,61 @@ def gateway_socket():
 
 
 def begin_request(method, url, headers=None, body=None):
-    """Sends a stand-in's request at once, which keeps the order, and gives a function that waits for the answer."""
+    """Sends a request at once, which keeps the order, and gives a function that waits for the answer."""
     if not re.match(r"https?://[^/]", url, re.I):
-        raise faithful(StandInRefusal(f"Request URL {url!r} is missing an 'http://' or 'https://' protocol or a host."))
+        raise faithful(Refusal(f"Request URL {url!r} is missing an 'http://' or 'https://' protocol or a host."))
     start_request()
     connection = http.client.HTTPConnection("gateway")
     connection.sock = gateway_socket()
     headers = {str(key).title(): str(value).encode() for key, value in dict(headers or {}).items() if value is not None}
-    escaped = re.sub(r"[^!-~]+", lambda text: "".join(f"%{byte:02X}" for byte in text[0].encode()), url.split("#")[0])
-    headers["Accept-Encoding"] = "identity"
-    connection.request(method, escaped, body.encode() if isinstance(body, str) else body, headers)
+    connection.request(method, quote(url.split("#")[0], string.punctuation), body.encode() if isinstance(body, str) else body,
+                       {**headers, "Accept-Encoding": "identity"})
 
     def finish(redirects=10):
         try:
-            answer = connection.getresponse()
-            content = answer.read()
+            with contextlib.closing(connection), connection.getresponse() as answer:
+                status, content = answer.status, answer.read()
         except (OSError, http.client.HTTPException):
-            raise faithful(StandInRefusal(f"Failed to connect to {url}")) from None
-        finally:
-            connection.close()
-        if "Set-Cookie" in answer.headers or answer.status == 403:
-            Run.gap = "the real HTTP client"  # The real one keeps cookies, and a site may tell the two apart.
-        if answer.status in (301, 302, 303, 307, 308) and redirects:
-            again = (method, body) if answer.status > 303 else ("GET", None)
+            raise faithful(Refusal(f"Failed to connect to {url}")) from None
+        if "Set-Cookie" in answer.headers or status == 403:  # The real one keeps cookies, and a site may tell the two apart.
+            emit("gap", what="the real HTTP client")
+        if status in (301, 302, 303, 307, 308) and redirects:
+            again = (method, body) if status > 303 else ("GET", None)
             return begin_request(again[0], urljoin(url, answer.headers["Location"]), None, again[1])(redirects - 1)
-        text = content.decode(answer.headers.get_content_charset() or "utf-8", "replace")
-        return StandInResponse(url=url, status_code=answer.status, status=answer.status, headers=answer.headers, content=content,
-                               text=text, reason=answer.reason, reason_phrase=answer.reason, ok=answer.status < 400,
-                               is_success=answer.status < 300, is_error=answer.status >= 400)
+        return StandInResponse(
+            url=url, status_code=status, status=status, headers=answer.headers, content=content, reason=answer.reason,
+            text=content.decode(answer.headers.get_content_charset() or "utf-8", "replace"),
+            ok=status < 400, is_success=status < 300, is_error=status >= 400)
 
     return finish
 
 
-class StandInResponse(PartialStandIn):
-    _package = "the real HTTP client"
-    __bool__ = lambda self: True
+def in_thread(function):
+    return asyncio.get_running_loop().run_in_executor(None, function)
 
-    def json(self, **_):
-        return json.loads(self.content)
+
+class StandInResponse(PartialStandIn):
+    _name = "the HTTP client.Response"
+    json = lambda self, **_: json.loads(self.content)
 
     def raise_for_status(self):
         if self.is_error:
-            error = faithful(StandInStatusError(f"{self.status} {self.reason} for url: {self.url}"))
+            error = faithful(StatusError(f"{self.status} {self.reason} for url: {self.url}"))
             error.response, error.status, error.message = self, self.status, self.reason
             raise error
         return self
 
 
 class StandInClient(PartialStandIn):
-    _package = "the real HTTP client"
+    _name = "the HTTP client.Session"
+    request = lambda self, *args, **options: self.begin(*args, **options)()
+    close = aclose = mount = lambda *_: StandInObject("nothing")  # It may be awaited or not.
 
     def __init__(self, base_url="", *, headers=None, params=None, **_):
         self.base_url, self.headers, self.params, self.proxies = base_url, dict(headers or {}), dict(params or {}), {}
 
     def begin(self, method, url, params=None, data=None, headers=None, content=None, **options):
-        Run.used = self._package
+        note_use("named", self._name)
         url, headers = str(url), {"Accept": "*/*", **self.headers, **(headers or {})}
         if self.base_url and "://" not in url:
             url = f"{str(self.base_url).rstrip('/')}/{url.lstrip('/')}"
@@ -512,107 +452,81 @@ class StandInClient(PartialStandIn):
         elif isinstance(data, dict):
             content, headers["Content-Type"] = urlencode(data, doseq=True), "application/x-www-form-urlencoded"
         if options.get("auth") or options.get("cookies") or options.get("files"):
-            Run.gap = self._package
+            emit("gap", what="the real HTTP client")
         url += ("&" if "?" in url else "?") + query if query else ""
         return begin_request(method.upper(), url, headers, content or data)
 
-    def request(self, *args, **options):
-        return self.begin(*args, **options)()
+    def shortcut(self, method, url, *args, **options):
+        return self.request(method, url, **dict(zip(["params" if method == "get" else "data"], args)), **options)
 
-    close = mount = lambda *_: None
+
+for method in HTTP_METHODS:
+    setattr(StandInClient, method, functools.partialmethod(StandInClient.shortcut, method))
 
 
 class StandInAsyncClient(StandInClient):
     async def request(self, *args, **options):
-        return await asyncio.get_running_loop().run_in_executor(None, self.begin(*args, **options))
-
-    close = aclose = lambda _: ready(None)
+        return await in_thread(self.begin(*args, **options))
 
 
-class StandInAiohttpSession(StandInAsyncClient):
+class StandInAiohttpSession(StandInClient):
     def request(self, *args, **options):
         async def answer(_=None):
-            response = await StandInAsyncClient.request(self, *args, **options)
+            response = await in_thread(self.begin(*args, **options))
             text, parse = response.text, response.json
             response.text, response.json = lambda *_, **__: ready(text), lambda **_: ready(parse())
             response.read = lambda: ready(response.content)
             return response
 
-        uses = {"__await__": lambda _: answer().__await__(), "__aenter__": answer}
-        return type("StandInRequest", (PartialStandIn,), uses)()
+        return type("StandInRequest", (PartialStandIn,), {"__await__": lambda _: answer().__await__(), "__aenter__": answer})()
 
 
-def shortcut(method):
-    def send(self, url, *args, **options):
-        return self.request(method, url, **dict(zip(["params" if method == "get" else "data"], args)), **options)
-
-    return send
-
-
-for method in HTTP_METHODS:
-    setattr(StandInClient, method, shortcut(method))
-
-
-def http_package(package):
-    names = lambda text, value: dict.fromkeys(text.split(), value)
-    return {
-        **{method: getattr(StandInClient(), method) for method in (*HTTP_METHODS, "request")},
-        **names("Client Session session", StandInClient),
-        **names("AsyncClient AsyncSession", StandInAsyncClient),
-        **names("RequestException ClientError RequestsError", StandInHttpError),
-        **names("RequestError TransportError NetworkError ConnectError ConnectionError", StandInRefusal),
-        **names("ClientConnectionError ClientConnectorError ClientOSError", StandInRefusal),
-        **names("HTTPStatusError ClientResponseError", StandInStatusError),
-        "HTTPError": StandInHttpError if package in ("httpx", "impit") else StandInStatusError,
-        "JSONDecodeError": json.JSONDecodeError,
-        "ClientSession": StandInAiohttpSession,
-        "create_scraper": lambda *_, **__: StandInClient(),
-    }
+HTTP_CLIENT = {name: value for names, value in [
+    *((method, getattr(StandInClient(), method)) for method in (*HTTP_METHODS, "request")),
+    ("Client Session session", StandInClient),
+    ("AsyncClient AsyncSession", StandInAsyncClient),
+    ("ClientSession", StandInAiohttpSession),
+    ("RequestException ClientError RequestsError HTTPError", HttpError),
+    ("RequestError TransportError NetworkError ConnectError ConnectionError", Refusal),
+    ("ClientConnectionError ClientConnectorError ClientOSError", Refusal),
+    ("HTTPStatusError ClientResponseError", StatusError),
+    ("JSONDecodeError", json.JSONDecodeError),
+] for name in names.split()}
 
 
-def connect_to_gateway(self):
-    self.sock, self.is_verified, self.proxy_is_verified = gateway_socket(), True, True
+def redirect_connections(module):
+    def connect(self):
+        self.sock, self.is_verified, self.proxy_is_verified = gateway_socket(), True, True
+
+    module.HTTPConnection.connect = module.HTTPSConnection.connect = connect
 
 
-def redirect_http_client(module):
-    put_request = module.HTTPConnection.putrequest
-
-    def putrequest(self, method, url, *args, **options):
-        start_request()
-        host, port = (self._tunnel_host, self._tunnel_port) if self._tunnel_host else (self.host, self.port)
-        origin = f"{'https' if self.default_port == 443 else 'http'}://{host}" + f":{port}" * (port != self.default_port)
-        put_request(self, method, origin + url if url.startswith("/") else url, *args, **options)
-
-    module.HTTPConnection.putrequest = putrequest
-    redirect_urllib3(module)
-
-
-def redirect_urllib3(module):
-    module.HTTPConnection.connect = module.HTTPSConnection.connect = connect_to_gateway
+def put_whole_url(self, method, url, *args, put_request=http.client.HTTPConnection.putrequest, **options):
+    start_request()
+    host, port = (self._tunnel_host, self._tunnel_port) if self._tunnel_host else (self.host, self.port)
+    origin = f"{'https' if self.default_port == 443 else 'http'}://{host}" + f":{port}" * (port != self.default_port)
+    put_request(self, method, origin + url if url.startswith("/") else url, *args, **options)
 
 
 def redirect_httpx(httpx):
     def begin(request):
         if request.url.scheme not in ("http", "https"):
             raise httpx.UnsupportedProtocol("Request URL is missing an 'http://' or 'https://' protocol.")
-        headers = {key: value for key, value in request.headers.items() if key != "transfer-encoding"}
-        finish = begin_request(request.method, str(request.url), headers, request.content or None)
+        request.headers.pop("transfer-encoding", None)
+        return functools.partial(answer, begin_request(request.method, str(request.url), request.headers, request.read() or None))
 
-        def answer():
-            try:
-                response = finish(redirects=0)
-            except StandInRefusal as error:
-                raise faithful(httpx.ConnectError(str(error))) from None
-            body = httpx.ByteStream(response.content)
-            return httpx.Response(response.status, headers=response.headers.items(), stream=body)
-
-        return answer
+    def answer(finish):
+        try:
+            response = finish(redirects=0)
+        except Refusal as error:
+            raise faithful(httpx.ConnectError(str(error))) from None
+        return httpx.Response(response.status, headers=response.headers.items(), stream=httpx.ByteStream(response.content))
 
     async def handle_async_request(_, request):
         await request.aread()
-        return await asyncio.get_running_loop().run_in_executor(None, begin(request))
+        return await in_thread(begin(request))
 
-    httpx.HTTPTransport.handle_request = lambda _, request: (request.read(), begin(request)())[1]
+    httpx.HTTPTransport.handle_request = lambda _, request: begin(request)()
     httpx.AsyncHTTPTransport.handle_async_request = handle_async_request
 
 
@@ -662,21 +576,14 @@ def hand_over(value):
 
 
 class StandInDataset(PartialStandIn):
+    get_data = lambda self, **_: ready(PartialStandIn(items=list(self.rows), count=len(self.rows), total=len(self.rows)))
+
     async def push_data(self, data, *_, **__):
-        if Run.calls or Run.has_request and Run.given_input:  # The rows would hold what a stand-in made up.
-            stop()
         for row in data if isinstance(data, list) else [data] * bool(data):
             # JSON has no NaN, which Python writes all the same.
             self.rows.append(json.loads(json.dumps(row, default=str), parse_constant=lambda _: None))
             if self.name is None:
                 emit("row", row=self.rows[-1])
-
-    async def get_data(self, **_):
-        return PartialStandIn(items=list(self.rows), count=len(self.rows), total=len(self.rows))
-
-    async def iterate_items(self, **_):
-        for row in self.rows:
-            yield row
 
 
 class StandInStore(PartialStandIn):
@@ -691,12 +598,9 @@ class StandInStore(PartialStandIn):
         if self.name is None and value is not None:
             emit("record", key=key)
 
-    async def get_public_url(self, key):
-        return f"{API}/key-value-stores/default/records/{key}"
-
 
 class StandInCrawlRequest(PartialStandIn):
-    _package = "crawlee"
+    _name = "crawlee.Request"
 
     @classmethod
     def from_url(cls, url, *, method="GET", label=None, user_data=None, headers=None, payload=None, unique_key=None, **_):
@@ -709,7 +613,7 @@ class StandInCrawlRequest(PartialStandIn):
 class StandInQueue(PartialStandIn):
     async def add_request(self, request, **_):
         if isinstance(request, str) and not re.match("https?://", request):
-            Run.branched = "crawlee"  # Some versions raise here, and some skip the request.
+            note_use("choice", "crawlee.Request", isOfInput=True)  # Some versions raise here, and some skip it.
         request = StandInCrawlRequest.from_url(request) if isinstance(request, str) else request
         if request.unique_key not in self.seen:
             self.seen.add(request.unique_key)
@@ -741,20 +645,10 @@ def opener(kind, path):
     return open_storage
 
 
-async def open_request_list(*, request_list_sources_input=None, **_):
-    queue = storage(StandInQueue, object())
-    for source in request_list_sources_input or ():
-        if "requestsFromUrl" in source:
-            note_request("GET", source["requestsFromUrl"])
-            stop()
-        await queue.add_request(source["url"])
-    return queue
-
-
 class StandInCrawler(PartialStandIn):
     """Asks for its pages. Its handlers need a parser or a browser, so the run stops where one would be called."""
 
-    _package, has_error_handler = "crawlee", False
+    _name, has_error_handler = "crawlee.Crawler", False
 
     def __init__(self, *_, request_manager=None, **__):
         self.queue, self.router, self.log = request_manager or storage(StandInQueue), StandIn("crawlee.router"), ACTOR.log
@@ -769,7 +663,7 @@ class StandInCrawler(PartialStandIn):
         await self.add_requests(requests)
         pages, self.queue.waiting = self.queue.waiting, []
         for finish in [begin_request(page.method, page.url, {"Accept": "text/html"}, page.payload) for page in pages[:20]]:
-            with contextlib.suppress(StandInRefusal):
+            with contextlib.suppress(Refusal):
                 if finish().ok:
                     stop()
         if pages and self.has_error_handler:
@@ -778,11 +672,7 @@ class StandInCrawler(PartialStandIn):
 
 
 class StandInProxy(PartialStandIn):
-    async def new_url(self, *_, **__):
-        return self.url
-
-    async def new_proxy_info(self, *_, **__):
-        return self
+    new_url = lambda self, *_, **__: ready(self.url)
 
 
 def when_active(method):
@@ -798,7 +688,7 @@ def when_active(method):
 class StandInActor(PartialStandIn):
     """Follows `_ActorType` of the SDK 4.0.2, as it behaves on the platform, and takes the arguments of earlier versions."""
 
-    is_active, exit_code, status_message = False, 0, None
+    _name, is_active, exit_code, status_message = "apify.Actor", False, 0, None
     log = logging.getLogger("apify")
     configuration = config = PartialStandIn(
         headless=True, is_at_home=True, token="stand-in", meta_origin="API",
@@ -807,7 +697,6 @@ class StandInActor(PartialStandIn):
         default_dataset_id="default", default_key_value_store_id="default", web_server_port=4321, standby_port=4321)
     __call__ = lambda self, *_, **options: vars(self).update(options) or self
     is_at_home = lambda self: True
-    get_env = lambda self: collections.defaultdict(lambda: StandIn("apify"), vars(self.config))
     on = off = lambda self, event, listener=None: listener
     new_client = lambda self, **_: StandInApifyClientAsync()
     apify_client = property(new_client)
@@ -817,7 +706,6 @@ class StandInActor(PartialStandIn):
     get_input = when_active(lambda self: storage(StandInStore).get_value("INPUT"))
     get_value = when_active(lambda self, *args, **options: storage(StandInStore).get_value(*args, **options))
     set_value = when_active(lambda self, *args, **options: storage(StandInStore).set_value(*args, **options))
-    use_state = when_active(lambda self, default_value=None, **_: ready(vars(self).setdefault("state", default_value or {})))
 
     async def __aenter__(self):
         if self.is_active:
@@ -854,10 +742,6 @@ class StandInActor(PartialStandIn):
 
     fail = functools.partialmethod(exit, exit_code=1)
 
-    async def main(self, function):
-        async with self:
-            await (function() if inspect.iscoroutinefunction(function) else ready(function()))
-
     @when_active
     async def push_data(self, data, charged_event_name=None):
         await storage(StandInDataset).push_data(data)
@@ -868,13 +752,6 @@ class StandInActor(PartialStandIn):
         if event_name and count:
             emit("charge", event=event_name, count=count)
         return PartialStandIn(event_charge_limit_reached=False, charged_count=count, chargeable_within_limit={})
-
-    def get_charging_manager(self):
-        unlimited = float("inf")
-        pricing = PartialStandIn(pricing_model="PAY_PER_EVENT", is_pay_per_event=True, max_total_charge_usd=unlimited)
-        return PartialStandIn(
-            charge=self.charge, get_pricing_info=lambda: pricing, get_max_total_charge_usd=lambda: unlimited,
-            is_event_charge_limit_reached=lambda _: False, calculate_max_event_charge_count_within_limit=lambda _: None)
 
     @when_active
     async def set_status_message(self, status_message, *, is_terminal=None):
@@ -901,7 +778,6 @@ class StandInActor(PartialStandIn):
 class StandInApifyClientAsync(PartialStandIn):
     """Serves the run's own storages, as code that does without the SDK uses them."""
 
-    _package = "apify_client"
     __init__ = lambda self, *_, **__: None
     __getattr__ = lambda self, name: getattr(StandIn("apify_client", "ApifyClient()"), name)
     settle = staticmethod(lambda coroutine: coroutine)
@@ -950,9 +826,9 @@ def watch_sdk(module):
 ACTOR = StandInActor()
 STORAGES = dict(Request=StandInCrawlRequest, Dataset=StandInDataset, KeyValueStore=StandInStore, RequestQueue=StandInQueue)
 WRITTEN_OUT = {
-    **{name: http_package(name) for name in ("httpx", "requests", "aiohttp", "curl_cffi", "impit", "cloudscraper")},
-    "apify": {"Actor": ACTOR, "ProxyConfiguration": StandInProxy, **STORAGES,
-              "ApifyRequestList": PartialStandIn(open=open_request_list)},
+    **dict.fromkeys(("httpx", "aiohttp", "impit"), HTTP_CLIENT),
+    **dict.fromkeys(("requests", "curl_cffi"), {**HTTP_CLIENT, "HTTPError": StatusError}),
+    "apify": {"Actor": ACTOR, "ProxyConfiguration": StandInProxy, "ActorLogFormatter": logging.Formatter, **STORAGES},
     "apify_client": {"ApifyClient": StandInApifyClient, "ApifyClientAsync": StandInApifyClientAsync},
     "crawlee": STORAGES,
     "pydantic": dict(BaseModel=StandInModel, Field=StandInField, ValidationError=ValueError,
@@ -961,7 +837,7 @@ WRITTEN_OUT = {
 }
 PATCHES = {"apify._actor": watch_sdk}
 if not SETTINGS["isLive"]:
-    PATCHES.update({"httpx": redirect_httpx, "aiohttp": redirect_aiohttp, "urllib3.connection": redirect_urllib3})
+    PATCHES.update({"httpx": redirect_httpx, "aiohttp": redirect_aiohttp, "urllib3.connection": redirect_connections})
 
 
 def member(module, name):
@@ -973,14 +849,14 @@ def member(module, name):
     if package == "typing_extensions" and hasattr(sys.modules.get("typing"), name):
         return getattr(sys.modules["typing"], name)
     if name == "__all__":  # The names that `import *` would bring are not known.
-        Run.gap = package
+        emit("gap", what=package)
         return []
     if name in WRITTEN_OUT.get(package, ()) and "web" not in path:
         return WRITTEN_OUT[package][name]
     if package == "pydantic" and name in ("validator", "root_validator", "validate_call"):  # These are not run.
-        Run.gap = package
-    if not name.startswith("_") and not QUIET_PACKAGES.match(package):
-        Run.used = package
+        emit("gap", what=package)
+    if not name.startswith("_"):
+        note_use("named", f"{module}.{name}")
     return getattr(StandIn(module), name)
 
 
@@ -1023,7 +899,7 @@ class PatchingFinder:
 
 def audit(event, args):
     if event in ("subprocess.Popen", "os.system") and not SETTINGS["isLive"]:
-        Run.gap = "the image's programs"
+        emit("gap", what="the image's programs")
     elif event in ("socket.connect", "socket.sendto", "socket.getaddrinfo") and not SETTINGS["isLive"]:
         address = args[:2] if event == "socket.getaddrinfo" else args[1]
         is_lookup_of_self = event == "socket.getaddrinfo" and address[0] in (None, "", "localhost", "127.0.0.1", "0.0.0.0")
@@ -1050,7 +926,8 @@ def shortened(sleep):
 
 def main():
     if not SETTINGS["isLive"]:
-        redirect_http_client(http.client)
+        redirect_connections(http.client)
+        http.client.HTTPConnection.putrequest = put_whole_url
     if SETTINGS["skipsWaits"]:
         time.sleep, asyncio.sleep = shortened(time.sleep), shortened(asyncio.sleep)
     sys.meta_path[:] = [PatchingFinder(), *sys.meta_path, StandInFinder()]

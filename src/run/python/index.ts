@@ -33,13 +33,11 @@ function ownModules({ folder, source = folder }: StartCommand, sources: SourceFi
 
 /** The shell command that starts a Python Actor under the hook. Its paths are relative, so it works in a copy. */
 export function pythonLaunch(start: StartCommand): { command: string } {
-  const { folder, module, entry = folder, importPaths = [], baseImage = '' } = start;
-  const version = /python[\w-]*:(\d+)\.(\d+)/.exec(baseImage)?.slice(1).map(Number);
+  const { folder, module, entry = folder, importPaths = [] } = start;
   const sources = pythonSources(start);
   const target = {
     ...(module === undefined ? { file: relative(folder, entry) } : { module }),
     importPaths: importPaths.map((path) => relative(folder, path)),
-    version: version ?? [],
     usesPydantic: sources.some(({ text }) => /^\s*(from|import) pydantic/m.test(text)),
     ownModules: ownModules(start, sources),
   };

@@ -4,6 +4,7 @@ import { displayPath } from '../../system/paths.js';
 import type { Route } from '../network/index.js';
 import type { Traffic } from '../network/traffic.js';
 import type { HookEvent } from '../preload/protocol.js';
+import { blameStandIns } from '../python/blame.js';
 import { triedToConnect } from './isolation.js';
 import { missingPart } from './missing.js';
 import type { Exit } from './process.js';
@@ -30,6 +31,7 @@ export interface EndedRun {
   /** Whether every connection was meant to fail, so that those which no hook saw went as planned too. */
   isOutage: boolean;
   isExact?: boolean;
+  baseImage?: string;
 }
 
 const CAUSES_OF_A_STOP = new Set<Doubt['code']>([
@@ -67,10 +69,7 @@ function findDoubt(run: EndedRun, facts: RunFacts, events: HookEvent[], isUnseen
   const { status, exitCode, rows, thrown, statusMessage, log } = facts;
   if (run.exit.excess) return { code: 'output-cap', data: { cap: run.exit.excess } };
   if (eventsOf(events, 'serves').length > 0) return { code: 'only-serves' };
-  const [steered] = eventsOf(events, 'steered');
-  if (steered) return { code: 'package-stood-in', data: { name: steered.package } };
-  const [gap] = eventsOf(events, 'gap');
-  if (gap) return { code: 'unlike-the-image', data: { what: gap.what } };
+  if (facts.doubt) return facts.doubt;
   if (status === 'STOPPED') return facts.requests?.length ? undefined : trafficDoubt(run, isUnseen);
   const hasFailed = status === 'FAILED';
   const said = [thrown?.message, statusMessage, log].join('\n');
@@ -93,7 +92,10 @@ export const asStopped = ({ exitCode: _code, thrown: _thrown, exitAt: _place, ..
 /** Reads what a run left behind. */
 export function factsOf(run: EndedRun): RunFacts {
   const { exit, workspace, route, traffic, prices, isExact } = run;
-  const events = exit.excess ? [] : readEvents(workspace, isExact);
+  const { events, doubt: blamed } = blameStandIns(exit.excess ? [] : readEvents(workspace, isExact), {
+    baseImage: run.baseImage,
+    hasRealAnswers: route.kind !== 'held' && route.kind !== 'made-up',
+  });
   const stored = exit.excess ? [] : readItems(workspace, 'default', isExact);
   const rows = [...stored, ...eventsOf(events, 'row').map(({ row }) => row)];
   const isStopped = exit.status === 'STOPPED' || (exit.status !== 'ABORTED' && eventsOf(events, 'stop').length > 0);
@@ -124,6 +126,7 @@ export function factsOf(run: EndedRun): RunFacts {
     isUpstreamMadeUp: (route.kind === 'held' || route.kind === 'made-up') && (isUnseen || Boolean(requests?.length)),
     reads: isInputWatched ? [...new Set(eventsOf(events, 'read').map(({ key }) => key))] : undefined,
     readsAll: !isInputWatched || eventsOf(events, 'read-all').length > 0,
+    doubt: blamed,
   };
   const doubt = findDoubt(run, facts, events, isUnseen);
   // What it lacked only after its requests kept it from going on, and takes nothing from what was seen until then.

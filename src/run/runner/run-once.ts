@@ -77,7 +77,7 @@ export async function runOnce(
     const exit: Exit = typeof command === 'string' ? await execute(command) : { status: 'FAILED', exitCode: 1 };
     const gap = gapInIsolation(workspace, cutsNetwork);
     if (gap) setup.onNotice(gap);
-    return factsOf({ exit, workspace, route, traffic, prices, isOutage, isExact });
+    return factsOf({ exit, workspace, route, traffic, prices, isOutage, isExact, baseImage: launch.start.baseImage });
   } finally {
     workspace.remove();
   }
