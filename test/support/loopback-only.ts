@@ -4,6 +4,8 @@ import { afterAll, vi } from 'vitest';
 
 fc.configureGlobal({ seed: Number(process.env.FIRSTCALL_SEED ?? 20270102) });
 
+// Each Node process that a test starts would spend tens of ms on reading these certificates.
+delete process.env.NODE_EXTRA_CA_CERTS;
 for (const name of Object.keys(process.env)) {
   if (/^(APIFY_|ACTOR_|(https?|all|no)_proxy$|FORCE_COLOR$|NO_COLOR$)/i.test(name)) delete process.env[name];
 }
