@@ -17,13 +17,12 @@ const identity = ({ rule, field, host }: Pick<Finding, 'rule' | 'field' | 'host'
 
 const errorsOf = ({ report }: Checked) => report.findings.filter(({ severity }) => severity === 'error');
 
-/** Whether the code got the same input for a finding's call before. The fault was then there already, only unseen. */
+/** Whether the old schema gave the code the same input for a finding's call. The fault was then there already. */
 function isUncovered({ depth, call: id }: Finding, before: Checked, after: Checked): boolean {
   const call = after.examination.calls.get(id ?? '');
   if (!depth || !isAccepted(call)) return false;
-  const [was, is] = [before, after].map(
-    ({ examination }) => examination.model?.trace(call.arguments, call.route).input,
-  );
+  const forwarded = call.predicted?.forwarded ?? {};
+  const [was, is] = [before, after].map(({ examination }) => examination.model?.platform.fill(forwarded));
   return isDeepStrictEqual(was, is);
 }
 

@@ -177,6 +177,12 @@ describe('a field that the code needs', () => {
   });
 });
 
+test('a setting leaves required, though the call that this lets through shows an older fault in the code', async () => {
+  const fields = { mode: { enum: ['search', 'top'], default: 'search' }, query: { prefill: 'tea' } };
+  const code = `if (input.mode === 'search') { ${insist('query')} }\n${search('{ q: input.query ?? "" }')}`;
+  expect((await fixed({ fields, required: ['mode'], code })).required).toEqual([]);
+});
+
 test('where one of two fields is needed, both descriptions say so, and the error becomes a note', async () => {
   const fields = { id: { prefill: 'A17' }, ids: { type: 'array', editor: 'stringList', description: 'Several' } };
   const code = `if (!input.id && !input.ids?.length) await Actor.fail('Give an id or ids.');

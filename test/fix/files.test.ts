@@ -1,11 +1,21 @@
-import { chmodSync, chownSync, linkSync, lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  cpSync,
+  linkSync,
+  lstatSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { applyFix } from '../../src/index.js';
 import { editJson } from '../../src/json/edit.js';
 import { errorsOf, reportsAt } from '../support/checking.js';
-import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
+import { actorFiles, CORPUS, folderWith, inputSchema, OTHER_OWNER } from '../support/fixtures.js';
 import { anySchema } from '../support/generators.js';
 import { fixAll, plansAt } from './plans.js';
 
@@ -79,11 +89,11 @@ test('hard links stay one file, which is edited once', async () => {
   expect([statSync(twin).nlink, JSON.parse(readFileSync(twin, 'utf8'))]).toEqual([2, mended]);
 });
 
-test.runIf(process.getuid?.() === 0)('a file keeps its owner', async () => {
+test('a file keeps its owner', async () => {
   const folder = folderWith(actorFiles('a', faulty));
-  chownSync(join(folder, SCHEMA), 1234, 5678);
+  chownSync(join(folder, SCHEMA), OTHER_OWNER.uid, OTHER_OWNER.gid);
   expect(await fixAll(folder, ask)).toHaveLength(1);
-  expect(statSync(join(folder, SCHEMA))).toMatchObject({ uid: 1234, gid: 5678 });
+  expect(statSync(join(folder, SCHEMA))).toMatchObject(OTHER_OWNER);
 });
 
 test.each([
@@ -107,12 +117,15 @@ test('a file that changed after it was read is not overwritten', async () => {
 const errorNames = (reports) =>
   reports.flatMap((report) => errorsOf(report).map(({ rule, field }) => `${report.path} ${rule} ${field}`));
 
-/** No new error, no repaired finding left, and nothing for a second run to do. Gives the number of files written. */
+/** No new error but a chosen one, no repaired finding left, and nothing for a second run to do. Gives the number of files written. */
 async function expectSoundRepairs(folder, subjects) {
   const before = new Set(errorNames(await reportsAt(folder)));
   const plans = await fixAll(folder, { subjects });
   const reports = await reportsAt(folder);
-  expect(errorNames(reports).filter((name) => !before.has(name))).toEqual([]);
+  const chosen = plans.flatMap(({ path, repairs }) =>
+    repairs.flatMap(({ field, brings = [] }) => brings.map((rule) => `${path} ${rule} ${field}`)),
+  );
+  expect(errorNames(reports).filter((name) => !before.has(name) && !chosen.includes(name))).toEqual([]);
   for (const { path, repairs } of plans) {
     const { findings } = reports.find((report) => report.path === path);
     const isRepaired = ({ rule, field }) =>
@@ -127,5 +140,11 @@ describe.each([undefined, 'ask', 'example'])('with subjects: %s, the repairs are
   test('on generated schemas', async () => {
     const files = fc.sample(anySchema, { numRuns: 60, seed: 17 }).map((schema, n) => actorFiles(`a${n}`, schema));
     expect(await expectSoundRepairs(folderWith(Object.assign({}, ...files)), subjects)).toBeGreaterThan(10);
+  });
+
+  test('on the corpus', async () => {
+    const folder = folderWith();
+    cpSync(CORPUS, folder, { recursive: true, dereference: true });
+    expect(await expectSoundRepairs(folder, subjects)).toBeGreaterThan(3);
   });
 });

@@ -63,7 +63,8 @@ describe('--subjects ask', () => {
   });
 
   test('lets a call send a blank for the subject that it does not use', async () => {
-    expect((await fixed({ keywords: list(), url: {} }, [], ask)).isUnchanged).toBe(true);
+    for (const required of [[], ['keywords', 'url']])
+      expect((await fixed({ keywords: list(), url: {} }, required, ask)).isUnchanged).toBe(true);
   });
 
   test('makes a list refuse no items and blank items', async () => {

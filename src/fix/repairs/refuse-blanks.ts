@@ -14,8 +14,10 @@ const NOT_BLANK = '\\S';
 /** A working call that has a use for the field left empty: it names another subject, or the code takes another field. */
 async function callWithBlank(context: RepairContext): Promise<Call | undefined> {
   const { examination, field, send } = context;
-  const empty = findCall(examination, blank, field.name, 'empty');
-  if (!isAccepted(empty)) return undefined;
+  const empty = ['empty', 'whitespace']
+    .map((variant) => findCall(examination, blank, field.name, variant))
+    .find(isAccepted);
+  if (!empty) return undefined;
   const { fields, planning } = examination;
   const more = fields
     .filter((other) => other !== field && !Object.hasOwn(empty.arguments ?? {}, other.listedName))
@@ -58,6 +60,8 @@ export const refuseBlanks: Repairer = async (context) => {
   if (text?.pattern !== undefined && (text === declared || passes('whitespace')))
     return skip('its own pattern allows them');
   if (!required && declared.default !== undefined && isBlank(declared.default)) return skip('its own default is one');
+  if (!isCodeSeen && !isOnlySubject(examination, field))
+    return skip('a call that names another subject may send one, and the code was not checked');
   const working = isCodeSeen ? ((await callWithBlank(context)) ?? (await callWithBlankItem(context))) : undefined;
   if (working) return skip(`${shown(context, working.arguments)} works`);
 
