@@ -21,8 +21,11 @@ function diffOf(plan: FixPlan, options: FormatOptions): string {
   return patch.replace(/[^\r\n]+|\r(?!\n)/g, (line) => (paints[line.charAt(0)] ?? String)(printable(line)));
 }
 
-const faultInWords = ({ location, rule, message }: Finding) =>
-  `${location ? `${formatLocation(location)} ` : ''}${rule}: ${message}`;
+/** The place has a line to itself, and is never wrapped, so that a terminal can open it. */
+function faultLines({ location, rule, message }: Finding, width: number): string {
+  const place = location ? `${formatLocation(location)} ` : '';
+  return `    ${printableLine(place + rule)}\n${paragraph(message, width, '      ')}`;
+}
 
 /** A plan in words, then as a diff. `git apply` skips the words. */
 export function describePlan(plan: FixPlan, options: FormatOptions): string {
@@ -31,8 +34,9 @@ export function describePlan(plan: FixPlan, options: FormatOptions): string {
   const { repairs, skipped, undecided, changes, codeFaults, whyCodeIsUnchecked } = plan;
   if (repairs.length + skipped.length + undecided.length + codeFaults.length === 0) return '';
   const line = (text: string) => paragraph(text, width, '  ');
-  const list = (heading: string, items: string[]) =>
-    items.length > 0 ? line(heading) + items.map((item) => paragraph(item, width, '    ')).join('') : '';
+  const section = (heading: string, items: string[]) => (items.length > 0 ? line(heading) + items.join('') : '');
+  const changed = changes.map(({ message }) => paragraph(message, width, '    '));
+  const faults = codeFaults.map((fault) => faultLines(fault, width));
   const subjects = undecided.map((name) => `"${name}"`);
   return [
     `${bold(printableLine(listOf(plan.targets)))}\n`,
@@ -41,14 +45,9 @@ export function describePlan(plan: FixPlan, options: FormatOptions): string {
       yellow(line(field === undefined ? `Left alone: ${reason}` : `"${field}" ${reason}`)),
     ),
     undecided.length > 0 ? yellow(line(`Yours to decide, with --subjects: ${listOf(subjects, 12)}.`)) : '',
-    dim(
-      list(
-        'Calls that change:',
-        changes.map(({ message }) => message),
-      ),
-    ),
+    dim(section('Calls that change:', changed)),
     whyCodeIsUnchecked ? dim(line(`Not tried on the code. ${whyCodeIsUnchecked}`)) : '',
-    yellow(list('To mend in the code:', codeFaults.map(faultInWords))),
+    yellow(section('To mend in the code:', faults)),
     repairs.length > 0 ? diffOf(plan, options) : '',
     '\n',
   ].join('');
