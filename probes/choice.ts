@@ -6,7 +6,7 @@ import { base } from './base.js';
 import { varied } from './variations.js';
 
 /** A longer list is of countries or the like, which the code treats alike. A run costs more than a server's call. */
-const MOST_CHOICES = { actor: 8, server: 24 };
+const MOST_CHOICES = { actor: 12, server: 24 };
 
 /** Starts from the leanest call that works, since a mode may need a field that the others do without. */
 export const choice: Probe = {

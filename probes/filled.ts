@@ -15,7 +15,9 @@ export const filled: Probe = {
     const call = made(typical).find(failed);
     const lacking = fields.filter(
       (field) =>
-        (field.kind === 'subject' || field.secret) && isBlank(field.declared.default) && sample(field) !== undefined,
+        (field.kind === 'subject' || field.secret || field.unsure) &&
+        isBlank(field.declared.default) &&
+        sample(field) !== undefined,
     );
     const values = Object.fromEntries(lacking.map((field) => [field.listedName, sample(field)]));
     if (call) yield { arguments: { ...values, ...call.arguments } };

@@ -69,7 +69,7 @@ function verdictsOn(
     accepted: doubt && settings.acceptUnchecked,
     depth: unchecked ? undefined : depth,
     code: hasCode ? { checked: !unchecked, doubt: unchecked } : undefined,
-    callsLeftOut: (depth !== 'dry-run' && execution?.leftOut.length) || undefined,
+    callsLeftOut: execution?.leftOut.length || undefined,
   };
 }
 

@@ -1,16 +1,40 @@
+import { alone } from '../../probes/alone.js';
 import { noDefault } from '../../probes/no-default.js';
-import { findCall, getsFar, isFrom, isObserved, type ObservedCall } from '../core/calls.js';
-import { defineRule } from '../core/rule.js';
+import { failed, findCall, getsFar, isFrom, isObserved, type ObservedCall } from '../core/calls.js';
+import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import { holdsWords, mentions, traceOf } from '../core/traces.js';
 import { quote } from '../text/words.js';
 import { causeKey, distinctBy, observedCalls } from './observed/answers.js';
+import { errorWords, saying } from './observed/failures.js';
 
 const courseOf = ({ observed }: ObservedCall) => JSON.stringify([causeKey(observed), traceOf(observed)]);
 
-export const defaultOverrides = defineRule({
+interface Data {
+  field: string;
+  value: unknown;
+  subject: string;
+  arguments?: unknown;
+  /** The code's words, where it refuses to take the subject beside the default. */
+  words?: string;
+}
+
+function clashes(examination: Examination): Fault<Data>[] {
+  return [...examination.calls.values()]
+    .filter(getsFar)
+    .flatMap(({ field: subject = '', withoutDefault: field, variant }) => {
+      const call = findCall(examination, alone, subject);
+      if (field === undefined || variant !== `${field}:clashes` || !failed(call)) return [];
+      const value = examination.fields.find(({ name }) => name === field)?.declared.default;
+      const data = { field, value, subject, arguments: call.arguments, words: errorWords(call.observed) };
+      return [{ field, at: ['properties', field, 'default'], call, data }];
+    });
+}
+
+export const defaultOverrides = defineRule<Data>({
   severity: 'error',
   summary: 'A default takes the place of a subject that the agent did send.',
   *find(examination) {
+    if (!examination.execution?.control) return;
     const tried = observedCalls(examination).filter((call) => isFrom(call, noDefault) && getsFar(call));
     const faults = tried.flatMap((call) => {
       const { field: subject = '', variant: field = '', observed } = call;
@@ -34,10 +58,13 @@ export const defaultOverrides = defineRule({
       const data = { field, value, subject, arguments: call.arguments };
       return [{ severity, field, at: ['properties', field, 'default'], call, data }];
     });
-    yield* distinctBy(faults, ({ field }) => field);
+    yield* distinctBy([...faults, ...clashes(examination)], ({ field }) => field);
   },
-  word: ({ field, value, subject, arguments: args }) => ({
-    message: `The call ${quote(args)} is answered about ${quote(value)}: the default of "${field}" takes the place of "${subject}".`,
+  word: ({ field, value, subject, arguments: args, words }) => ({
+    message:
+      words !== undefined
+        ? `The call ${quote(args)} cannot work, since the default of "${field}" is sent beside "${subject}"${saying(words)}.`
+        : `The call ${quote(args)} is answered about ${quote(value)}: the default of "${field}" takes the place of "${subject}".`,
     advice:
       'Make the default a prefill. The platform fills a default in, so the code cannot tell it from a value that was sent.',
   }),

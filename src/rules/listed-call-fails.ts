@@ -11,7 +11,7 @@ import type { Probe } from '../core/probe.js';
 import type { Field } from '../core/report.js';
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import { holdsWords, leavesOf } from '../core/traces.js';
-import { type JsonObject, own } from '../json/values.js';
+import { isBlank, type JsonObject, own } from '../json/values.js';
 import { listOf, quote } from '../text/words.js';
 import {
   causeKey,
@@ -96,7 +96,9 @@ function lackedByMinimal(examination: Examination, call: ObservedCall): Cause {
 function failingChoice(examination: Examination, call: ObservedCall): Cause | undefined {
   const field = examination.fields.find(({ name }) => name === call.field) as Field;
   const words = errorWords(call.observed);
-  const absent = absentFields(examination, call);
+  const absent = absentFields(examination, call).filter(
+    ({ declared }) => !examination.model || isBlank(declared.default),
+  );
   const [fuller] = fullerCalls(examination, call);
   const named = namedIn(call, absent);
   const group = named.length > 0 ? named : absent.filter(({ listedName }) => own(fuller?.arguments, listedName));
@@ -104,10 +106,12 @@ function failingChoice(examination: Examination, call: ObservedCall): Cause | un
   // The subject that suits one mode need not suit another.
   if (group.length === 0 && sent.some((value) => holdsWords(words, value))) return undefined;
   const isStated = (group.length > 0 ? group : absent).some(
-    (other) => holdsWords(listedDescription(other), call.variant ?? '') || refersTo(field, other),
+    (other) =>
+      holdsWords(`${other.declared.title} ${listedDescription(other)}`, call.variant ?? '') || refersTo(field, other),
   );
-  const isSure =
-    group.length > 0 || sent.length === 0 || holdsWords(words, call.variant ?? '') || namesField(words, field.name);
+  // An Actor may turn a choice down for the other values, or for its user's plan. Only a lacking field is its listing's fault.
+  const namesChoice = sent.length === 0 || holdsWords(words, call.variant ?? '') || namesField(words, field.name);
+  const isSure = group.length > 0 || (!examination.model && namesChoice);
   const isMissing = group.length > 0 || blameIn(words) === 'missing';
   return {
     kind: 'choice',
@@ -144,7 +148,13 @@ function causeOf(examination: Examination, call: ObservedCall): Cause | undefine
       .filter(({ listedName }) => own(call.arguments, listedName) !== undefined)
       .some((sent) => refersTo(field, sent) || refersTo(sent, field)),
   );
-  return { kind: 'other', group, field: group[0]?.name ?? call.field, severity: isStated ? 'note' : undefined };
+  const isOption = examination.model && isFrom(call, optional) && group.length === 0;
+  return {
+    kind: 'other',
+    group,
+    field: group[0]?.name ?? call.field,
+    severity: isStated ? 'note' : isOption ? 'warning' : undefined,
+  };
 }
 
 /** A subject that the code sends on without looking whether it is there. What the upstream makes of that is not known. */

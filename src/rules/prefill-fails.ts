@@ -3,7 +3,7 @@ import { findCall, isObserved } from '../core/calls.js';
 import type { Field } from '../core/report.js';
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import { quote, spaced } from '../text/words.js';
-import { controlOf, saysWhy } from './observed/answers.js';
+import { controlOf, isDryRun, saidBy } from './observed/answers.js';
 import { errorWords, gaveUp, isBeforeAnyRequest, saying } from './observed/failures.js';
 import { blamesSurroundings } from './observed/refusal-words.js';
 import { isOutage } from './observed/words.js';
@@ -35,13 +35,15 @@ function seenToFail(examination: Examination): Fault<Data> | undefined {
   const { observed } = call;
   const { outcome, location, records, hiddenFailure } = observed;
   if (outcome === 'empty' && !observed.isUpstreamMadeUp && hiddenFailure === undefined) {
-    // A run that gives its reason may lack only a variable or a mode that it has on the platform.
-    const severity = saysWhy(examination, call) ? 'warning' : undefined;
+    // A run that has something to say may lack only a variable, or the state of earlier runs, that it has on the platform.
+    const severity = saidBy(examination, observed) ? 'warning' : undefined;
     return { severity, location, call, data: { kind: 'no-row', records } };
   }
   const words = errorWords(observed);
   const names = examination.fields.map(({ name }) => name);
   const isProven = outcome === 'crashed' || (isBeforeAnyRequest(observed) && controlOf(examination) !== undefined);
+  // With no call that works, the runtime's complaint about a value may be about a variable that this machine lacks.
+  if (!isProven && !isDryRun(examination) && /^\w*(Syntax|Type|Decode)Error: /.test(words)) return undefined;
   // The platform may well have the credentials, or reach the upstream, that this run did not.
   if (
     !gaveUp(call) ||

@@ -85,9 +85,9 @@ export const swallowedFailure = defineRule<Data>({
       const data = { ...swallowed, isActor: Boolean(model), isPython: isInPython(examination) };
       return [{ severity, field: call.field, location: endOf(examination, call), call, data }];
     });
-    // A server's failures usually all pass through one catch block, however they are worded.
+    // A tool's failures usually all pass through one catch block, however they are worded.
     if (!model) return [faults.find(({ severity }) => !severity) ?? faults[0] ?? []].flat();
-    return distinctBy(faults, ({ data }) => data.failure?.replace(/\d+/g, ''));
+    return distinctBy(faults, ({ data }) => data.failure === undefined);
   },
   word({ isActor, isPython, failure, upstream = 'down', rowCount = 0, words }) {
     const ending = words ? `and ends ${quote(words.replace(/\.$/, ''), 100)}` : 'and says nothing of it';

@@ -147,6 +147,19 @@ export const CASES = {
     faults: ['error default-overrides property_id'],
     first: { message: /answered about 481516/ },
   },
+  'default-clashes': {
+    fields: { shopId: { type: 'integer', default: 481516 }, search: { description: 'Use this instead of a shop.' } },
+    code: `if (input.search && input.shopId) await Actor.fail('Not both.'); ${search('{ of: input.search ?? input.shopId }')}`,
+    faults: ['error default-overrides shopId'],
+    first: { message: /cannot work, since the default of "shopId"/ },
+  },
+  'crash-behind-switch': {
+    fields: { ...QUERY, withReviews: { type: 'boolean' } },
+    required: ['query'],
+    code: `if (input.withReviews) input.reviews.length; ${search('{ q: input.query }')}`,
+    faults: ['error tool-crashes withReviews'],
+    run: [],
+  },
   'default-beside-filter': {
     fields: { keyword: { prefill: 'tea' }, shopId: { type: 'integer', default: 481516 } },
     required: ['keyword'],

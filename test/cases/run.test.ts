@@ -6,7 +6,8 @@ import { expectResult } from './expectations.js';
 
 // Each case takes a dozen runs of the real SDK, so by default only those that a process can change are run.
 const names = Object.keys(CASES).filter(
-  (name) => process.env.FIRSTCALL_ALL_CASES || CASES[name].run || ['one-of', 'fallback', 'syntax-error'].includes(name),
+  (name) =>
+    process.env.FIRSTCALL_ALL_CASES || CASES[name].run?.length || ['one-of', 'fallback', 'syntax-error'].includes(name),
 );
 
 test.each(names)('%s', async (name) => {

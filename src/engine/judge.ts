@@ -1,1 +1,0 @@
-export { conclude as judge } from './conclude.js';
