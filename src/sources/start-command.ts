@@ -68,6 +68,7 @@ const isFound = ({ source }: Program) => source !== undefined;
 export function findStartCommand(folder: string, definition?: JsonObject, override?: string): StartCommand | undefined {
   const names = namesIn(folder);
   const context = pathIn(folder, definition?.dockerContextDir) ?? folder;
+  if (override === undefined && context === folder && names.every((name) => name.startsWith('.'))) return undefined;
   const image = readImage(folder, names, context, definition);
   const follow = (words: string[], start = folder) =>
     followCommand(words, { folder: start, env: image?.env ?? {}, image: image && { ...image, root: start } });

@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { asDoubt, type Doubt, doubtInWords } from '../doubts/index.js';
+import { type Doubt, doubtInWords } from '../doubts/index.js';
 
 /** The job cannot be done, for a reason that the user can mend. The CLI prints the message alone and exits with 2. */
 export class UserError extends Error {
@@ -9,12 +9,9 @@ export class UserError extends Error {
 /** "Could not tell": never a pass and never a finding. */
 export class Undetermined extends Error {
   override name = 'Undetermined';
-  readonly doubt: Doubt;
 
-  constructor(given: Doubt | string) {
-    const doubt = asDoubt(given);
+  constructor(readonly doubt: Doubt) {
     super(doubtInWords(doubt));
-    this.doubt = doubt;
   }
 }
 
