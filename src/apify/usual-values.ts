@@ -1,5 +1,5 @@
 import type { Schema } from '../json/schema.js';
-import { matchEach } from '../synthesis/patterns.js';
+import { withinTime } from '../system/time-limit.js';
 import type { LimitKeyword } from './hidden-limits.js';
 
 /** What a field is called, in lower-case words, and what its description says. */
@@ -65,5 +65,11 @@ export function isBeyondUse(keyword: LimitKeyword, limit: number, declared: Sche
 /** Whether a pattern takes whatever a sensible caller would send. */
 export function takesUsualTexts(pattern: string, declared: Schema, { label }: FieldWords): boolean {
   const called = `${label} ${declared.editor}`;
-  return TEXTS.some(([words, texts]) => words.test(called) && matchEach(pattern, texts)?.every(Boolean));
+  const takesAll = (texts: string[]) => withinTime(() => texts.every((text) => new RegExp(pattern).test(text)));
+  try {
+    return TEXTS.some(([words, texts]) => words.test(called) && takesAll(texts));
+  } catch {
+    // A pattern that is broken, or that runs away, has a rule of its own.
+    return false;
+  }
 }
