@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { check, loadTargets } from '../src/index.js';
-import { firstcall } from './support/cli.js';
+import { firstcall } from './support/in-process.js';
 
 test('the examples get the findings that the docs show', async () => {
   const { targets } = await check(await loadTargets('examples'));

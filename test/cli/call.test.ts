@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { firstcall, firstcallJson } from '../support/cli.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
+import { firstcall, firstcallJson } from '../support/in-process.js';
 
 const FIELDS = {
   query: { prefill: 'boots' },

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { RULE_IDS } from '../../src/rules/index.js';
-import { firstcall } from '../support/cli.js';
 import { folderWith } from '../support/fixtures.js';
+import { firstcall } from '../support/in-process.js';
 
 test("explain prints a rule's page, from any folder", async () => {
   const { stdout } = await firstcall(['explain', 'Silent-Subject'], { cwd: folderWith() });

@@ -4,8 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { baselineMarker } from '../../src/engine/baseline.js';
 import { actorFromSchema, check, loadTargets } from '../../src/index.js';
 import { errorsOf } from '../support/checking.js';
-import { firstcall } from '../support/cli.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
+import { firstcall } from '../support/in-process.js';
 
 const limit = { type: 'integer', default: 5, minimum: 1 };
 /** One error for each name. */

@@ -4,8 +4,8 @@ import { Ajv } from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { check, loadConfig, renderReport } from '../../src/index.js';
 import { actorWith, callOf, errorsOf, findingsOf, reportOn } from '../support/checking.js';
-import { firstcall, firstcallJson } from '../support/cli.js';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
+import { firstcall, firstcallJson } from '../support/in-process.js';
 
 const read = (content) => loadConfig(join(folderWith({ 'c.json': content }), 'c.json'));
 const FIELDS = { query: { default: 'boots' }, limit: { type: 'integer', default: 5, maximum: 50 } };

@@ -4,8 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { examineTarget } from '../../src/check.js';
 import { draftPolicy } from '../../src/guard/draft.js';
 import { actorFromSchema, check, createGuard, loadTargets } from '../../src/index.js';
-import { firstcall } from '../support/cli.js';
 import { CORPUS, folderWith, inputSchema } from '../support/fixtures.js';
+import { firstcall } from '../support/in-process.js';
 import { fakeGuard, jobs, policyWith } from './support.js';
 
 const run = () => ({ status: 'SUCCEEDED' });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { firstcall, firstcallJson } from '../support/cli.ts';
 import { actorFiles, folderWith, inputSchema } from '../support/fixtures.ts';
+import { firstcall, firstcallJson } from '../support/in-process.js';
 
 const withActor = (fields, files = {}) => ({
   cwd: folderWith({ ...actorFiles('shop', inputSchema(fields)), ...files }),

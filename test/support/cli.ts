@@ -23,9 +23,13 @@ export function firstcall(args, options = {}) {
   return done;
 }
 
-/** Runs a command with `--format json`, and adds the parsed report to its result. */
-export async function firstcallJson([command, ...args], options = {}) {
-  const result = await firstcall([command, '--format', 'json', ...args], options);
-  if (result.stdout === '') throw new Error(`No report. Exit code ${result.code}: ${result.stderr}`);
-  return { ...result, report: JSON.parse(result.stdout) };
+/** Makes `run` ask for `--format json`, and add the parsed report to its result. */
+export function withReport(run) {
+  return async ([command, ...args], options = {}) => {
+    const result = await run([command, '--format', 'json', ...args], options);
+    if (result.stdout === '') throw new Error(`No report. Exit code ${result.code}: ${result.stderr}`);
+    return { ...result, report: JSON.parse(result.stdout) };
+  };
 }
+
+export const firstcallJson = withReport(firstcall);
