@@ -20,6 +20,8 @@ export interface Setting {
   variables: Record<string, string>;
   /** The major version of each package that package.json names. */
   majors: Record<string, number>;
+  /** package.json asks for an SDK whose members are all known. */
+  isSdkKnown?: boolean;
 }
 
 export interface Call {
@@ -77,3 +79,6 @@ export interface Trace {
 export const UNSUPPORTED = { using: false, decorators: false, 'dynamic-import': false, 'import-attributes': false };
 
 export const URL_PARTS = 'href origin protocol username password host hostname port pathname search hash'.split(' ');
+
+/** What `require`, `module` or `exports` is renamed to in an ES module. It is as long, so that places stay true. */
+export const outOfScope = (name: string): string => `${name.slice(0, -1)}$`;

@@ -18,9 +18,11 @@ export interface Image {
   env: Variables;
   /** In the order they were made, those that came through an earlier stage included. */
   copies: Copy[];
+  /** The RUN lines of every stage. */
+  runs: string[];
 }
 
-interface Stage extends Omit<Image, 'command'> {
+interface Stage extends Omit<Image, 'command' | 'runs'> {
   args: Variables;
   entrypoint: string[];
   cmd: string[];
@@ -112,6 +114,7 @@ export function parseDockerfile(text: string, buildArguments: Variables = {}): I
   const preamble = baseStage('');
   let stage = preamble;
   let stageCount = 0;
+  const runs: string[] = [];
   for (const [keyword, rest] of instructionsOf(text)) {
     const words = (variables = { ...stage.args, ...stage.env }) => wordsOf(rest, variables);
     switch (keyword) {
@@ -142,6 +145,9 @@ export function parseDockerfile(text: string, buildArguments: Variables = {}): I
       case 'COPY':
         copy(stage, execForm(rest) ?? words(), stages);
         break;
+      case 'RUN':
+        runs.push(rest);
+        break;
       case 'CMD':
         stage.cmd = commandIn(rest);
         stage.hasOwnCmd = true;
@@ -154,5 +160,5 @@ export function parseDockerfile(text: string, buildArguments: Variables = {}): I
     }
   }
   const { base, entrypoint, cmd, ignoresCmd, workdir, env, copies } = stage;
-  return { base, command: ignoresCmd ? entrypoint : [...entrypoint, ...cmd], workdir, env, copies };
+  return { base, command: ignoresCmd ? entrypoint : [...entrypoint, ...cmd], workdir, env, copies, runs };
 }

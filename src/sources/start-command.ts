@@ -10,6 +10,7 @@ export interface StartCommand extends Program {
   /** The Docker context. */
   context: string;
   baseImage?: string;
+  image?: Image;
 }
 
 const USUAL_SCRIPTS = ['js', 'mjs', 'cjs', 'ts'].flatMap((ending) =>
@@ -72,7 +73,7 @@ export function findStartCommand(folder: string, definition?: JsonObject, overri
   const image = readImage(folder, names, context, definition);
   const follow = (words: string[], start = folder) =>
     followCommand(words, { folder: start, env: image?.env ?? {}, image: image && { ...image, root: start } });
-  const inContext = (program?: Program) => program && { ...program, context, baseImage: image?.base };
+  const inContext = (program?: Program) => program && { ...program, context, baseImage: image?.base, image };
   if (override !== undefined) return inContext(follow(['sh', '-c', override]));
 
   let named: Program | undefined;

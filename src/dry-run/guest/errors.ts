@@ -43,11 +43,6 @@ export const throwHooks = {
       },
     },
   ),
-  /** Node starts a stack with the error's own words, and code that logs only the stack counts on that. */
-  withHeading(error: unknown) {
-    if (error instanceof Error && String(error.stack).startsWith('    at ')) error.stack = `${error}\n${error.stack}`;
-    return error;
-  },
   enterFinally(error: unknown) {
     inFlight = { error };
     return error;

@@ -1,11 +1,13 @@
+import { outOfScope } from '../protocol.js';
 import { installClock, uptime } from './clock.js';
 import { watchErrorClasses } from './errors.js';
-import { callHost, each, type Fn, globals, nothing } from './host.js';
+import { callHost, each, type Fn, globals, nothing, parse } from './host.js';
 import { console } from './log.js';
 import { Buffer } from './node/buffer.js';
 import { webCrypto } from './node/crypto.js';
 import { process } from './node/process.js';
 import { dropped, watchHandlers } from './promises.js';
+import { captureStackTrace } from './stacks.js';
 import { unknown, withGaps } from './unknown.js';
 import { AbortController, AbortSignal } from './web/abort.js';
 import { structuredClone } from './web/clone.js';
@@ -28,7 +30,16 @@ export function installGlobals(): void {
   watchHandlers();
   installClock();
   installIntl();
-  Object.assign(Error, { captureStackTrace: nothing, stackTraceLimit: 10 });
+  Object.assign(Error, { captureStackTrace, stackTraceLimit: 10 });
+  Object.assign(JSON, { parse });
+  // Code may give every ES module a `require` by making it a global.
+  for (const name of ['require', 'module', 'exports']) {
+    Object.defineProperty(globals, name, {
+      configurable: true,
+      get: () => globals[outOfScope(name)],
+      set: (value) => Reflect.set(globals, outOfScope(name), value),
+    });
+  }
   Object.assign(Array, { fromAsync });
   Object.assign(globals, encodings, {
     global: globals,

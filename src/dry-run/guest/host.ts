@@ -4,7 +4,18 @@ export type Fn = (...args: unknown[]) => unknown;
 export type Options = Record<string, unknown>;
 
 /** Kept from before the Actor's code runs, which may replace the originals. */
-export const { parse, stringify } = JSON;
+export const { stringify } = JSON;
+const { parse: parseInQuickJs } = JSON;
+
+/** Fails in V8's words, by which both the code and the engine tell bad data from a bug. */
+export const parse: typeof JSON.parse = (text, reviver) => {
+  try {
+    return parseInQuickJs(text, reviver);
+  } catch (error) {
+    if (error instanceof SyntaxError) error.message = callHost('jsonFault', String(text)) ?? error.message;
+    throw error;
+  }
+};
 
 export const globals = globalThis as Options;
 
@@ -17,7 +28,7 @@ export function callHost<Name extends keyof HostFunctions>(
   name: Name,
   ...args: Parameters<HostFunctions[Name]>
 ): ReturnType<HostFunctions[Name]> {
-  const { value, error } = parse(mailbox.callHost(stringify([name, args])));
+  const { value, error } = parseInQuickJs(mailbox.callHost(stringify([name, args])));
   if (!error) return value;
   const Class = error.name === 'TypeError' ? TypeError : error.name === 'RangeError' ? RangeError : Error;
   throw Object.assign(new Class(error.message), error.code && { code: error.code });

@@ -5,11 +5,12 @@ import { throwHooks } from './errors.js';
 import { installGlobals } from './globals.js';
 import { type Fn, globals, mailbox, type Options, parse, stringify } from './host.js';
 import { libraries } from './libraries.js';
-import { importMeta, load, moduleOf, requireFrom, standInNames } from './modules.js';
+import { importMeta, load, moduleOf, notFound, requireFrom, standInNames } from './modules.js';
 import { isAwaitingAnswer } from './network.js';
 import { process, reportUncaught } from './node/process.js';
 import { isActorRunning } from './packages/apify.js';
 import { dropped, takeUnhandledRejections } from './promises.js';
+import { withHeading } from './stacks.js';
 import { begin, end, needsCall, openGuesses, setting, trace } from './trace.js';
 
 const MOST_TIMERS = 600;
@@ -56,10 +57,12 @@ export type Commands = typeof commands;
 
 const hooks = {
   ...throwHooks,
+  withHeading,
   dropped,
   dropping: (callback: unknown) =>
     callback instanceof AsyncFunction ? (...args: unknown[]) => dropped((callback as Fn)(...args)) : callback,
   load,
+  notFound,
   addLibrary: (name: string, exported: Options) => void libraries.set(name, exported),
   importMeta,
   moduleOf,

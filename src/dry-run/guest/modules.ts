@@ -1,6 +1,6 @@
 import { callHost, namedError, type Options, parse } from './host.js';
 import { libraries } from './libraries.js';
-import { readText } from './node/fs.js';
+import { hasWrittenFiles, readText } from './node/fs.js';
 import { path } from './node/path.js';
 import { STAND_INS } from './stand-ins.js';
 import { noteGuess, unknown, withGaps } from './unknown.js';
@@ -23,6 +23,11 @@ export function load(specifier: string): unknown {
   const isLocal = name !== specifier || builtIns.has(name) || /^[./]/.test(name);
   if (!loaded.has(key)) loaded.set(key, create ? withGaps(name, create()) : unknown(name, isLocal));
   return loaded.get(key);
+}
+
+export function notFound(specifier: string): never {
+  if (hasWrittenFiles()) noteGuess(`require('${specifier}')`, 'value');
+  throw namedError('Error', `Cannot find module '${specifier}'`, { code: 'MODULE_NOT_FOUND' });
 }
 
 /** A `require` that the bundler could not follow. */

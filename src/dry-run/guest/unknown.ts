@@ -127,8 +127,11 @@ function unknownAt(origin: Origin): object {
 export const unknown = (name: string, isLocal = true): object =>
   unknownAt({ name, path: [], calls: [], guesses: [], isLocal });
 
-/** Gives a stand-in an unknown for every member that it lacks, so that a gap never looks like the author's TypeError. */
-export function withGaps<T extends object>(name: string, standIn: T): T {
+/**
+ * Gives a stand-in an unknown for every member that it lacks, so that a gap never looks like the author's TypeError.
+ * Where all that it lacks is known, any other member is undefined, as it is in the real one.
+ */
+export function withGaps<T extends object>(name: string, standIn: T, gapNames?: string[]): T {
   let last: object = standIn;
   const isRoot = (link: unknown) => link === Object.prototype || link === Function.prototype || !isObject(link);
   while (!isRoot(Object.getPrototypeOf(last))) last = Object.getPrototypeOf(last);
@@ -136,6 +139,7 @@ export function withGaps<T extends object>(name: string, standIn: T): T {
     get(root, key, receiver) {
       if (typeof key === 'symbol' || key in root || NEVER_THERE.has(key)) return Reflect.get(root, key, receiver);
       if (key === 'default') return standIn;
+      if (gapNames && !gapNames.includes(key)) return undefined;
       // Modules take members that they may never use as they load.
       if (trace.hasReadInput || trace.requests.length > 0) noteGuess(`${name}.${key}`, 'value');
       return unknown(`${name}.${key}`);

@@ -6,9 +6,10 @@ import { Undetermined } from '../../system/errors.js';
 import { displayPath } from '../../system/paths.js';
 import { HOOKS, UNSUPPORTED } from '../protocol.js';
 import { type Instrumented, instrument } from './instrument.js';
-import { Loader, supplied, syntaxOf } from './loader.js';
+import { Loader, notFound, supplied, syntaxOf } from './loader.js';
 import { packageNameOf } from './packages.js';
-import { type Find, isInstalled, Resolver, type ResolverOptions, SUPPLIED } from './resolver.js';
+import type { PlainNode } from './plain-node.js';
+import { type Find, isInstalled, NOT_FOUND, Resolver, type ResolverOptions, SUPPLIED } from './resolver.js';
 
 // An import would scan all of this CommonJS package for its exports first.
 const { build, stop, transform }: typeof import('esbuild') = createRequire(import.meta.url)('esbuild');
@@ -23,11 +24,15 @@ export interface Bundle extends Instrumented {
   libraries: string[];
   sources: Loader['sources'];
   unparsable: Thrown[];
+  /** Why Node would refuse to start it. */
+  linkFault?: Thrown;
 }
 
 export interface BundleOptions extends ResolverOptions {
   /** Node itself starts the author's files, with no compiler between. */
   isRunAsWritten: boolean;
+  /** Set where no build step could change or add a file either. */
+  plainNode?: PlainNode;
 }
 
 // The bundler's process takes a while to start, which it can do while QuickJS is loaded.
@@ -42,13 +47,18 @@ function pluginOf(resolver: Resolver, loader: Loader): Plugin {
       const filter = resolver.missing.size > 0 ? /./ : /^[^./]/;
       esbuild.onResolve({ filter }, ({ path, resolveDir, kind, importer, pluginData: isOwnSearch }) => {
         if (isOwnSearch || (path.startsWith('.') && !resolver.missing.has(path))) return undefined;
+        const isRequired = kind === 'require-call' && path.startsWith('.');
+        if (isRequired && loader.plainNode?.isUnrequirable(path, resolveDir)) return { path, namespace: NOT_FOUND };
         const find: Find = async (specifier, folder) => {
           const found = await esbuild.resolve(specifier, { resolveDir: folder, kind, importer, pluginData: true });
-          return found.errors.length === 0 && !found.external ? found.path : undefined;
+          return found.errors.length === 0 && !found.external && !loader.unreadable.has(found.path)
+            ? found.path
+            : undefined;
         };
         return resolver.resolve(path, resolveDir, find);
       });
       esbuild.onLoad({ filter: /./, namespace: SUPPLIED }, ({ path }) => supplied(path));
+      esbuild.onLoad({ filter: /./, namespace: NOT_FOUND }, ({ path }) => notFound(path));
       esbuild.onLoad({ filter: /./, namespace: 'file' }, ({ path }) => loader.load(path));
     },
   };
@@ -114,7 +124,8 @@ async function bundleWith(options: BundleOptions, resolver: Resolver, loader: Lo
         plugins: [pluginOf(resolver, loader)],
       });
       const textOf = (isMap: boolean) => outputFiles.find(({ path }) => path.endsWith('.map') === isMap)?.text ?? '';
-      if (!resolver.refuseUnfit(metafile)) return { code: textOf(false), map: textOf(true) };
+      const isStale = [resolver.refuseUnfit(metafile), resolver.missAll(loader.unreadable, metafile)].includes(true);
+      if (!isStale) return { code: textOf(false), map: textOf(true), metafile };
     } catch (error) {
       const { errors, message } = error as BuildFailure;
       if (!errors) {
@@ -130,9 +141,9 @@ async function bundleWith(options: BundleOptions, resolver: Resolver, loader: Lo
 
 /** One script of the author's code and the plain packages that are installed. Nothing of theirs is executed here. */
 export async function bundleActor(options: BundleOptions): Promise<Bundle> {
-  const { repository, entry } = options;
-  const [resolver, loader] = [new Resolver(options), new Loader(repository, entry)];
-  const { code: modules, map } = await bundleWith(options, resolver, loader);
+  const { repository, entry, plainNode } = options;
+  const [resolver, loader] = [new Resolver(options), new Loader(repository, entry, plainNode)];
+  const { code: modules, map, metafile } = await bundleWith(options, resolver, loader);
   if (modules.length > MOST_BYTES) throw new Undetermined({ code: 'sandbox-limit', data: { limit: 'size' } });
   const [file, folder] = [entry, dirname(entry)].map((path) => JSON.stringify(repository.virtualPath(path)));
   const commonJs = `var require = ${HOOKS}.requireFrom(${folder}), module = ${HOOKS}.moduleOf(${file});`;
@@ -146,6 +157,7 @@ export async function bundleActor(options: BundleOptions): Promise<Bundle> {
       libraries: [...resolver.libraries].sort(),
       sources: new Map([...loader.sources].sort(([a], [b]) => (a < b ? -1 : 1))),
       unparsable: [...loader.unparsable.values()],
+      linkFault: plainNode?.linkFault(entry, metafile),
     };
   } catch (error) {
     throw notBundled((error as Error).message);

@@ -15,8 +15,13 @@ export interface Interpreter {
 /** Authors know these errors by the words that Node has for them. */
 const NODE_WORDS: [RegExp, string][] = [
   [/cannot read property '(.*?)' of (undefined|null)/g, "Cannot read properties of $2 (reading '$1')"],
+  [/cannot read property of (undefined|null)/g, 'Cannot read properties of $1'],
   [/cannot set property '(.*?)' of (undefined|null)/g, "Cannot set properties of $2 (setting '$1')"],
   [/'([\w$]+)' is not defined/g, '$1 is not defined'],
+  [/\brequir\$ is not defined/g, 'require is not defined in ES module scope, you can use import instead'],
+  [/\bmodul\$ is not defined/g, 'module is not defined in ES module scope'],
+  [/\bexport\$ is not defined/g, 'exports is not defined in ES module scope'],
+  [/\b__(dir|file)name is not defined/g, '$& in ES module scope'],
   [/^Cannot read properties of (\w+) \(reading 'Symbol.iterator'\)/g, '$1 is not iterable'],
   [/^cannot convert to object$/g, 'Cannot convert undefined or null to object'],
 ];

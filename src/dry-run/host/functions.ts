@@ -48,6 +48,14 @@ export const pureFunctions = {
     if (change && URL_PARTS.includes(change[0])) Reflect.set(parsed, ...change);
     return Object.fromEntries(URL_PARTS.map((part) => [part, Reflect.get(parsed, part)]));
   },
+  /** V8's words for text that is not JSON, without the line and column that only newer versions add. */
+  jsonFault(text: string): string | undefined {
+    try {
+      return void JSON.parse(text);
+    } catch (error) {
+      return (error as Error).message.replace(/ \(line \d+ column \d+\)$/, '');
+    }
+  },
   parseQuery: (text: string) => [...new URLSearchParams(text)],
   formatQuery: (pairs: [string, string][]) => String(new URLSearchParams(pairs)),
   encode: (text: string, encoding: string) => [...Buffer.from(String(text), encoding as BufferEncoding)],

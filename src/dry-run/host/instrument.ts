@@ -22,6 +22,8 @@ const isLoop = (callee: AnyNode) =>
   callee.property.type === 'Identifier' &&
   /^(forEach|map)$/.test(callee.property.name);
 
+const isStack = (key: AnyNode) => key.type === 'Identifier' && key.name === 'stack';
+
 function editsOf(code: string): Edit[] {
   const edits: Edit[] = [];
   // Inner nodes are visited first, so an opening goes before the edits so far and a closing after them.
@@ -29,6 +31,11 @@ function editsOf(code: string): Edit[] {
   const wrap = ({ start, end }: Pick<Node, 'start' | 'end'>, before: string, after = '') => {
     openings.push({ at: start, text: before });
     edits.push({ at: end, text: after });
+  };
+  const withHeading = (error: AnyNode) => {
+    // A call around part of an optional chain would end its short circuit.
+    const isWhole = error.type !== 'Super' && !code.slice(error.start, error.end).includes('?.');
+    if (isWhole) wrap(error, ` ${HOOKS}.withHeading((`, '))');
   };
 
   simple(parse(code, { ecmaVersion: 'latest' }), {
@@ -40,8 +47,12 @@ function editsOf(code: string): Edit[] {
       if (MAY_BE_PROMISE.test(result.type)) wrap(result, ` ${HOOKS}.dropped((`, '))');
     },
     MemberExpression({ object, property, computed }) {
-      const isStack = !computed && property.type === 'Identifier' && property.name === 'stack';
-      if (isStack && object.type === 'Identifier') wrap(object, `${HOOKS}.withHeading(`, ')');
+      if (!computed && isStack(property)) withHeading(object);
+    },
+    VariableDeclarator({ id, init }) {
+      const takesStack =
+        id.type === 'ObjectPattern' && id.properties.some((part) => 'key' in part && isStack(part.key));
+      if (takesStack && init) withHeading(init);
     },
     ThrowStatement({ argument }) {
       if (argument.type !== 'NewExpression') wrap(argument, ` ${HOOKS}.thrown((`, '))');

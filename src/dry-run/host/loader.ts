@@ -2,6 +2,7 @@ import { extname, relative } from 'node:path';
 import type { Location, OnLoadResult, Loader as Syntax } from 'esbuild';
 import type { Thrown } from '../../core/run.js';
 import { HOOKS } from '../protocol.js';
+import { type PlainNode, withoutCommonJs } from './plain-node.js';
 import { CODE_FILE, type Repository } from './repository.js';
 import { isInstalled } from './resolver.js';
 
@@ -12,6 +13,10 @@ const MOST_NESTING = 5000;
 type Place = Pick<Location, 'line' | 'column'>;
 
 export const supplied = (name: string) => ({ contents: `module.exports = ${HOOKS}.load(${JSON.stringify(name)});` });
+
+export const notFound = (specifier: string) => ({
+  contents: `module.exports = ${HOOKS}.notFound(${JSON.stringify(specifier)});`,
+});
 
 export function syntaxOf(file: string): Syntax {
   if (CODE_FILE.test(file)) return extname(file).replace(/^\.[cm]?/, '') as Syntax;
@@ -37,21 +42,26 @@ export class Loader {
   /** The definitions of each file's `import.meta`, `__dirname` and `__filename`. */
   readonly definitions: string[] = [];
 
+  /** Files that the bundler found and that may not be read, or that it found under another letter case. */
+  readonly unreadable = new Set<string>();
+
   readonly #constants = new Map<string, Place[]>();
 
   constructor(
     readonly repository: Repository,
     readonly entry: string,
+    readonly plainNode?: PlainNode,
   ) {}
 
-  #withOwnPlace(file: string, text: string): string {
+  #withOwnPlace(file: string, text: string, isModule?: boolean): string {
     if (!/import\.meta|__(dir|file)name/.test(text)) return text;
     const id = String(this.definitions.length).padStart(4, '0');
     const meta = `${HOOKS}.importMeta(${JSON.stringify(this.repository.virtualPath(file))}, ${file === this.entry})`;
     this.definitions.push(
       `var __meta_${id} = ${meta}, __dir${id} = __meta_${id}.dirname, __file${id} = __meta_${id}.filename;`,
     );
-    return text.replace(/\bimport\.meta\b/g, `__meta_${id}`).replace(/(?<![\w$.])(__(?:dir|file))name\b/g, `$1${id}`);
+    const withMeta = text.replace(/\bimport\.meta\b/g, `__meta_${id}`);
+    return isModule ? withMeta : withMeta.replace(/(?<![\w$.])(__(?:dir|file))name\b/g, `$1${id}`);
   }
 
   /** The bundler refuses an assignment to a constant, where Node throws only if it gets that far. */
@@ -74,13 +84,17 @@ export class Loader {
   load(file: string): OnLoadResult {
     const { repository } = this;
     const text = repository.read(file);
-    if (text === undefined) return supplied(`./${relative(repository.root, file)}`);
+    if (text === undefined) {
+      this.unreadable.add(file);
+      return supplied(`./${relative(repository.root, file)}`);
+    }
     if (CODE_FILE.test(file) && !isInstalled(relative(repository.root, file))) this.sources.set(file, text);
     if (nestsTooDeep(text)) return { errors: [{ text: `${relative(repository.root, file)} is nested too deeply` }] };
     if (!CODE_FILE.test(file)) return { contents: text, loader: syntaxOf(file) };
     const broken = [...this.unparsable.keys()].indexOf(file);
     if (broken >= 0) return { contents: `module.exports = {}; throw new SyntaxError('${UNPARSABLE}${broken}');` };
-    const contents = this.#withOwnPlace(file, text)
+    const isModule = this.plainNode?.isModule(file);
+    const contents = this.#withOwnPlace(file, isModule ? withoutCommonJs(text) : text, isModule)
       .replace(/\brequire\.main ===? module\b|\bmodule ===? require\.main\b/g, (test) =>
         String(file === this.entry).padEnd(test.length),
       )

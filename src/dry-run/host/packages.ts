@@ -11,8 +11,11 @@ const objectIn = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
 export const packageNameOf = (specifier: string): string => /^(@[^/]+\/)?[^/]*/.exec(specifier)?.[0] ?? specifier;
 
-/** The major version of each package that the nearest package.json to name it asks for. */
-export function majorsFor(repository: Repository, folders: string[]): Record<string, number> {
+/** The least version of each package that the nearest package.json to name it asks for. */
+export function versionsFor(
+  repository: Repository,
+  folders: string[],
+): Record<string, { major: number; minor: number }> {
   const manifests = folders
     .flatMap((folder) => [...upFrom(folder, repository.root)])
     .map((at) => repository.manifestIn(at));
@@ -21,8 +24,12 @@ export function majorsFor(repository: Repository, folders: string[]): Record<str
     .flatMap((manifest) =>
       Object.entries({ ...objectIn(manifest?.devDependencies), ...objectIn(manifest?.dependencies) }),
     );
-  const majors = ranges.map(([name, range]) => [name, Number(/^[\^~=v]*(\d+)/.exec(String(range))?.[1])] as const);
-  return Object.fromEntries(majors.filter(([, major]) => !Number.isNaN(major)));
+  return Object.fromEntries(
+    ranges.flatMap(([name, range]) => {
+      const [, major, minor = 0] = /^[\^~=v]*(\d+)(?:\.(\d+))?/.exec(String(range)) ?? [];
+      return major ? [[name, { major: Number(major), minor: Number(minor) }]] : [];
+    }),
+  );
 }
 
 /** The repository's own packages, by name. However it declares its workspaces, each is a folder with a package.json. */

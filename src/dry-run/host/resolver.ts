@@ -1,5 +1,5 @@
 import { isBuiltin } from 'node:module';
-import { relative } from 'node:path';
+import { relative, resolve } from 'node:path';
 import type { Metafile } from 'esbuild';
 import { libraryFor } from '../libraries.js';
 import { isSmallAndInstalled, packageNameOf, sourcesOfBuilt, workspaceEntries, workspacesOf } from './packages.js';
@@ -7,6 +7,8 @@ import { type Repository, upFrom } from './repository.js';
 
 /** The bundler's namespace for what the sandbox supplies: a stand-in, a library, or an unknown. */
 export const SUPPLIED = 'supplied';
+/** The namespace for what Node's `require` would not find. */
+export const NOT_FOUND = 'not-found';
 const MOST_PACKAGE_BYTES = 2 ** 20;
 /** An installed package that reaches for these is no plain JavaScript. */
 const OUTSIDE_WORLD =
@@ -34,7 +36,7 @@ export class Resolver {
   readonly libraries = new Set<string>();
   /** Installed packages that turned out not to be plain JavaScript. */
   readonly refused = new Set<string>();
-  /** Relative imports that lead to no file. */
+  /** Imports that lead to no file that may be read. */
   readonly missing = new Set<string>();
   #workspaces?: Map<string, string>;
 
@@ -87,6 +89,15 @@ export class Resolver {
       if (own) return own === entry ? undefined : own;
     }
     return undefined;
+  }
+
+  /** Counts each import of one of these files as missing. True if there was a new one. */
+  missAll(files: ReadonlySet<string>, { inputs }: Metafile): boolean {
+    const before = this.missing.size;
+    for (const { path, original } of Object.values(inputs).flatMap(({ imports }) => imports)) {
+      if (original && files.has(resolve(this.options.repository.root, path))) this.missing.add(original);
+    }
+    return this.missing.size > before;
   }
 
   /** Refuses each installed package that is too large or reaches outside. True if there was one. */

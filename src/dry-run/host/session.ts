@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { RunFacts } from '../../core/run.js';
 import type { Doubt } from '../../doubts/index.js';
-import type { JsonObject } from '../../json/values.js';
+import { type JsonObject, mapValues } from '../../json/values.js';
 import type { StartCommand } from '../../sources/start-command.js';
 import { Undetermined } from '../../system/errors.js';
 import { LIBRARIES } from '../libraries.js';
@@ -15,18 +15,22 @@ import {
   type Attempter,
   attemptExample,
   attemptWithVariables,
+  doubtOfAccident,
   doubtOfVariables,
 } from './needed-variables.js';
-import { majorsFor } from './packages.js';
+import { versionsFor } from './packages.js';
 import { framesFinder } from './places.js';
+import { isPlainNode, PlainNode } from './plain-node.js';
 import type { Repository } from './repository.js';
 import { type Program, standInNames, traceOf } from './sandbox.js';
-import { declaredIn, platformVariables, standInsFor } from './variables.js';
+import { declaredIn, platformVariables, type Variables } from './variables.js';
 
 /** After this many runs past a limit, an Actor's other runs are not tried. */
 const MOST_OVERRUNS = 2;
 /** Of all of an Actor's runs together. */
 const MOST_STEPS = 1000;
+/** The newest SDK whose members the stand-in lists. */
+const KNOWN_SDK = { major: 3, minor: 7 };
 
 export interface ActorCode {
   id: number;
@@ -53,26 +57,30 @@ export class Session {
     const entry = realpathSync(start.source);
     if (repository.read(entry) === undefined)
       throw new Undetermined({ code: 'entry-missing', data: { command: start.command } });
-    const majors = majorsFor(repository, [dirname(entry), realpathSync(code.folder)]);
-    const bundle = await bundleActor({
-      repository,
-      entry,
-      isRunAsWritten: start.entry === start.source && /^node [^ ]+$/.test(start.command),
-      majors,
-      standIns: await standInNames(),
-    });
+    const versions = versionsFor(repository, [dirname(entry), realpathSync(code.folder)]);
+    const majors = mapValues(versions, ({ major }) => major);
     const variables = {
       ...declaredIn(start.env),
       ...declaredIn(code.declaredVariables),
       ...platformVariables(now, code.name),
     };
+    const folder = realpathSync(start.folder);
+    const bundle = await bundleActor({
+      repository,
+      entry,
+      isRunAsWritten: start.entry === start.source && /^node [^ ]+$/.test(start.command),
+      plainNode: isPlainNode(start, variables, repository) ? new PlainNode(repository, folder) : undefined,
+      majors,
+      standIns: await standInNames(),
+    });
     const argv = [repository.virtualPath(entry), ...start.args];
     return new Session(code, repository, bundle, {
       now,
-      cwd: repository.virtualPath(realpathSync(start.folder)),
+      cwd: repository.virtualPath(folder),
       argv,
       variables,
       majors,
+      isSdkKnown: versions.apify?.major === KNOWN_SDK.major && versions.apify.minor <= KNOWN_SDK.minor,
     });
   }
 
@@ -94,26 +102,35 @@ export class Session {
     return trace;
   }
 
-  async #attempt(call: Call, names: string[]): Promise<Attempt> {
+  async #attempt(call: Call, standIns: Variables): Promise<Attempt> {
     const { code, bundle, repository } = this;
-    const setting = { ...this.setting, variables: { ...this.setting.variables, ...standInsFor(names) } };
-    const key = `${code.id}:${bundle.libraries}:${names.toSorted()}`;
+    const setting = { ...this.setting, variables: { ...this.setting.variables, ...standIns } };
+    const key = `${code.id}:${bundle.libraries}:${Object.entries(standIns).sort()}`;
     const trace = this.#traceForAnyCall.get(key) ?? (await this.#trace({ key, bundle, setting, repository }, call));
     const { wantedLibrary = '' } = trace;
-    if (!Object.hasOwn(LIBRARIES, wantedLibrary) || bundle.libraries.includes(wantedLibrary)) return { names, trace };
+    if (!Object.hasOwn(LIBRARIES, wantedLibrary) || bundle.libraries.includes(wantedLibrary))
+      return { standIns, trace };
     bundle.libraries.push(wantedLibrary);
-    return this.#attempt(call, names);
+    return this.#attempt(call, standIns);
   }
 
   #attempter(call: Call): Attempter {
-    return (names) => this.#attempt(call, names);
+    return (standIns) => this.#attempt(call, standIns);
   }
 
   async #facts(call: Call): Promise<RunFacts> {
+    const { linkFault } = this.bundle;
+    if (linkFault) return { status: 'FAILED', exitCode: 1, thrown: linkFault, rows: [], requests: [], readsAll: true };
     this.#example ??= await attemptExample(this.#attempter({ input: this.code.example }));
-    const attempt = await attemptWithVariables(this.#attempter(call), this.#example.names);
+    const attempter = this.#attempter(call);
+    const attempt = await attemptWithVariables(attempter, this.#example.standIns);
     const facts = factsOf(attempt.trace, this.#interpreter);
-    return { ...facts, doubt: facts.doubt ?? doubtOfVariables(attempt, this.#example) };
+    const isAccident = facts.thrown?.isDeliberate === false;
+    const doubt =
+      facts.doubt ??
+      doubtOfVariables(attempt, this.#example) ??
+      (isAccident ? await doubtOfAccident(attempter, attempt) : undefined);
+    return { ...facts, doubt };
   }
 
   async run(call: Call): Promise<RunFacts> {

@@ -6,6 +6,7 @@ export type Variables = Record<string, string>;
 /** The platform and Node decide these, so one that is unset here is unset there. */
 const RESERVED = /^(APIFY_(?!.*(TOKEN|KEY)$)|ACTOR_|CRAWLEE_|NODE_|npm_|(DEBUG|CI|TZ|VITEST|JEST_WORKER_ID)$)/;
 const HOUR = 60 * 60 * 1000;
+export const EMPTY_JSON = '{}';
 const MARK = 'firstcall-stand-in';
 
 /** What every run on the platform is given. Older SDKs read the same under the prefix APIFY_. */
@@ -49,14 +50,15 @@ export function platformVariables(now: number, fullName: string): Variables {
   ]);
 }
 
-function standInValue(name: string): string {
-  if (/(URL|URI|ENDPOINT|WEBHOOK)S?$/i.test(name)) return `https://${MARK}.invalid`;
+/** The value has the form that the name suggests, or that an error has asked for. */
+function standInValue(name: string, error = ''): string {
+  if (/(URL|URI|ENDPOINT|WEBHOOK)S?$/i.test(name) || error.includes('Invalid URL')) return `https://${MARK}.invalid`;
   if (/(PORT|COUNT|LIMIT|SIZE|TIMEOUT|_MS|SECONDS|SECS)$|^MAX_/i.test(name)) return '1000';
-  return /JSON$/i.test(name) ? '{}' : `${MARK}-0123456789abcdef0123456789`;
+  return /JSON$/i.test(name) || error.includes('is not valid JSON') ? EMPTY_JSON : `${MARK}-0123456789abcdef0123456789`;
 }
 
-export const standInsFor = (names: readonly string[]): Variables =>
-  Object.fromEntries(names.map((name) => [name, standInValue(name)]));
+export const standInsFor = (names: readonly string[], error?: string): Variables =>
+  Object.fromEntries(names.map((name) => [name, standInValue(name, error)]));
 
 export const holdsStandIn = (text: string): boolean => text.includes(MARK);
 

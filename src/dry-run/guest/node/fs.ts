@@ -10,6 +10,8 @@ type Entry = { text: string } | { names: string[] };
 /** What the code wrote or removed. It stays in the sandbox. */
 const changed = new Map<string, Entry | undefined>();
 
+export const hasWrittenFiles = (): boolean => changed.size > 0;
+
 const absolute = (file: unknown) => path.resolve(file instanceof URL ? decodeURIComponent(file.pathname) : file);
 
 function find(file: unknown): Entry | undefined {

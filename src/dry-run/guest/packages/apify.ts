@@ -22,6 +22,12 @@ import { log, logExports } from './apify-log.js';
 import { Configuration, configuration } from './crawlee.js';
 
 const USER_FUNCTION_THREW = 91;
+/** The rest of what the real Actor and its instances have, private members included. */
+const OTHER_MEMBERS = `reboot _instance _openStorage _ensureActorInit initialized warnedAboutMissingInitCall isRebooting
+  isExiting gracefulShutdownHandlers chargingManager purgedStorageAliases getModifiedActorEnvVars getRemainingTime
+  usesPushDataInterception pushDataViaInterceptedClient pushDataWithExplicitCharging inferDefaultsFromInputSchema`.split(
+  /\s+/,
+);
 
 let isRunning = false;
 let isExiting = false;
@@ -174,6 +180,7 @@ export function apify() {
       members,
       { getDefaultInstance: (): unknown => Actor },
     ),
+    setting.isSdkKnown ? OTHER_MEMBERS : undefined,
   );
   const current = {
     ...storageClasses(),
