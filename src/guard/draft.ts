@@ -52,8 +52,14 @@ export function draftPolicy(examination: Examination, actor: string): Draft {
   const asked = [...(needed.length > 0 ? needed : subjects.slice(0, 1)), ...scopes];
 
   const pins: [Field, unknown][] = [];
+  const allowDefault: string[] = [];
   for (const field of fields) {
     if (asked.includes(field) || (!field.required && accepts(field, undefined))) continue;
+    // An agent does not have the secret in a default, and a policy should not repeat it.
+    if (redact(fallbacks[field.name]) !== fallbacks[field.name]) {
+      allowDefault.push(field.name);
+      continue;
+    }
     const sample = field.secret ? undefined : sampleOf(field.declared, field.name, (value) => accepts(field, value));
     if (sample && !sample.isMadeUp && redact(sample.value) === sample.value) pins.push([field, sample.value]);
     else asked.push(field);
@@ -89,6 +95,7 @@ export function draftPolicy(examination: Examination, actor: string): Draft {
     description: redact(model?.actor.description.trim()) || model?.schema?.title?.trim() || shortName,
     ask: Object.fromEntries(asked.map((field) => [field.name, askFor(field)])),
     pin: Object.fromEntries(pins.map(([{ name }, value]) => [name, value])),
+    ...(allowDefault.length > 0 && { allowDefault }),
     ...DEFAULTS,
   };
   return { policy: { formatVersion: 1, tools: [tool] }, remarks };

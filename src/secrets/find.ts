@@ -38,7 +38,8 @@ function partsOf(credential: string): string[] {
 }
 
 /** Parts of a cookie or a login that say what it is for, and rightly turn up elsewhere. */
-const DESCRIPTIVE = /\b(name|domain|path|url|uri|host|site|type|user|username|email|expires|date|provider|region)$/;
+const DESCRIPTIVE =
+  /\b(name|symbol|address|domain|path|url|uri|host|site|type|user|username|email|expires|date|provider|region)$/;
 
 /** False for most values, and found without making a single object, since it is asked of every value of every target. */
 export function mayHoldSecret(value: unknown): boolean {
@@ -66,9 +67,10 @@ export function findInValue(value: unknown, naming?: Naming): Secret[] {
   if (!isObject(value)) return [];
   // Headers and cookies are often a list of pairs.
   const label = 'value' in value ? (value.key ?? value.name) : undefined;
+  const hasUser = 'user' in value || 'username' in value;
   return Object.entries(value).flatMap(([key, inner]) => {
     const isPairValue = key === 'value' && typeof label === 'string';
-    const named = namingOf(isPairValue ? label : key);
+    const named = hasUser && /^p(ass|w)$/i.test(key) ? 'certain' : namingOf(isPairValue ? label : key, inner);
     if (named && named !== 'possible') return findInValue(inner, named);
     const inherits = naming && naming !== 'possible' && inner !== label && !DESCRIPTIVE.test(spaced(key));
     const found = findInValue(inner, inherits ? 'likely' : undefined);
@@ -115,7 +117,7 @@ export const secretsInCommand = (args: readonly string[]): string[] =>
     const [, name, value] = /^([\w.-]+)(?:=|:(?!\/\/) ?)(.+)$/s.exec(word) ?? [];
     const flag = /^--?[\w-]+$/.test(args[at - 1] ?? '') && !word.startsWith('--') ? args[at - 1] : undefined;
     if (name === undefined || value === undefined) return secretsInSetting(flag ?? '', word);
-    const whole = flag && namingOf(flag) ? secretsInSetting(flag, word) : secretsInText(word);
+    const whole = flag && namingOf(flag) ? secretsInSetting(flag, word) : secretsInText(`${flag ?? ''} ${word}`.trim());
     return [...whole, ...secretsInSetting(name, value), ...secretsInCommand([value])];
   });
 

@@ -1,5 +1,6 @@
 import { hasType, type Schema } from '../json/schema.js';
 import { spaced } from '../text/words.js';
+import { isOrdinaryText } from './values.js';
 
 /**
  * What a name says of its value. `certain`: a credential. `likely`: a credential unless the value is an ordinary
@@ -13,8 +14,8 @@ const CERTAIN = new RegExp(
   `(pass(word|wd|phrase|code)|secret|credential|(${KEY_KINDS}|role|app) ?key|(${TOKEN_KINDS}) ?token|` +
     '\\b(authorization|pwd|jwt|bearer|cookie|mnemonic|seed phrase|li at))s?$',
 );
-const LIKELY = /(token|\b(auth|pat|session ?id|sessid|csrf|xsrf))$/;
-const POSSIBLE = /\b(keys?|tokens|sig|signature|pass|session|sid|app ?id)$/;
+const LIKELY = /(token|\b(auth|pat|pass|pw|session ?id|sessid|csrf|xsrf))$/;
+const POSSIBLE = /\b(keys?|tokens|sig|signature|session|sid|app ?id)$/;
 /** These words make a key or a token something else: a place in a list, a count, or a switch. */
 const HARMLESS =
   /\b(page|paging|pagination|next|continuation|cursor|sync|max|min|per|idempotency|public|publishable)\b|\b(sort|cache|primary|foreign|unique|record|partition|dedupe?|project|issue|store) keys?$|^(use|has|is|include|save|extract) /;
@@ -24,7 +25,17 @@ const SUFFIX = /( (\d+|value|string|str|json|header|list|base64|b64|hex|override
 const namings = new Map<string, Naming | undefined>();
 const MOST_REMEMBERED = 10_000;
 
-export function namingOf(name: string): Naming | undefined {
+/** A doctor has credentials and a bakery has cookies. Unlike a password, the secret kind is never a few plain words. */
+const TWO_MEANINGS = /(cookie|credential|authorization)s?$/i;
+const meansOther = (name: string, value: unknown) => TWO_MEANINGS.test(name) && isOrdinaryText(value);
+
+/** What a name says of its values, or of this one. */
+export function namingOf(name: string, value?: unknown): Naming | undefined {
+  const naming = namingOfName(name);
+  return naming && meansOther(name, value) ? undefined : naming;
+}
+
+function namingOfName(name: string): Naming | undefined {
   if (name.length > 100) return undefined;
   if (namings.has(name)) return namings.get(name);
   if (namings.size >= MOST_REMEMBERED) namings.clear();
@@ -55,16 +66,16 @@ const FOR_ACCESS = /\b(api|access|auth|bearer|secret|private)[ -](key|token)\b|\
 const isMarkedSecret = (schema: Schema): boolean => schema.isSecret === true || schema.format === 'password';
 
 /** What a field's mark, name and title say of its value. */
-export function fieldNaming(name: string, schema: Schema): Naming | undefined {
+export function fieldNaming(name: string, schema: Schema, value?: unknown): Naming | undefined {
   if (isMarkedSecret(schema)) return 'certain';
   if (schema.enum || hasType(schema, 'boolean') || hasType(schema, 'integer') || hasType(schema, 'number'))
     return undefined;
-  const byName = namingOf(name);
-  const byTitle = typeof schema.title === 'string' ? namingOf(titleWords(schema.title)) : undefined;
+  const byName = namingOf(name, value);
+  const byTitle = typeof schema.title === 'string' ? namingOf(titleWords(schema.title).trim(), value) : undefined;
   if (byName === 'certain' || byTitle === 'certain') return 'certain';
   if (!byName && !byTitle) return undefined;
   // The name or the title is a "token" or a "key", and the texts may say of which kind.
-  const texts = `${schema.title} ${String(schema.description).slice(0, 200)}`;
+  const texts = `${spaced(name)} ${schema.title} ${String(schema.description).slice(0, 200)}`;
   if (OF_A_COIN.test(texts)) return undefined;
   if (FOR_ACCESS.test(texts)) return 'certain';
   return byTitle === 'likely' ? byTitle : (byName ?? byTitle);

@@ -15,7 +15,7 @@ const VALUE_KEYWORDS = new Set(['default', 'prefill', 'example', 'examples', 'co
 
 /** The secrets in a value for a field. The field's sub-properties may be secrets of their own. */
 function findInField(name: string, schema: Schema, value: unknown): Secret[] {
-  const naming = fieldNaming(name, schema);
+  const naming = fieldNaming(name, schema, value);
   if (!naming && !schema.properties && !schema.items?.properties && !/hook/i.test(name) && !mayHoldSecret(value))
     return [];
   const found = findInValue(value, naming);

@@ -1,5 +1,5 @@
 import { type Naming, namingOf } from './names.js';
-import { isOpaque, isPlaceholder, isSecretValue, looksRandom } from './values.js';
+import { isOpaque, isOrdinaryText, isPlaceholder, isSecretValue, looksRandom } from './values.js';
 
 /** A secret that was found. It is `certain` where its name or its shape could mean nothing else. */
 export interface Secret {
@@ -43,7 +43,7 @@ interface Shape {
 
 /** A word of a credential's name with a value after it, or the start of a flag or of a form's field. */
 const NAME_HINT =
-  /(?:key|token|secret|pass|pwd|auth|cookie|sess|sig|sid|cred|jwt|bearer|srf|app.?id|pat|li.at|mnemonic|phrase)[\w.-]{0,24}[\\"'\]\s]{0,11}[:=>|?]|--\w|name="/i;
+  /(?:key|token|secret|pass|pw|auth|cookie|sess|sig|sid|cred|jwt|bearer|srf|app.?id|pat|li.at|mnemonic|phrase)[\w.-]{0,24}[\\"'\]\s]{0,11}[:=>|?]|--\w|name="/i;
 const unlessPlaceholder = (value: string) => (isPlaceholder(value) ? undefined : 'certain');
 
 function byName(value: string, naming: Naming | undefined) {
@@ -53,10 +53,14 @@ function byName(value: string, naming: Naming | undefined) {
 
 /** In JSON, XML or code, a "key" is mostly data, and a sentence under "password" is a label or an error. */
 function inData(value: string, name: string) {
-  const naming = namingOf(name);
+  const naming = namingOf(name, value);
   if (naming === 'possible') return /^[A-Z_]+$|.[-_A-Z]/.test(name) && looksRandom(value) ? 'likely' : undefined;
   return /^[\p{L}\s.,!?'’:-]+$/u.test(value) && /\s/.test(value) ? undefined : byName(value, naming);
 }
+
+/** Docker's `-u 1000:1000` and `-u node:node` have the shape of a login too. */
+const inLogin = (value: string) =>
+  isOrdinaryText(value) || /^\d+$/.test(value) ? undefined : unlessPlaceholder(value);
 
 const SHAPES: Shape[] = [
   { hint: /[_.-][\w-]{10}|AKIA|ASIA|AIza/, pattern: ISSUED_KEY, judge: unlessPlaceholder },
@@ -78,6 +82,12 @@ const SHAPES: Shape[] = [
     pattern: /:\/\/(?<value>[\w-]{16,200}):?@/dg,
     judge: (value) => (looksRandom(value) ? 'certain' : undefined),
   },
+  // A login outside a URL: after curl's flag, before a proxy's address, or after it as proxy sellers list them.
+  ...[
+    /(?<![\w-])(?:-[uU]|--(?:proxy-)?user)[ =]["']?[^\s:"']{1,200}:(?<value>[^\s"'/][^\s"']{3,200})/dg,
+    /(?<![^\s"',])(?!mailto:)[\w.-]{1,200}:(?<value>[^\s"'/]{4,200})@[\w.-]{1,200}:\d{2,5}\b/dg,
+    /\w\.[a-z\d-]{1,63}:\d{2,5}:(?!\d+:)[\w.-]{1,200}:(?<value>[^\s"'`,\\]{4,200})/dg,
+  ].map((pattern) => ({ hint: /(?:-u|user)[ =]\S{1,200}:|[.@][\w-]{1,63}:\d\d/i, pattern, judge: inLogin })),
   // Whoever has a webhook's URL can post to it. Its path is random, or starts with an account's id.
   {
     hint: /hook/i,
@@ -100,7 +110,7 @@ const SHAPES: Shape[] = [
   {
     hint: NAME_HINT,
     pattern: /(?:^|[?&;]|; )(?<name>[\w.-]{1,64})=(?<value>[^&;#\s"'`<>\\]+)/dg,
-    judge: (value, name) => byName(value, namingOf(name)),
+    judge: (value, name) => byName(value, namingOf(name, value)),
   },
   // A quoted value in JSON or in code. Its quotes are escaped where JSON is inside JSON.
   {

@@ -71,6 +71,13 @@ export function isOpaque(value: string): boolean {
   return WORDS.test(value) ? /secret|token|passw/i.test(value) || looksRandom(value) : !/^[\d.,:-]{1,15}$/.test(value);
 }
 
+/** Whether a value is a few words, or a list of such, with nothing of a login, a cookie or a key about it. */
+export function isOrdinaryText(value: unknown): boolean {
+  if (Array.isArray(value)) return value.every(isOrdinaryText);
+  if (typeof value !== 'string' || /[=:{[]|^(basic|bearer|token) /i.test(value)) return false;
+  return !value.split(/[\s,]+/).some((word) => isOpaque(word) || /\d.*\d/.test(word));
+}
+
 /** Whether a value is a credential, given what its name says. */
 export function isSecretValue(value: string, naming: Naming | undefined): boolean {
   if (naming === undefined || value.trim() === '' || isPlaceholder(value)) return false;

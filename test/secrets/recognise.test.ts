@@ -19,6 +19,8 @@ test.each([
   ['llm', { title: '🔑 Access token (optional)' }, true],
   ['key', { description: 'Your API key for the service.' }, true],
   ['token', {}, true],
+  ['smtpPass', {}, true],
+  ['tokenAddress', { title: 'Token' }, false],
   ['pin', { type: 'integer', isSecret: true }, true],
   ['token', { title: 'Token symbol' }, false],
   ['token', { enum: ['USDC'] }, false],
@@ -59,6 +61,9 @@ describe('a text', () => {
     "headers['x-api-key'] = '§'",
     'ERROR: bad login, token=§',
     'curl --api-key § example.com',
+    'curl -u bob:§ example.com',
+    'bob:§@proxy.example.com:8000',
+    '10.0.0.1:8000:bob:§',
     '<password>§</password>',
     'name="csrf_token" value="§"',
     '-----BEGIN RSA PRIVATE KEY-----\n§\n-----END RSA PRIVATE KEY-----',
@@ -72,6 +77,8 @@ describe('a text', () => {
     '{"token":"USDC","key":"title","id":1790000000000000123}',
     '{"token":"0xdAC17F958D2ee523a2206206994597C13D831ec7"}',
     `{"nextPageToken":"${KEY}","key":"${KEY}","sha":"${KEY}"}`,
+    '{"credential":"M.D.","cookie":"chocolate","workAuthorization":"H1B"}',
+    'docker run -u 1000:1000 -u node:node, at main.js:12:5:error, 2024.01:10:30:00.000Z',
     '{"password":"Must have eight letters."}',
     'https://example.com/?token=wrapped-bitcoin&api_key=YOUR_API_KEY',
     'https://example.com:8080/@bob/task-management-software-for-teams-2024',
@@ -106,6 +113,8 @@ describe('a text', () => {
       '://a:',
       'http://hook/',
       '--pass ',
+      '-u a',
+      'a.b:80:',
       '<key>',
       'eyJ',
       'eyJ_',
@@ -139,6 +148,19 @@ test("an input gives a cookie's value and a marked sub-property, and no coin", (
   const cookies = [{ name: 'li_at_2024', value: KEY, domain: 'www.example.com' }];
   const found = secretsInInput({ cookies, login: { code: 'abc', user: 'bob' }, token: 'USDC' }, schema);
   expect([...new Set(found)]).toEqual([KEY, 'abc']);
+});
+
+test('a short name for a password is one, and plain words under a name with two meanings are not', () => {
+  const input = {
+    smtp: { user: 'bob', pass: 'sunshine' },
+    dbPass: 'Zebra-Crossing-77',
+    cookie: 'sid=abc',
+    acceptCookies: 'always',
+    doctor: { credentials: ['MD', 'PhD'] },
+    pair: { baseToken: { address: KEY } },
+  };
+  expect([...new Set(secretsInInput(input, {}))]).toEqual(['sunshine', 'Zebra-Crossing-77', 'sid=abc']);
+  expect(secretsInCommand(['-u', `bob:${KEY.slice(0, 6)}42`])).toContain(`${KEY.slice(0, 6)}42`);
 });
 
 test('source code gives a machine-made literal under any name but that of an id', () => {
