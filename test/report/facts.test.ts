@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { portfolio } from '../../bench/portfolio.js';
 import { check } from '../../src/index.js';
 import { unpack } from '../../src/report/html/client/unpack.js';
-import { targetBody } from '../../src/report/html/target/index.js';
+import { describeTarget } from '../../src/report/html/describe-target.js';
+import { fromStored, toStored } from '../../src/report/html/target/stored.js';
 import { csvRecords, examplesReport, FORMAT_NAMES, observedReport, render } from './support.js';
 
 test.each(['table', 'json', 'html', 'calls.csv', 'sarif', 'junit', 'markdown'])(
@@ -110,28 +111,31 @@ test.each(FORMAT_NAMES)('%s is the same from run to run', async (name) => {
   expect(await render(await examplesReport(), name)).toBe(await render(await examplesReport(), name));
 });
 
-describe('200 Actors with every host', () => {
+describe('1,000 Actors with every host', () => {
   let checking;
   const large = () => {
-    checking ??= check(portfolio(200), { config: { hosts: ['all'] } });
+    checking ??= check(portfolio(1000), { config: { hosts: ['all'] } });
     return checking;
   };
 
-  test('make a page of under 3 MB that leaves none out', async () => {
+  test('make a page of under 10 MB that leaves none out', async () => {
     const html = await render(await large(), 'html');
-    expect(Buffer.byteLength(html)).toBeLessThan(3e6);
-    const packed = await Promise.all(
-      Array.from(html.matchAll(/data-packed="([\w+/=]+)"/g), ([, text]) => unpack(text)),
-    );
-    const bodies = packed.map((data) => targetBody(data, '/a').text);
-    expect([html.slice(html.indexOf('<body>')), ...bodies].join('').match(/<section data-part="views">/g)).toHaveLength(
-      200,
-    );
+    expect(Buffer.byteLength(html)).toBeLessThan(10e6);
+    const packed = await Promise.all(Array.from(html.matchAll(/id="pack-\d+">([^<]*)/g), ([, text]) => unpack(text)));
+    const drawn = html.slice(html.indexOf('<body>')).match(/<section data-part="views">/g);
+    expect(drawn.length + packed.flat().length).toBe(1000);
+  });
+
+  test('are stored in the page without a loss', async () => {
+    for (const target of (await large()).targets.slice(0, 20)) {
+      const data = describeTarget(target, {});
+      expect(JSON.stringify(fromStored(toStored(data)))).toBe(JSON.stringify(data));
+    }
   });
 
   test('make Markdown that fits a comment on GitHub, and says what it leaves out', async () => {
     const markdown = await render(await large(), 'markdown');
     expect(markdown.length).toBeLessThan(65_536);
-    expect(markdown).toContain('And 170 more');
+    expect(markdown).toContain('And 970 more');
   });
 });

@@ -265,6 +265,19 @@ describe.skipIf(!chromiumPath)('the HTML report in Chromium', () => {
     );
   });
 
+  test('a search finds the words of a note, in a plain target and in a packed one', async () => {
+    const page = await visit(large);
+    const words = 'passes for the subject';
+    const noted = large.targets.filter(({ findings }) =>
+      findings.some(({ severity, message }) => severity === 'note' && message.includes(words)),
+    );
+    expect(noted.length).toBeGreaterThan(20);
+    await page.getByRole('searchbox').pressSequentially(words);
+    await eventually(() => page.locator('#grid output').textContent()).toBe(`${noted.length} of 100`);
+    await page.goBack();
+    await eventually(() => page.locator('#grid output').textContent()).toBe('100 of 100');
+  });
+
   test('without JavaScript, every error and warning and its fix can be read, packed or not', async () => {
     for (const report of [examples, large]) {
       const page = await visit(report, '', { javaScriptEnabled: false });

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { deflateSync, inflateSync } from 'node:zlib';
+import { deflateSync } from 'node:zlib';
 import type { TargetReport } from '../../core/report.js';
 import { script, style } from '../../generated/page.js';
 import { coverageInWords, reasonUnchecked } from '../coverage.js';
@@ -13,9 +13,12 @@ import { overview } from './overview.js';
 import { bullets, pill, STATUS_TONES, TONES, withCode } from './parts.js';
 import { findingLabels, setAside } from './target/findings.js';
 import { targetBody } from './target/index.js';
+import { fromStored, toStored } from './target/stored.js';
 
 /** Past this much plain HTML, targets are stored as compressed data, and the browser draws one when it is opened. */
 const PLAIN_CHARACTERS = 400_000;
+/** Targets share many sentences, so several are compressed together. */
+const TARGETS_PER_PACK = 10;
 
 const hashOf = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
@@ -51,9 +54,9 @@ function targetHeading(target: TargetReport, { status, endings }: GridRow): Mark
 interface Piece {
   row: GridRow;
   heading: string;
-  /** A TargetData, as deflated JSON in base64. */
-  packed: string;
-  /** Its errors and warnings, which stay readable and searchable when it is packed. */
+  /** A TargetData, as one line of JSON. */
+  stored: string;
+  /** Its errors and warnings, which stay readable without a script when it is packed. */
   findings: { text: string; advice: string }[];
   setAside: string;
 }
@@ -64,7 +67,7 @@ function pieceOf(target: TargetReport, options: FormatOptions): Piece {
   return {
     row,
     heading: targetHeading(target, row).text,
-    packed: deflateSync(JSON.stringify(data)).toString('base64'),
+    stored: toStored(data),
     findings: data.target.findings
       .filter(({ severity }) => severity !== 'note')
       .map((finding) => ({
@@ -80,7 +83,15 @@ export const html: Format<Piece> = (options) => {
   const rows: LinkedRow[] = [];
   const fixes = new Map<string, number>();
   const distinctId = distinctNames();
+  const unwritten: string[] = [];
   let plainCharacters = 0;
+  let packs = 0;
+
+  function nextPack(): Content {
+    if (unwritten.length === 0) return false;
+    const base64 = deflateSync(unwritten.splice(0).join('\n')).toString('base64');
+    return markup`<script type="text/plain" id="pack-${packs++}">${new Markup(base64)}</script>\n`;
+  }
 
   /** Each fix of the packed targets is written once, and linked by its number. */
   function fixNumber(advice: string): number {
@@ -91,14 +102,15 @@ export const html: Format<Piece> = (options) => {
 
   function bodyOf(piece: Piece, id: string): Content {
     if (plainCharacters < PLAIN_CHARACTERS) {
-      const body = targetBody(JSON.parse(inflateSync(Buffer.from(piece.packed, 'base64')).toString()), id);
+      const body = targetBody(fromStored(piece.stored), id);
       plainCharacters += body.text.length;
       return body;
     }
     const items = piece.findings.map(
       ({ text, advice }) => markup`${new Markup(text)} <a href="#fix-${fixNumber(advice)}">Fix</a>`,
     );
-    return markup`<div data-packed="${new Markup(piece.packed)}">${bullets('card aside', items)}${new Markup(piece.setAside)}</div>`;
+    const line = unwritten.push(piece.stored) - 1;
+    return markup`<div data-packed="${packs}" data-at="${line}">${bullets('card aside', items)}${new Markup(piece.setAside)}</div>`;
   }
 
   return {
@@ -107,12 +119,13 @@ export const html: Format<Piece> = (options) => {
     add(piece) {
       const id = distinctId(`/${piece.row.name.replace(/[^\w./-]+/g, '-')}`);
       rows.push({ ...piece.row, id });
-      return markup`<article id="${id}">${new Markup(piece.heading)}${bodyOf(piece, id)}</article>\n`.text;
+      const article = markup`<article id="${id}">${new Markup(piece.heading)}${bodyOf(piece, id)}</article>\n`;
+      return markup`${article}${unwritten.length === TARGETS_PER_PACK && nextPack()}`.text;
     },
     end(summary) {
       const items = Array.from(fixes, ([advice, number]) => markup`<li id="fix-${number}">${withCode(advice)}</li>`);
       const appendix = items.length > 0 && markup`<section id="fixes"><h2>Fixes</h2><ol>${items}</ol></section>`;
-      return markup`${appendix}${overview(rows, summary, options)}</main>${KEYS}</body></html>\n`.text;
+      return markup`${nextPack()}${appendix}${overview(rows, summary, options)}</main>${KEYS}</body></html>\n`.text;
     },
   };
 };

@@ -1,7 +1,7 @@
 import { widthOf } from '../../text/layout.js';
 import { type Cell, drawTable, fitColumns, GAP } from '../../text/table.js';
 import { hasActors } from '../answer.js';
-import { causeInWords, DAILY_TEST, headlineCalls } from '../target-status.js';
+import { causeInWords, DAILY_TEST, headlineCalls, MINIMAL_CALL } from '../target-status.js';
 import { capitalized, tokensInWords } from '../wording.js';
 import { groupBy, type Labelled, type Screen, section } from './screen.js';
 
@@ -41,9 +41,12 @@ export function causeTable(screen: Screen, most: number): string {
   const failing = targets.filter(hasListedError);
   if (failing.length === 0 || targets.length === 1) return '';
   const shown = isFull || failing.length === most + 1 ? failing : failing.slice(0, most);
-  const columns = headlineCalls(hasActors(targets)).filter(([id]) => id === DAILY_TEST);
   const longestName = shown.reduce((most, { label }) => Math.max(most, label.length - label.indexOf('/') - 1), 0);
-  const room = width - longestName - GAP - columns.length * (ENDING_WIDTH + GAP);
+  const roomBeside = (columns: number) => width - longestName - GAP - columns * (ENDING_WIDTH + GAP);
+  // Alone, a daily test that works would read as the verdict on a failing Actor.
+  const ids = roomBeside(2) >= NARROWEST_CAUSE ? [DAILY_TEST, MINIMAL_CALL] : [MINIMAL_CALL];
+  const columns = headlineCalls(hasActors(targets)).filter(([id]) => ids.includes(id));
+  const room = roomBeside(columns.length);
   const table = targetTable(screen, shown, [...columns.map(([, heading]) => heading), 'Main cause'], (target) => [
     ...columns.map(([id]) => endingCell(screen, target, id)),
     causeCell(target, Math.max(NARROWEST_CAUSE, room)),

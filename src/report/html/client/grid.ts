@@ -1,5 +1,6 @@
 import { all, hasWord, onClick, one } from './dom.js';
 import { amended, type Go, routeOf } from './route.js';
+import { messagesOf } from './target.js';
 
 /** Laying out every row of a large report would make each keystroke lag. */
 const PAGE_ROWS = 60;
@@ -23,6 +24,8 @@ export class Grid {
   private readonly headings = all('#grid thead th');
   private readonly inputs = all<HTMLInputElement>('.controls [name]');
   private readonly texts = new Map<Row, string>();
+  /** The first search waits for this, since most targets of a large report must be unpacked for it. */
+  private textsRead: Promise<void> | undefined;
   /** The rows that pass the filters, in order. */
   matching = this.rows;
   /** The address that brings these rows back. */
@@ -73,7 +76,7 @@ export class Grid {
     return amended(`#${idOf(row)}`, { rule: query.get('rule'), host: query.get('host') });
   }
 
-  show(address: string, rows = PAGE_ROWS): void {
+  async show(address: string, rows = PAGE_ROWS): Promise<void> {
     this.address = address;
     this.isTyping = false;
     const { query } = this;
@@ -85,6 +88,11 @@ export class Grid {
     const chosen = [`#?rule=${query.get('rule')}`, `#?result=${query.get('result')}`];
     for (const link of all<HTMLAnchorElement>('.chart a, .tile')) link.ariaCurrent = String(chosen.includes(link.hash));
 
+    if (query.get('q')) {
+      this.textsRead ??= this.readTexts();
+      await this.textsRead;
+      if (this.address !== address) return;
+    }
     this.matching = this.sorted(this.filtered(query), query.get('sort') ?? '');
     one('#grid output').textContent = `${this.matching.length} of ${this.rows.length}`;
     one('#nothing').hidden = this.matching.length > 0;
@@ -123,7 +131,7 @@ export class Grid {
     const hasMatch = (row: Row, word: string) =>
       hosts.includes(word)
         ? hasWord(row.dataset.host, word) || row.dataset.words?.toLowerCase().includes(word)
-        : this.textOf(row).includes(word);
+        : this.texts.get(row)?.includes(word);
     return this.rows.filter(
       (row) =>
         filters.every((name) => hasWord(row.dataset[name], query.get(name) ?? '')) &&
@@ -145,13 +153,13 @@ export class Grid {
       .map(({ row }) => row);
   }
 
-  private textOf(row: Row): string {
-    let text = this.texts.get(row);
-    if (text === undefined) {
-      const parts = all('.message', document.getElementById(idOf(row)) as HTMLElement);
-      text = [row.dataset.words, row.dataset.rule, ...parts.map((part) => part.textContent)].join('\n').toLowerCase();
-      this.texts.set(row, text);
+  private async readTexts(): Promise<void> {
+    const rows = new Map(this.rows.map((row) => [idOf(row), row]));
+    // In the page's order, each pack is opened once.
+    for (const article of all('article')) {
+      const row = rows.get(article.id) as Row;
+      const messages = await messagesOf(article);
+      this.texts.set(row, [row.dataset.words, row.dataset.rule, ...messages].join('\n').toLowerCase());
     }
-    return text;
   }
 }

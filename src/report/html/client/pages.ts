@@ -52,7 +52,8 @@ export class Pages {
       if (!place && move !== 'control' && !goToPart(open, query) && query.has('finding'))
         sayAbsent('This report does not have the linked finding. It may have been fixed.');
     } else {
-      this.grid.show(id.startsWith('/') ? '#' : hash, place?.rows);
+      await this.grid.show(id.startsWith('/') ? '#' : hash, place?.rows);
+      if (this.shown !== hash) return;
       if (left) this.grid.focus(this.positionOf(left), place !== undefined);
       if (move === 'link' && hash === '#') scrollTo(0, 0);
       else if (move === 'link') this.grid.bringIntoView();

@@ -1,14 +1,30 @@
+import type { TargetData } from '../target/data.js';
 import { targetBody } from '../target/index.js';
 import { all, hasWord, onClick, one } from './dom.js';
 import { amended, type Go, routeOf } from './route.js';
 import { unpack } from './unpack.js';
 
+/** Only the latest is kept, since all the packs of a large report would fill the memory. */
+let latest: { number: string; targets: Promise<TargetData[]> } | undefined;
+
+async function dataIn({ dataset: { packed: number = '', at } }: HTMLElement): Promise<TargetData> {
+  if (latest?.number !== number) latest = { number, targets: unpack(one(`#pack-${number}`).textContent ?? '') };
+  return (await latest.targets)[Number(at)] as TargetData;
+}
+
 /** Draws a target that is stored as data. */
 export async function fill(article: HTMLElement): Promise<void> {
   const holder = article.querySelector<HTMLElement>('[data-packed]');
   if (!holder) return;
-  holder.innerHTML = targetBody(await unpack(holder.dataset.packed ?? ''), article.id).text;
+  holder.innerHTML = targetBody(await dataIn(holder), article.id).text;
   delete holder.dataset.packed;
+}
+
+/** The messages of a target's findings, whether it has been drawn or not. */
+export async function messagesOf(article: HTMLElement): Promise<string[]> {
+  const holder = article.querySelector<HTMLElement>('[data-packed]');
+  const drawn = all('.message, .remark', article).map((part) => part.textContent ?? '');
+  return holder ? [...drawn, ...(await dataIn(holder)).target.findings.map(({ message }) => message)] : drawn;
 }
 
 export function showHost(article: HTMLElement, host: string | null): void {

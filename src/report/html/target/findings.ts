@@ -27,7 +27,7 @@ function card(data: TargetData, finding: FindingData, id: string): Markup {
   return markup`<div class="card finding" data-finding="${key}" data-rule="${rule}" data-field="${field}" data-host="${host}" data-probe="${call?.probe}">
     <header><h4>${findingLabels(finding)} <a href="#${id}?${String(query)}" title="Link to this finding" aria-label="Link to this finding">#</a></h4>
       ${place && markup`<small>${place}</small>`}</header>
-    <p class="${severity !== 'note' && 'message'}">${message}</p>${excerpt(finding)}${traced}
+    <p class="${severity === 'note' ? 'remark' : 'message'}">${message}</p>${excerpt(finding)}${traced}
     <p class="fix"><strong>Fix</strong> ${withCode(advice)}</p></div>`;
 }
 
