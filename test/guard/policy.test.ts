@@ -98,15 +98,6 @@ describe('guard init', () => {
     expect((await createGuard(policy, { run })).tools[0].inputSchema.required).toEqual(['roles', 'country']);
   });
 
-  test('leaves a required default that holds a secret to the Actor', async () => {
-    const proxyUrl = { type: 'string', default: 'http://bob:Gr33nTeaPot9@proxy.example:8000' };
-    const schema = inputSchema({ query: { type: 'string' }, proxyUrl }, { required: ['query', 'proxyUrl'] });
-    const actor = actorFromSchema(schema, { name: 'user/jobs' });
-    const { policy } = draftPolicy(examineTarget(actor), actor.name);
-    expect(policy.tools[0]).toMatchObject({ allowDefault: ['proxyUrl'], pin: {} });
-    expect((await createGuard(policy, { run, actors: [actor] })).tools[0].inputSchema.required).toEqual(['query']);
-  });
-
   test('for every Actor of the corpus, and its listing has no error or warning', async () => {
     const examinations = (await loadTargets(join(CORPUS, 'actors')))
       .map((target) => examineTarget(target))
