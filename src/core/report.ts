@@ -109,6 +109,8 @@ export interface TargetReport {
   accepted?: string;
   /** Apify would not build this Actor, so none of its calls can start. */
   isUnbuildable?: true;
+  /** Stands for work that was left undone, and is not counted as a target. */
+  isGap?: true;
   /** The deepest evidence that there is of it. Absent for the schema alone. */
   depth?: Depth;
   /** For an Actor with source: whether its code was checked, and if not, why. */

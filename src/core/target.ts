@@ -58,6 +58,8 @@ export interface ToolTarget extends TargetBase {
 /** Either its `problems` say what the author must mend, or `undetermined` says why nobody can tell. */
 export interface UnreadableTarget extends TargetBase {
   kind: 'unreadable';
+  /** Stands for work that was left undone, and is not counted as a target. */
+  isGap?: true;
   doubt?: Doubt;
   /** The doubt, in words. */
   undetermined?: string;

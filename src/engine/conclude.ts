@@ -107,6 +107,7 @@ function unwordedReport(examination: Examination): TargetReport {
     ...describeHosts(examination),
     ...verdictsOn(examination, unchecked, findings),
     isUnbuildable: isUnbuildable(examination) || undefined,
+    isGap: target.kind === 'unreadable' ? target.isGap : undefined,
     isCompared: (target.kind === 'actor' && target.comparison !== undefined) || undefined,
     rulesOff: rulesOff.length > 0 ? rulesOff : undefined,
     replay: examination.server?.replay,

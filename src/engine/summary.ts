@@ -23,7 +23,7 @@ export const isUnchecked = ({ doubt, undetermined, accepted }: TargetReport): bo
   Boolean(doubt ?? undetermined) && accepted === undefined;
 
 export function addToSummary(summary: Summary, target: TargetReport): void {
-  summary.targets++;
+  if (!target.isGap) summary.targets++;
   summary.calls += target.calls.length;
   summary.ignored += target.ignored?.length ?? 0;
   if (isUnchecked(target)) summary.undetermined++;

@@ -92,7 +92,9 @@ function gapsIn({ cutShort, whyNoCalls, examinations, scope = '' }: Replay, sent
     ['(the rest of the plan)', sent?.halt],
     ['(the calls)', isIdle ? (whyNoCalls ?? { code: 'nothing-sent' }) : undefined],
   ];
-  return gaps.flatMap(([name, doubt]) => (doubt ? undeterminedTarget(scope + name, doubt) : []));
+  return gaps.flatMap(([name, doubt]) =>
+    doubt ? { ...undeterminedTarget(scope + name, doubt), isGap: true as const } : [],
+  );
 }
 
 /** What was asked for and not checked stands in the report as a target of its own, so that it cannot pass. */

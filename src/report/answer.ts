@@ -14,9 +14,11 @@ export function nounFor(digests: readonly Digest[]): 'Actor' | 'tool' | 'target'
 
 export const hasActors = (digests: readonly Digest[]): boolean => digests.some(({ kind }) => kind === 'actor');
 
+const withoutGaps = (digests: readonly Digest[]) => digests.filter(({ isGap }) => !isGap);
+
 export function countByStatus(digests: readonly Digest[]): Record<Status, number> {
   const counts = { fails: 0, error: 0, undetermined: 0, warning: 0, clean: 0 };
-  for (const { status } of digests) counts[status]++;
+  for (const { status } of withoutGaps(digests)) counts[status]++;
   return counts;
 }
 
@@ -38,16 +40,19 @@ export const earlierInWords = ({ isDiff }: FormatOptions): string => (isDiff ? '
 /** The sentence that every format leads with. It has no full stop, since it is often a heading. */
 export function answerInWords(digests: readonly Digest[], { isDiff }: FormatOptions): string {
   const { fails, undetermined } = countByStatus(digests);
-  const [first, second] = digests;
+  const targets = withoutGaps(digests);
+  const hasGap = targets.length < digests.length;
+  const [first, second] = targets;
   if (!first) return 'Nothing was checked';
   if (isDiff) return changeInWords(digests);
   if (!second) {
     if (fails > 0) return `${first.name} fails an agent's first call`;
-    if (undetermined > 0) return `Could not tell whether an agent's first call to ${first.name} works`;
+    if (undetermined > 0 || hasGap) return `Could not tell whether an agent's first call to ${first.name} works`;
     return `No failing first call was found in ${first.name}`;
   }
-  const all = plural(digests.length, nounFor(digests));
+  const all = plural(targets.length, nounFor(digests));
   if (fails > 0) return `${fails} of ${all} ${fails === 1 ? 'fails' : 'fail'} an agent's first call`;
+  if (hasGap) return `The check of ${all} was not finished`;
   if (undetermined > 0) return `Could not tell for ${undetermined} of ${all}`;
   return `No failing first call was found in ${all}`;
 }
@@ -59,11 +64,14 @@ export function restInWords(digests: readonly Digest[], { isDiff }: FormatOption
   const counted = (count: number, one: string, many = one) => (count > 0 ? `${count} ${count === 1 ? one : many}` : []);
   const clauses = [
     counted(error, 'has other errors', 'have other errors'),
-    counted(fails > 0 ? undetermined : 0, 'could not be judged'),
+    counted(fails > 0 || digests.some(({ isGap }) => isGap) ? undetermined : 0, 'could not be judged'),
     counted(warning, 'has only warnings', 'have only warnings'),
     counted(clean, 'is clean', 'are clean'),
   ].flat();
-  const sentences = [digests.length > 1 && clauses.length > 0 && `${clauses.join(', ')}.`, uncalledInWords(digests)];
+  const sentences = [
+    withoutGaps(digests).length > 1 && clauses.length > 0 && `${clauses.join(', ')}.`,
+    uncalledInWords(digests),
+  ];
   return sentences.filter(Boolean).join(' ') || undefined;
 }
 

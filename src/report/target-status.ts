@@ -59,7 +59,7 @@ function breaksFirstCall(target: TargetReport, finding: Finding, endings: Ending
 type Endings = Partial<Record<string, Ending>>;
 
 /** All that a list of targets shows of one. */
-export interface Digest extends Record<Severity, number>, Pick<TargetReport, 'name' | 'kind' | 'path'> {
+export interface Digest extends Record<Severity, number>, Pick<TargetReport, 'name' | 'kind' | 'path' | 'isGap'> {
   status: Status;
   /** Whether any of its calls was really made. */
   isCalled: boolean;
@@ -109,6 +109,7 @@ export function digestOf(target: TargetReport): Digest {
     name,
     kind,
     path,
+    isGap: target.isGap,
     status,
     isCalled: calls.some(({ observed }) => observed),
     changes,

@@ -90,6 +90,14 @@ export async function serveActors(
     };
   };
 
+  // The real server quotes an Actor's schema, with any key in it, in its listing and in its refusals.
+  const hide = redactor(
+    Array.from(served.values(), ({ runner }) => runner.secrets),
+    { onlyCertain: true },
+  );
+  const send = transport.send.bind(transport);
+  transport.send = (message, options) => send(hide(message), options);
+
   const api = await startLoopbackApi(
     Array.from(served.values(), ({ actor }) => actor),
     { run, token: SERVER_TOKEN },

@@ -62,13 +62,14 @@ export function looksRandom(value: string): boolean {
 
 const isPathOrUrl = (value: string) => /^(~?\.{0,2}\/|[a-z]:\\|[a-z]+:\/\/)/i.test(value);
 const WORDS = /^\$?\p{L}{1,14}([-_. ]\p{L}{1,14})*$/u;
+const NUMBER_OR_TIME = /^([\d.,:-]{1,15}|\d{4}-\d\d-\d\dT[\d:.+-]+Z?)$/;
 const SHORTEST_OPAQUE = 8;
 
-/** Whether a value is no word, number, path or address, so that it would not turn up in a text by chance. */
+/** Whether a value is no word, number, time, path or address, so that it would not turn up in a text by chance. */
 export function isOpaque(value: string): boolean {
   if (value.length < SHORTEST_OPAQUE || /\s/.test(value) || CHAIN_ADDRESS.test(value)) return false;
   if (isPathOrUrl(value)) return false;
-  return WORDS.test(value) ? /secret|token|passw/i.test(value) || looksRandom(value) : !/^[\d.,:-]{1,15}$/.test(value);
+  return WORDS.test(value) ? /secret|token|passw/i.test(value) || looksRandom(value) : !NUMBER_OR_TIME.test(value);
 }
 
 /** Whether a value is a few words, or a list of such, with nothing of a login, a cookie or a key about it. */

@@ -45,7 +45,7 @@ test('the view is the answer, the failing Actors, the findings worst first, the 
   const { stdout } = await firstcall(['warned', 'failing', 'noted', 'gone'], { cwd: folderWith(FILES) });
   const landmarks = [
     /^1 of 4 Actors fails an agent's first call\.\n1 could not be judged, 1 has only warnings, 1 is clean\./,
-    /Actor +Daily test +Main cause\nuser\/failing +starts +required-with-default: limit\n\n/,
+    /Actor +Daily test +Minimal +Main cause\nuser\/failing +starts +refused +required-with-default: limit\n\n/,
     /error required-with-default \(1 in 1 Actor\)\n {2}failing\/\.actor\/input_schema\.json:\d+:\d+\n/,
     /warning silent-subject \(2 in 2 Actors\)/,
     /Could not tell\n {2}gone: there is no such file or folder/,

@@ -19,14 +19,16 @@ async function connect(cwd, args = [], env = {}) {
 }
 
 test('an agent lists a local Actor, calls it and reads its dataset', async () => {
-  const fields = { ...QUERY, limit: { type: 'integer', default: 2, minimum: 1 } };
+  const apiKey = { type: 'string', default: 'q7Hn2LwZx9Rb4TkV' };
+  const fields = { ...QUERY, apiKey, limit: { type: 'integer', default: 2, minimum: 1 } };
   const code =
     "await Actor.pushData(Array.from({ length: input.limit }, (_, at) => ({ at, about: input.query }))); await Actor.exit('Found some');";
   const folder = project(actor('search', code, { fields }), actorFiles('invalid', { properties: { a: {} } }));
   const { client, call, printed } = await connect(folder, ['--owner', 'ada']);
   expect(printed.stderr).toContain('ada/invalid is left out');
-  const names = (await client.listTools()).tools.map(({ name }) => name);
-  expect(names).toEqual(expect.arrayContaining(['ada--search', 'get-dataset-items']));
+  const { tools } = await client.listTools();
+  expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining(['ada--search', 'get-dataset-items']));
+  expect(tools.find(({ name }) => name === 'ada--search').inputSchema.properties.apiKey.default).toBe('[secret]');
 
   const replies = await Promise.all(['oolong', 'mate'].map((query) => call('ada--search', { query, waitSecs: 45 })));
   expect(replies[0].structuredContent).toMatchObject({ status: 'SUCCEEDED', statusMessage: 'Found some' });
@@ -40,7 +42,9 @@ test('an agent lists a local Actor, calls it and reads its dataset', async () =>
     ]);
   }
   await expect(call('ada--search', {})).rejects.toThrow(/required property 'query'/);
-  expect(JSON.stringify(await call('ada--search', { query: 'tea', limit: 0 }))).toMatch(/must be >= 1.*"isError":true/);
+  const refusal = JSON.stringify(await call('ada--search', { query: 'tea', limit: 0 }));
+  expect(refusal).toMatch(/must be >= 1.*"isError":true/);
+  expect(refusal).not.toContain(apiKey.default);
 });
 
 test('a run that the network was cut off from is a failure, whatever the Actor says', async () => {

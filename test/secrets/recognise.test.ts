@@ -77,7 +77,7 @@ describe('a text', () => {
     '{"token":"USDC","key":"title","id":1790000000000000123}',
     '{"token":"0xdAC17F958D2ee523a2206206994597C13D831ec7"}',
     `{"nextPageToken":"${KEY}","key":"${KEY}","sha":"${KEY}"}`,
-    '{"credential":"M.D.","cookie":"chocolate","workAuthorization":"H1B"}',
+    '{"credential":"M.D.","cookie":"chocolate","workAuthorization":"H1B","pass":"2026-05-01T10:00:00Z"}',
     'docker run -u 1000:1000 -u node:node, at main.js:12:5:error, 2024.01:10:30:00.000Z',
     '{"password":"Must have eight letters."}',
     'https://example.com/?token=wrapped-bitcoin&api_key=YOUR_API_KEY',
