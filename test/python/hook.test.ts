@@ -52,6 +52,17 @@ await Actor.exit(status_message='Done')`);
     expect(caught).toMatchObject({ status: 'SUCCEEDED', thrown: undefined });
   });
 
+  it('has a log formatter, and names a member that it lacks', async () => {
+    const top = `import logging, apify.log
+handler = logging.StreamHandler(); handler.setFormatter(apify.log.ActorLogFormatter()); logging.root.addHandler(handler)`;
+    const logged = await factsOf("Actor.log.info('hi'); await Actor.fail()", { top });
+    const lacking = await factsOf("await Actor.add_webhook('x'); await Actor.fail()");
+    expect([logged.doubt, lacking.doubt?.data]).toEqual([
+      undefined,
+      { name: 'apify', member: 'apify.Actor.add_webhook' },
+    ]);
+  });
+
   it('locates a syntax error', async () => {
     const facts = await factsOf('pass', { top: 'import bs4\n\nif True print(1)' });
     expect(facts).toMatchObject({ doubt: undefined, thrown: { name: 'SyntaxError', location: { line: 3 } } });
@@ -116,6 +127,11 @@ describe('other requests', () => {
       'from openai import OpenAI',
       "OpenAI().responses.create(model='m', input=given['query'])",
       [{ method: 'CALL', body: expect.stringContaining('tea') }],
+    ],
+    [
+      'from docs import Embedder, PageLoader',
+      "if Embedder(key=given['query']): list(PageLoader(given['query']).load())",
+      [{ method: 'CALL', body: "docs.PageLoader('tea').load()" }],
     ],
     ['', "await Actor.call('apify/other', {'q': given['query']})", [{ body: '{"q": "tea"}' }]],
   ])('are seen: %s %s', async (top, code, requests) => {

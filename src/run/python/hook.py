@@ -78,6 +78,8 @@ def faithful(error):
 
 
 def error_facts(error):
+    if error is None:
+        return None
     stack, last = traceback.extract_tb(error.__traceback__), error.__traceback__
     while last and last.tb_next:
         last = last.tb_next
@@ -91,7 +93,7 @@ def error_facts(error):
         isInHook=[file for file in files if file == __file__ or is_own(file)][-1:] == [__file__],
         isPackageImport=isinstance(error, ImportError) and bool(error.name) and not is_own(error.path or "<"),
         sourceLine=error.text if isinstance(error, SyntaxError) else None,
-        context=error.__context__ and error_facts(error.__context__))
+        context=error_facts(error.__context__))
 
 
 def end(error=None, is_failure=False, is_thrown=True):
@@ -99,7 +101,7 @@ def end(error=None, is_failure=False, is_thrown=True):
     while type(error).__name__.endswith("ExceptionGroup") and hasattr(error, "exceptions"):
         error = error.exceptions[0]
     if not Run.is_ended:
-        emit("end", isFailure=is_failure, isThrown=is_thrown, error=error and error_facts(error), python=sys.version_info[:2])
+        emit("end", isFailure=is_failure, isThrown=is_thrown, error=error_facts(error), python=sys.version_info[:2])
     Run.is_ended = True
 
 
@@ -411,7 +413,7 @@ def begin_request(method, url, headers=None, body=None):
         return StandInResponse(
             url=url, status_code=status, status=status, headers=answer.headers, content=content, reason=answer.reason,
             text=content.decode(answer.headers.get_content_charset() or "utf-8", "replace"),
-            ok=status < 400, is_success=status < 300, is_error=status >= 400)
+            reason_phrase=answer.reason, ok=status < 400, is_success=status < 300, is_error=status >= 400)
 
     return finish
 
@@ -671,10 +673,6 @@ class StandInCrawler(PartialStandIn):
         return PartialStandIn(requests_total=len(pages), requests_finished=0, requests_failed=len(pages))
 
 
-class StandInProxy(PartialStandIn):
-    new_url = lambda self, *_, **__: ready(self.url)
-
-
 def when_active(method):
     @functools.wraps(method)
     async def checked(self, *args, **options):
@@ -772,7 +770,7 @@ class StandInActor(PartialStandIn):
             if not proxy_urls:
                 return None
         url = proxy_urls[0] if proxy_urls else f"http://auto:local@127.0.0.1:{SETTINGS['gatewayPort']}"
-        return StandInProxy(url=url, hostname=GATEWAY[1][0], port=GATEWAY[1][1], username="auto", password="local")
+        return PartialStandIn(_name="apify.ProxyConfiguration", new_url=lambda *_, **__: ready(url))
 
 
 class StandInApifyClientAsync(PartialStandIn):
@@ -792,8 +790,9 @@ class StandInApifyClientAsync(PartialStandIn):
 
         if key_value_store_id != "default":
             return self.__getattr__("key_value_store")(key_value_store_id)
-        return PartialStandIn(get_record=lambda key: self.settle(get_record(key)),
-                       set_record=lambda *args, **options: self.settle(storage(StandInStore).set_value(*args, **options)))
+        return PartialStandIn(
+            get_record=lambda key: self.settle(get_record(key)),
+            set_record=lambda *args, **options: self.settle(storage(StandInStore).set_value(*args, **options)))
 
 
 class StandInApifyClient(StandInApifyClientAsync):
@@ -828,7 +827,7 @@ STORAGES = dict(Request=StandInCrawlRequest, Dataset=StandInDataset, KeyValueSto
 WRITTEN_OUT = {
     **dict.fromkeys(("httpx", "aiohttp", "impit"), HTTP_CLIENT),
     **dict.fromkeys(("requests", "curl_cffi"), {**HTTP_CLIENT, "HTTPError": StatusError}),
-    "apify": {"Actor": ACTOR, "ProxyConfiguration": StandInProxy, "ActorLogFormatter": logging.Formatter, **STORAGES},
+    "apify": {"Actor": ACTOR, "ActorLogFormatter": logging.Formatter, **STORAGES},
     "apify_client": {"ApifyClient": StandInApifyClient, "ApifyClientAsync": StandInApifyClientAsync},
     "crawlee": STORAGES,
     "pydantic": dict(BaseModel=StandInModel, Field=StandInField, ValidationError=ValueError,
@@ -873,8 +872,7 @@ class StandInFinder:
         if is_missing_package or getattr(parent, "__loader__", None) is self:
             return importlib.machinery.ModuleSpec(name, self, is_package=True)
 
-    def create_module(self, spec):
-        return None
+    create_module = lambda self, spec: None
 
     def exec_module(self, module):
         module.__getattr__ = functools.lru_cache(None)(functools.partial(member, module.__name__))
