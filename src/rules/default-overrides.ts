@@ -1,13 +1,12 @@
 import { alone } from '../../probes/alone.js';
 import { noDefault } from '../../probes/no-default.js';
-import { failed, findCall, getsFar, isFrom, isObserved, type ObservedCall } from '../core/calls.js';
+import { failed, findCall, getsFar, isFrom, isObserved } from '../core/calls.js';
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
-import { holdsWords, mentions, traceOf } from '../core/traces.js';
+import { holdsWords, mentions, partsFilledBy, traceOf } from '../core/traces.js';
+import { own } from '../json/values.js';
 import { quote } from '../text/words.js';
 import { causeKey, distinctBy, observedCalls } from './observed/answers.js';
 import { errorWords, saying } from './observed/failures.js';
-
-const courseOf = ({ observed }: ObservedCall) => JSON.stringify([causeKey(observed), traceOf(observed)]);
 
 interface Data {
   field: string;
@@ -44,8 +43,10 @@ export const defaultOverrides = defineRule<Data>({
       );
       if (!isObserved(removed) || !isObserved(neither) || !mentions(observed, value)) return [];
       // With the default out of the way the subject makes a difference, so the two are alternatives.
+      const sent = own(call.arguments, examination.fields.find(({ name }) => name === subject)?.listedName ?? '');
       const isAlternative =
-        courseOf(removed) !== courseOf(neither) ||
+        partsFilledBy(sent, removed.observed, observed).length > 0 ||
+        (failed(neither) && causeKey(removed.observed) !== causeKey(neither.observed)) ||
         (!observed.reads?.includes(subject) && removed.observed.reads?.includes(subject));
       if (!isAlternative) return [];
       // A run that did not get to its end might have used the subject later, as when two lists are worked in turn.

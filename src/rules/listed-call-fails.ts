@@ -82,9 +82,9 @@ function lackedByMinimal(examination: Examination, call: ObservedCall): Cause {
     return isObserved(tried) && gaveUp(tried);
   });
   const sure = group.length > 0 ? group : needed;
-  // A required choice is firstcall's pick, and a description may well say what that one needs.
+  // A required choice with no default is firstcall's pick, and a description may well say what that one needs.
   const picked = examination.fields.flatMap(({ listedName, declared }) =>
-    declared.enum ? leavesOf(own(call.arguments, listedName)) : [],
+    declared.enum && declared.default === undefined ? leavesOf(own(call.arguments, listedName)) : [],
   );
   const isStated = [...sure, ...named].some((field) =>
     picked.some((value) => holdsWords(listedDescription(field), value)),

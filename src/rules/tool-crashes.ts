@@ -51,7 +51,9 @@ export const toolCrashes = defineRule<Data>({
     for (const call of distinctBy(later, ({ observed }) => causeKey(observed))) {
       const words = errorWords(call.observed);
       const [place] = placesOf(examination, undeclaredNameIn(words) ?? words);
-      if (place)
+      // Code that is handed to a browser may use any of the browser's globals.
+      const source = examination.execution?.sources?.find(({ file }) => file === place?.location.file)?.text ?? '';
+      if (place && !/\.(evaluate\w*|\$\$?eval|waitForFunction|addInitScript)\(/.test(source))
         yield { location: call.observed.location ?? place.location, call, data: { words, isAfterRequest: true } };
     }
   },

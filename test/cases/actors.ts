@@ -112,6 +112,12 @@ export const CASES = {
     faults: ['error listed-call-fails mode'],
     first: { message: /That choice needs "appId"/, call: 'choice:mode:reviews' },
   },
+  'needed-by-default-mode': {
+    fields: { mode: MODE, query: { prefill: 'tea', description: 'Used in search mode.' } },
+    required: ['mode'],
+    code: `if (input.mode === 'search' && !input.query) await Actor.fail('query is required'); ${search("{ q: input.query ?? '' }")}`,
+    faults: ['error required-with-default mode', 'error listed-call-fails query'],
+  },
   'needed-by-mode-stated': {
     fields: { ...QUERY, mode: MODE, appId: { description: 'The app, for the mode "reviews".' } },
     required: ['query'],

@@ -79,10 +79,8 @@ export const namesField = (text: string, name: string): boolean => {
 export const authStatusIn = (text = ''): number | undefined =>
   Number(/\b40[13]\b/.exec(text)?.[0]) || (/\bunauth(ori[sz]|enticat)ed\b/i.test(text) ? 401 : undefined);
 
-/** The name in a JavaScript ReferenceError, unless Node or a browser has a global of that name. */
+/** The name in a JavaScript ReferenceError, unless Node has a global of that name. */
 export function undeclaredNameIn(text = ''): string | undefined {
   const name = /\bReferenceError: '?([\w$]+)'? is not defined/.exec(text)?.[1];
-  return name && !(name in globalThis) && !/^(window|document|navigator|location|\$|jQuery)$/.test(name)
-    ? name
-    : undefined;
+  return name && !(name in globalThis) ? name : undefined;
 }
