@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { transformSync } from 'esbuild';
 import pLimit from 'p-limit';
+import { loadTargets, type Report, simulateCall } from '../src/index.js';
 import { CLI, IS_TRIAL, linkSdk, scratch, sideBySide } from './timing.js';
 
 const ROUNDS = 7;
@@ -14,12 +15,12 @@ const execute = promisify(execFile);
 linkSdk(scratch);
 
 /** Copies of an Actor that does next to nothing, as plain JavaScript. Any real work would shrink our share. */
-function copiesOfExample(name: string, count: number, firstLine = ''): string[] {
+function copiesOfExample(name: string, count: number): string[] {
   const { code } = transformSync(readFileSync(join(EXAMPLE, 'src/main.ts'), 'utf8'), { loader: 'ts' });
   return Array.from({ length: count }, (_, at) => {
     const folder = join(scratch, `${name}-${at}`);
     cpSync(join(EXAMPLE, '.actor'), join(folder, '.actor'), { recursive: true });
-    writeFileSync(join(folder, 'main.mjs'), `${firstLine}\n${code}`);
+    writeFileSync(join(folder, 'main.mjs'), code);
     return folder;
   });
 }
@@ -27,13 +28,16 @@ function copiesOfExample(name: string, count: number, firstLine = ''): string[] 
 const throughFirstcall = (folders: string[]) =>
   execute(process.execPath, [CLI, 'run', ...folders, '--format', 'json'], { maxBuffer: 2 ** 28 });
 
-/** The input of each run that `run` makes of the example, as the runs themselves wrote it down. */
+/** The input of each run that `run` makes of the example. Calls that give the same input share a run. */
 async function inputsRun(): Promise<string[]> {
-  const file = join(scratch, 'inputs');
-  const note = `import fs from 'node:fs';
-    fs.appendFileSync(${JSON.stringify(file)}, fs.readFileSync('storage/key_value_stores/default/INPUT.json') + '\\n');`;
-  await throughFirstcall(copiesOfExample('noting', 1, note));
-  return readFileSync(file, 'utf8').trim().split('\n');
+  const [target] = await loadTargets(EXAMPLE);
+  if (target?.kind !== 'actor') throw new Error(`${EXAMPLE} is no Actor.`);
+  const report: Report = JSON.parse((await throughFirstcall(copiesOfExample('first', 1))).stdout);
+  const inputs = (report.targets[0]?.calls ?? [])
+    .filter(({ observed }) => observed?.exitCode !== undefined)
+    .map((call) => simulateCall(target.actor, call.arguments, call.route).input ?? {})
+    .map((input) => JSON.stringify(input, Object.keys(input).sort()));
+  return [...new Set(inputs)];
 }
 
 async function directly(folders: string[], inputs: string[]): Promise<void> {
