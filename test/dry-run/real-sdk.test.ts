@@ -48,6 +48,13 @@ const BUILT_IN_IMPORTS =
 const CASES = [
   ['a guard', onSdk("if (!input.mode)\nthrow new RangeError('Give a mode.');")],
   ['a read of undefined', onSdk('const size = input.mode.length;')],
+  ['text that is not JSON', onSdk('JSON.parse(input.query);')],
+  [
+    'a read of a dataset with a blank id',
+    onSdk("Object.keys((await (await Actor.openDataset('')).getData()).items[0]);"),
+  ],
+  ['require in an ES module', onSdk("require('fs');")],
+  ['__dirname in an ES module', onSdk('console.log(__dirname);')],
   ['Actor.fail', onSdk("await Actor.fail('No mode.');")],
   [
     'a throw in Actor.main',
@@ -70,7 +77,7 @@ const CASES = [
 const comparable = ({ status, exitCode, statusMessage, crawl, rows, records, thrown, requests, doubt }) => ({
   ...{ status, exitCode, statusMessage, crawl, rows, doubt },
   hasOutput: records.includes('OUTPUT'),
-  thrown: thrown && { name: thrown.name, message: thrown.message, line: thrown.location?.line },
+  thrown: thrown && { name: thrown.name, message: thrown.message.split('\n')[0], line: thrown.location?.line },
   requests: requests.map(({ method, url, body }) => [method, url, body || undefined]),
 });
 
