@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { ruleTable } from '../report/rule-table.js';
-import { RULE_IDS, type RuleId } from '../rules/index.js';
+import { RULE_IDS } from '../rules/index.js';
 import { UserError } from '../system/errors.js';
 import { packageFile } from '../system/package.js';
 import { didYouMean } from '../text/near-miss.js';
 import { defineCommand } from './command.js';
 import { print, terminalOptions } from './terminal.js';
 
-export function ruleNamed(name: string): RuleId {
+export function ruleNamed(name: string): string {
   const id = RULE_IDS.find((known) => known === name.trim().toLowerCase());
   if (id) return id;
   throw new UserError(`There is no rule "${name}".${didYouMean(name, RULE_IDS)} \`firstcall explain\` lists them.`);

@@ -1,11 +1,11 @@
 import { clip, listOf } from '../text/words.js';
 
 /** The line of a run's output that says why. */
-interface Quoting {
+export interface Quoting {
   line: string;
 }
 
-interface Missing extends Quoting {
+export interface Missing extends Quoting {
   name: string;
 }
 

@@ -3,8 +3,10 @@ import { table } from './terminal/index.js';
 
 type LazyFormat = () => Promise<Format>;
 
+const lazily = <Name extends string>(formats: Record<Name, LazyFormat>) => formats;
+
 /** What `--format` takes. */
-export const FORMATS = {
+export const FORMATS = lazily({
   table: async () => table,
   json: async () => (await import('./json.js')).json,
   html: async () => (await import('./html/page.js')).html,
@@ -14,16 +16,16 @@ export const FORMATS = {
   markdown: async () => (await import('./markdown.js')).markdown,
   github: async () => (await import('./github.js')).github,
   baseline: async () => (await import('./baseline.js')).baseline,
-} satisfies Record<string, LazyFormat>;
+});
 
 export type FormatName = keyof typeof FORMATS;
 
 /** The formats, and the two sheets that only `--out` writes. */
-export const WRITERS = {
+export const WRITERS = lazily({
   ...FORMATS,
   'calls.csv': async () => (await import('./csv.js')).callsCsv,
   'fields.csv': async () => (await import('./csv.js')).fieldsCsv,
-} satisfies Record<string, LazyFormat>;
+});
 
 export type WriterName = keyof typeof WRITERS;
 

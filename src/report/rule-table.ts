@@ -1,9 +1,9 @@
-import { RULE_IDS, rules } from '../rules/index.js';
+import { rules } from '../rules/index.js';
 import { drawTable, fitColumns } from '../text/table.js';
 
 /** Every rule, with its severity and summary. */
 export function ruleTable(width: number): string {
   const head = ['Rule', 'Severity', 'Fires when'];
-  const rows = RULE_IDS.map((id) => [id, rules[id].severity, rules[id].summary]);
+  const rows = Object.entries(rules).map(([id, { severity, summary }]) => [id, severity, summary]);
   return drawTable({ head, rows, widths: fitColumns([head, ...rows], width, 2), wraps: true });
 }

@@ -24,8 +24,8 @@ function isUnexplained(examination: Examination, call: ObservedCall): boolean {
   if (answerOf(examination, call) !== 'nothing') return false;
   const least = findCall(examination, base);
   if (isObserved(least) && least.observed === call.observed && failsForInput(examination, least)) return false;
-  // In the dry run, `blank-subject` says enough about a blank.
-  if (model) return !(isFrom(call, blank) && isDryRun(examination));
+  // In the dry run, `blank-subject` says enough about a blank, and a switch may well turn the output off.
+  if (model) return !(isFrom(call, blank, optional) && isDryRun(examination));
   // Another tool's empty list is a fair answer to a blank that it requires be filled, and to a made-up value.
   const asksForNothing =
     isFrom(call, blank) && fields.some(({ name, listedRequired }) => name === call.field && listedRequired);

@@ -1,5 +1,6 @@
 import { isLimit } from '../../probes/low-limit.js';
 import { getsFar } from '../core/calls.js';
+import type { Field } from '../core/report.js';
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import { own } from '../json/values.js';
 import { bareName, nearMiss } from '../text/near-miss.js';
@@ -20,7 +21,10 @@ function* unreadFields(examination: Examination): Iterable<Fault<Data>> {
   const undeclared = [...reads].filter((key) => !fields.some(({ name }) => name === key));
   const readsAll = made.some(({ observed }) => observed.readsAll);
   let source: string | undefined;
-  for (const { name } of fields.filter((field) => !reads.has(field.name))) {
+  // Code that logs its whole input reads every field, so there a read counts only if the source has the name.
+  const isRead = ({ name }: Field) =>
+    reads.has(name) && (!readsAll || execution.sources?.some(({ text }) => text.includes(name)));
+  for (const { name } of fields.filter((field) => !isRead(field))) {
     source ??= execution.sources.map(({ text }) => bareName(text)).join(' ');
     // A field may be read on a path that no run took, so the source must never name it, or name a look-alike.
     const isNamed = source.includes(bareName(name));

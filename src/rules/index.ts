@@ -49,7 +49,7 @@ import { validInputRejected } from './valid-input-rejected.js';
 import { valueRewritten } from './value-rewritten.js';
 
 /** Every rule, by id, the most pressing first. Each has a page under docs/rules. */
-export const rules = {
+export const rules: Record<string, Rule> = {
   'invalid-schema': invalidSchema,
   'not-strict-json': notStrictJson,
   'breaking-change': breakingChange,
@@ -98,8 +98,6 @@ export const rules = {
   'host-hides': hostHides,
   'host-call-fails': hostCallFails,
   'token-budget': tokenBudget,
-} satisfies Record<string, Rule>;
+};
 
-export type RuleId = keyof typeof rules;
-
-export const RULE_IDS = Object.keys(rules) as RuleId[];
+export const RULE_IDS = Object.keys(rules);

@@ -24,9 +24,9 @@ interface Data {
 
 const SETTING_HINT = 'If the field is really a setting, say so in the config.';
 
-/** A fixed address may be an example, or the very page that the Actor is written for. One with a query is a search. */
+/** A front page or a feed may be an example, or the very site that the Actor is written for. */
 const mayBeOwnSite = (value: unknown) =>
-  leavesOf(value).some((text) => /^https?:\/\/(?!([\w-]+\.)*example\.)[^?]+$/.test(text));
+  leavesOf(value).some((text) => /^https?:\/\/(?!([\w-]+\.)*example\.)[^/?]+(\/|\/[^?]*\.(xml|rss))?$/.test(text));
 
 const callsWithout = (examination: Examination, { name }: Field) =>
   [omitted, leftOut].map((probe) => findCall(examination, probe, name)).filter(isAccepted);

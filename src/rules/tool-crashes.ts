@@ -1,14 +1,18 @@
 import { base } from '../../probes/base.js';
 import { hostCalls } from '../../probes/host-calls.js';
+import { optional } from '../../probes/optional.js';
 import { prefill } from '../../probes/prefill.js';
 import { urlList } from '../../probes/url-list.js';
 import { findCall, isFrom, type ObservedCall } from '../core/calls.js';
 import { defineRule, type Examination } from '../core/rule.js';
 import { quote } from '../text/words.js';
-import { causeKey, controlOf, distinctBy, observedCalls } from './observed/answers.js';
+import { causeKey, controlOf, distinctBy, isDryRun, observedCalls } from './observed/answers.js';
 import { errorWords, failsForInput, gaveUp, saying } from './observed/failures.js';
 import { placesOf } from './observed/source-text.js';
 import { undeclaredNameIn } from './observed/words.js';
+
+/** Code that is handed to a browser, or that comes from a page, has globals of its own. */
+const RUNS_OTHER_CODE = /\b(evaluate\w*|eval|Function|waitForFunction|addInitScript|runIn\w+Context)\(/;
 
 interface Data {
   arguments?: unknown;
@@ -43,7 +47,16 @@ export const toolCrashes = defineRule<Data>({
     )) {
       const isMadeUp = examination.madeUpIn(call).length > 0;
       const data = { arguments: call.arguments, words: errorWords(call.observed), isMadeUp };
-      yield { field: call.field, location: call.observed.location, call, data };
+      // Options are often text in a format that only their description gives, and that a made-up value lacks.
+      const isMisformed =
+        isMadeUp && isDryRun(examination) && isFrom(call, optional) && !/not (a function|defined)/.test(data.words);
+      yield {
+        severity: isMisformed ? 'warning' : undefined,
+        field: call.field,
+        location: call.observed.location,
+        call,
+        data,
+      };
     }
     const later = observedCalls(examination).filter(
       ({ observed }) => observed.outcome === 'requested' && undeclaredNameIn(observed.message),
@@ -51,9 +64,8 @@ export const toolCrashes = defineRule<Data>({
     for (const call of distinctBy(later, ({ observed }) => causeKey(observed))) {
       const words = errorWords(call.observed);
       const [place] = placesOf(examination, undeclaredNameIn(words) ?? words);
-      // Code that is handed to a browser may use any of the browser's globals.
       const source = examination.execution?.sources?.find(({ file }) => file === place?.location.file)?.text ?? '';
-      if (place && !/\.(evaluate\w*|\$\$?eval|waitForFunction|addInitScript)\(/.test(source))
+      if (place && !RUNS_OTHER_CODE.test(source))
         yield { location: call.observed.location ?? place.location, call, data: { words, isAfterRequest: true } };
     }
   },

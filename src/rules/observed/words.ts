@@ -42,7 +42,7 @@ export const isRemarkKey = (key: string): boolean =>
 
 /** A runtime does not put quotes around what "is not a function", but an author who names an argument does. */
 const RUNTIME_WORDS =
-  /cannot (read|set) propert|cannot (destructure|convert undefined|access '\w+' before)|(?<!["'`] )is not (iterable|a function|a constructor)|(^|: )\w+ is not defined$|\. Received undefined|maximum (call stack|recursion)|cannot find module '[./]|NoneType|nil pointer|NullPointer|NullReference/im;
+  /cannot (read|set) propert|cannot (destructure|convert undefined|access '\w+' before)|(?<!["'`] )is not (iterable|a function|a constructor)|(^|: )\w+ is not defined$|\. Received undefined|maximum (call stack|recursion)|cannot find module '[./]|^Directory import '|NoneType|nil pointer|NullPointer|NullReference/im;
 const BUG_CLASS = /\b(Type|Reference|Syntax|Key|Index|Attribute|Name|UnboundLocal|ZeroDivision|Indentation)Error\b/;
 /** Runtimes use the same classes to turn down a bad address or bad JSON, and for a failed connection. */
 const BAD_DATA = /\b(URL|JSON|fetch failed|regular expression)\b/;

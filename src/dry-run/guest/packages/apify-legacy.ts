@@ -22,7 +22,7 @@ export const requestAsBrowser = ({ json, payload, ...options }: Options) =>
   });
 
 /** What SDK 2 and before had, and SDK 3 left to Crawlee. */
-export const legacyMembers = () => ({
+export const legacyMembers = (): Record<string, unknown> => ({
   BasicCrawler: silent(BasicCrawler),
   CheerioCrawler: silent(HttpCrawler),
   ...each('PuppeteerCrawler PlaywrightCrawler', silent(BrowserCrawler)),

@@ -169,7 +169,7 @@ const actorMembers = () => ({
   newClient: ApifyClient,
 });
 
-export function apify() {
+export function apify(): Record<string, unknown> {
   const members = actorMembers();
   const Actor = withGaps(
     'Actor',
