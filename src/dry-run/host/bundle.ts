@@ -35,6 +35,9 @@ export interface BundleOptions extends ResolverOptions {
   plainNode?: PlainNode;
 }
 
+// Each thread has a bundler, and an Actor is small: Go's own threads and frequent collections would only cost time.
+// This is the worker's own copy of the environment.
+Object.assign(process.env, { GOMAXPROCS: '1', GOGC: '400', GOMEMLIMIT: '100MiB' });
 // The bundler's process takes a while to start, which it can do while QuickJS is loaded.
 void transform('').catch(() => {});
 
