@@ -50,7 +50,6 @@ const commands = {
     process.argv.push(...given.argv);
   },
   begin: (call: Call) => begin(call),
-  turn,
 };
 
 export type Commands = typeof commands;
@@ -78,6 +77,7 @@ const hooks = {
 
 installGlobals();
 Object.defineProperty(globals, HOOKS, { value: hooks });
+Object.assign(mailbox, { turn });
 mailbox.command = (message: string) => {
   const [name, argument] = parse(message);
   return stringify(((commands as Options)[name] as (argument: unknown) => unknown)(argument) ?? null);

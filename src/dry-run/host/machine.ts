@@ -1,5 +1,7 @@
 import variant from '@jitl/quickjs-wasmfile-release-sync';
 import {
+  type EitherFFI,
+  type JSValuePointer,
   newQuickJSWASMModuleFromVariant,
   newVariant,
   type QuickJSContext,
@@ -83,18 +85,32 @@ export class Machine {
     const padding = C_STACK_BYTES + DATA_BYTES - module._malloc(1);
     if (padding < 64) throw new Error('This build of QuickJS has another memory layout.');
     module._malloc(padding);
-    return new Machine(quickjs.newContext(), module, new Uint8Array(wasmMemory.buffer));
+    const bytes = Buffer.from(wasmMemory.buffer);
+    // Emscripten's own convert a character at a time.
+    Object.assign(module, {
+      lengthBytesUTF8: (text: string) => Buffer.byteLength(text),
+      stringToUTF8: (text: string, at: number) =>
+        bytes.writeUInt8(0, at + bytes.write(text, at, Buffer.byteLength(text))),
+      UTF8ToString: (at: number) => (at ? bytes.toString('utf8', at, bytes.indexOf(0, at)) : ''),
+    });
+    return new Machine(quickjs.newContext(), module, quickjs.getFFI(), new Uint8Array(wasmMemory.buffer));
   }
 
-  private constructor(context: QuickJSContext, module: QuickJSEmscriptenModule, bytes: Uint8Array) {
+  private constructor(context: QuickJSContext, module: QuickJSEmscriptenModule, ffi: EitherFFI, bytes: Uint8Array) {
     this.#context = context;
     this.#module = module;
     this.#bytes = bytes;
     context.runtime.setMaxStackSize(JS_STACK_BYTES);
     context.runtime.setInterruptHandler(() => ++this.#steps > MOST_STEPS || this.#trace !== undefined);
-    const callHost = context.newFunction('callHost', (message) =>
-      context.newString(this.#answer(context.getString(message))),
-    );
+    // There is one host function, so every call goes straight to it, past the library's slow handles and scopes.
+    const callHost = context.newFunction('callHost', () => {});
+    module.callbacks.callFunction = (_, ctx, __, ___, argv) => {
+      const message = ffi.QTS_GetString(ctx, ffi.QTS_ArgvGetJSValueConstPointer(argv, 0));
+      const answer = this.#answer(module.UTF8ToString(message));
+      ffi.QTS_FreeCString(ctx, message);
+      // QuickJS frees the value, so the handle is not disposed.
+      return context.newString(answer).value as JSValuePointer;
+    };
     // The first script takes this from the globals, and leaves its own function in it.
     this.#mailbox = context.newObject();
     context.setProp(this.#mailbox, 'callHost', callHost);
@@ -151,7 +167,9 @@ export class Machine {
 
   /** Runs the event loop until the run ends, or until it needs a call that it has not been given. */
   run(): Trace | undefined {
-    const { runtime } = this.#context;
+    const context = this.#context;
+    const { runtime } = context;
+    const turn = context.getProp(this.#mailbox, 'turn');
     do {
       while (!this.#trace && runtime.hasPendingJob()) {
         const { error, value: count = 0 } = runtime.executePendingJobs(JOBS_AT_ONCE) as {
@@ -161,7 +179,8 @@ export class Machine {
         this.#steps += count / JOBS_AT_ONCE;
         this.#settle({ error });
       }
-    } while (!this.#trace && this.command('turn'));
+    } while (!this.#trace && this.#settle(context.callFunction(turn, context.undefined)) === 'true');
+    turn.dispose();
     return this.#trace;
   }
 

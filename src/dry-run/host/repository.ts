@@ -42,13 +42,13 @@ export class Repository {
   readonly files = new Set<string>();
 
   constructor(actorFolder: string) {
-    this.root = rootOf(realpathSync(actorFolder));
+    this.root = rootOf(realpathSync.native(actorFolder));
   }
 
   /** The real path, if it exists and may be seen. */
   #visible(path: string): string | undefined {
     try {
-      const real = realpathSync(path);
+      const real = realpathSync.native(path);
       if (!isInside(this.root, real)) return undefined;
       const isCode = CODE_FILE.test(real);
       // A folder of source may well be called storage.

@@ -54,17 +54,17 @@ export class Session {
 
   static async open(code: ActorCode, repository: Repository): Promise<Session> {
     const { start, now } = code;
-    const entry = realpathSync(start.source);
+    const entry = realpathSync.native(start.source);
     if (repository.read(entry) === undefined)
       throw new Undetermined({ code: 'entry-missing', data: { command: start.command } });
-    const versions = versionsFor(repository, [dirname(entry), realpathSync(code.folder)]);
+    const versions = versionsFor(repository, [dirname(entry), realpathSync.native(code.folder)]);
     const majors = mapValues(versions, ({ major }) => major);
     const variables = {
       ...declaredIn(start.env),
       ...declaredIn(code.declaredVariables),
       ...platformVariables(now, code.name),
     };
-    const folder = realpathSync(start.folder);
+    const folder = realpathSync.native(start.folder);
     const bundle = await bundleActor({
       repository,
       entry,
