@@ -46,7 +46,7 @@ export function describePlan(plan: FixPlan, options: FormatOptions): string {
     ),
     undecided.length > 0 ? yellow(line(`Yours to decide, with --subjects: ${listOf(subjects, 12)}.`)) : '',
     dim(section('Calls that change:', changed)),
-    whyCodeIsUnchecked ? dim(line(`Not tried on the code. ${whyCodeIsUnchecked}`)) : '',
+    whyCodeIsUnchecked ? dim(line(`Not tried on the code: ${whyCodeIsUnchecked}.`)) : '',
     yellow(section('To mend in the code:', faults)),
     repairs.length > 0 ? diffOf(plan, options) : '',
     '\n',

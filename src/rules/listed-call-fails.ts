@@ -54,6 +54,7 @@ export interface ListedCallFailure {
   outcome: string;
   isOnlyInLog?: boolean;
   isPython?: boolean;
+  isActor?: boolean;
 }
 
 type Cause = { kind: Kind; group: Field[] } & Pick<Fault<never>, 'severity' | 'field'>;
@@ -170,16 +171,14 @@ function unguarded(examination: Examination): { call: ObservedCall; cause: Cause
 const GIVES_UP = 'gives up, and reports success';
 const NO_MORE = 'or have the code do without';
 
-function explanation({ kind, fields }: ListedCallFailure): [sentence: string, advice: string] {
+function explanation({ kind, fields, isActor }: ListedCallFailure): [sentence: string, advice: string] {
   const names = listOf(fields.map((name) => `"${name}"`));
+  const byFix = isActor ? ' `firstcall fix` does that.' : '';
   switch (kind) {
     case 'needs':
-      return [` It needs ${names}.`, `List as required what the code needs (\`firstcall fix\`), ${NO_MORE} it.`];
+      return [` It needs ${names}.`, `List as required what the code needs.${byFix}`];
     case 'one-of':
-      return [
-        ` It needs one of ${names}.`,
-        'Say in the descriptions that one of these fields is required. `firstcall fix` does that.',
-      ];
+      return [` It needs one of ${names}.`, `Say in the descriptions that one of these fields is required.${byFix}`];
     case 'choice':
       return [
         names && ` That choice needs ${names}.`,
@@ -236,6 +235,7 @@ export const listedCallFails = defineRule<ListedCallFailure>({
         outcome,
         isOnlyInLog,
         isPython: isInPython(examination),
+        isActor: Boolean(examination.model),
       };
       yield { severity, field, location, call, data };
     }

@@ -1,4 +1,6 @@
+import { omitted } from '../../probes/omitted.js';
 import { shown } from '../../probes/shown.js';
+import { valueWhenAbsent } from '../apify/defaults.js';
 import { findCall, isRefused } from '../core/calls.js';
 import type { Field } from '../core/report.js';
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
@@ -30,6 +32,24 @@ function refusedValue(examination: Examination, { name: field, declared, secret 
   return undefined;
 }
 
+/** The platform makes up an absent object from its sub-fields' defaults, and may then refuse what it made. */
+function refusedWhenAbsent(
+  examination: Examination,
+  { name: field, declared, required }: Field,
+): Fault<Data> | undefined {
+  const call = required || declared.default !== undefined ? undefined : findCall(examination, omitted, field);
+  const value = isRefused(call) ? valueWhenAbsent(declared) : undefined;
+  if (value === undefined || call?.predicted?.verdict !== 'rejected-by-platform') return undefined;
+  const data: Data = {
+    field,
+    keyword: 'assembled default',
+    value,
+    refusedBy: 'platform',
+    refusal: call.predicted.message ?? '',
+  };
+  return { field, data, call };
+}
+
 export const ownValueRejected = defineRule<Data>({
   severity: 'error',
   summary: "A field's own default or prefill is refused.",
@@ -38,7 +58,7 @@ export const ownValueRejected = defineRule<Data>({
       ['default', 'prefill', 'enum'].includes(String(path[2])),
     );
     for (const field of examination.model ? examination.fields : []) {
-      const finding = refusedValue(examination, field);
+      const finding = refusedValue(examination, field) ?? refusedWhenAbsent(examination, field);
       if (finding && !illTyped.some((problem) => problem.field === field.name)) yield finding;
     }
   },

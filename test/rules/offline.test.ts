@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { callOf, errorsOf, findingsOf, reportOn, reportsAt } from '../support/checking.js';
-import { actorFiles, folderWith, inputSchema } from '../support/fixtures.js';
+import { actorFiles, field, folderWith, inputSchema } from '../support/fixtures.js';
 
 const integer = (keywords = {}) => ({ type: 'integer', ...keywords });
 const list = (keywords = {}) => ({ type: 'array', editor: 'stringList', ...keywords });
@@ -184,4 +184,10 @@ test('required-with-default points at the line that has to change', async () => 
   const [report] = await reportsAt(folderWith(actorFiles('a', text)));
   const lines = findingsOf(report, 'required-with-default').map(({ location }) => text.split('\n')[location.line - 1]);
   expect(lines.map((line) => line.trim())).toEqual(['"default": "boots"', '"limit"']);
+});
+
+test("an object that the platform assembles from its sub-fields' defaults, and then refuses", async () => {
+  const properties = { host: field(), port: field({ type: 'integer', default: 1080 }) };
+  const target = await reportOn({ proxy: { type: 'object', properties, required: ['host'] } });
+  expect(target.findings[0]).toMatchObject({ rule: 'own-value-rejected', severity: 'error', call: 'omitted:proxy' });
 });

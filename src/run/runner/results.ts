@@ -80,6 +80,8 @@ export function readLog({ logFile }: Workspace): string {
 /** A text with its paths as they are in the Actor's folder, so that no run differs by its temporary one. */
 export const withOwnPaths = (text: string, { cwd, files }: Workspace): string =>
   text
+    // A compiled entry is named after its source.
+    .replace(/\.firstcall\.[cm]js\b/g, '')
     .replaceAll(`${pathToFileURL(cwd)}/`, './')
     .replaceAll(cwd + sep, './')
     .replaceAll(files, '');
