@@ -16,7 +16,7 @@ const QUICK = [
   'test/probes/probes.test.ts',
   'test/python/start-command.test.ts',
   'test/release/pricing.test.ts',
-  'test/report/{facts,hostile-text,terminal}.test.ts',
+  'test/report/{hostile-text,terminal}.test.ts',
   'test/rules/{offline,pages,reported-cases,words}.test.ts',
   'test/secrets/{exposed,recognise}.test.ts',
   'test/sources/{encodings,given,layouts}.test.ts',
@@ -27,7 +27,8 @@ export default defineConfig({
     setupFiles: 'test/support/loopback-only.ts',
     // Importing src/ anew takes longer than most files' tests. So files share modules: use vi.spyOn, never vi.mock.
     isolate: false,
-    maxWorkers: 2,
+    // Many tests wait for a process or a timer, so a third worker keeps two processors busy.
+    maxWorkers: 3,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [

@@ -4,7 +4,7 @@ import type { Probe } from '../src/core/probe.js';
 export const upstreamEmpty: Probe = {
   name: 'upstream-empty',
   summary: 'A working call, while the upstream finds nothing',
-  priority: 11,
+  priority: 12,
   depths: ['dry-run', 'run'],
   *calls({ control }) {
     if (!control || control.observed?.requests?.length === 0) return;

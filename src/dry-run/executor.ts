@@ -17,7 +17,8 @@ async function open(examination: Examination, isWanted: boolean, prepare: typeof
 /** Tries an Actor's code in the sandbox. Unless `isWanted`, it only records that the code was not checked. */
 export const dryRunExecutor = (isWanted = true, prepare = prepareDryRun): Executor => ({
   depth: 'dry-run',
-  atOnce: isWanted ? 2 * Math.min(availableParallelism(), 4) : 1,
+  // Reports come out in order, so the threads need other Actors to work on while a slow one holds them back.
+  atOnce: isWanted ? 6 * Math.min(availableParallelism(), 4) : 1,
   open: (examination) =>
     examination.target.kind === 'actor' && examination.target.folder ? open(examination, isWanted, prepare) : undefined,
 });

@@ -100,7 +100,7 @@ const SHAPES: Shape[] = [
   },
   {
     hint: /(?:[Bb]earer|Basic|Token)[ %][\w+/=.~-]{8}/,
-    pattern: /\b(?<name>Bearer|bearer|Basic|Token)(?: |%20)(?<value>[\w+/=.~-]{7,}[\w+/=])/dg,
+    pattern: /\b(?<name>Bearer|bearer|Basic|Token)(?: |%20)(?![a-z_]+=\\?")(?<value>[\w+/=.~-]{7,}[\w+/=])/dg,
     judge: (value, name) =>
       looksRandom(value) || (/^bearer/i.test(name) ? isOpaque(value) : value.endsWith('='))
         ? unlessPlaceholder(value)

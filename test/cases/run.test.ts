@@ -4,11 +4,8 @@ import { project } from '../run/actors.js';
 import { actorWith, CASES } from './actors.js';
 import { expectResult } from './expectations.js';
 
-// Each case takes a dozen runs of the real SDK, so by default only those that a process can change are run.
-const names = Object.keys(CASES).filter(
-  (name) =>
-    process.env.FIRSTCALL_ALL_CASES || CASES[name].run?.length || ['one-of', 'fallback', 'syntax-error'].includes(name),
-);
+// Each case takes a dozen runs of the real SDK, so all of them are run only when asked for, as in CI.
+const names = process.env.FIRSTCALL_ALL_CASES ? Object.keys(CASES) : ['one-of', 'exit-in-finally', 'syntax-error'];
 
 test.each(names)('%s', async (name) => {
   const { faults, run = faults, first } = CASES[name];

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { portfolio } from '../../bench/portfolio.js';
 import { check, loadTargets, renderReport } from '../../src/index.js';
 import { actorWith, CASES } from '../cases/actors.js';
 import { firstcall } from '../support/cli.js';
@@ -23,7 +22,7 @@ test("the bundle, in which Apify's packages are trimmed, reports what the source
 
 test('a portfolio that is shared with the pool gets the report of one thread', async () => {
   const config = { owner: 'acme', rules: { 'hidden-constraint': 'error' } };
-  const schemas = [...portfolio(520)].map(({ schema }) => schema);
+  const schemas = Array.from({ length: 520 }, (_, at) => inputSchema({ top: { type: 'integer', maximum: 11 + at } }));
   const withCode = actorWith('actor-47-code', CASES['one-of']);
   const folder = folderOf(schemas, { ...withCode, 'broken/INPUT_SCHEMA.json': '{', 'config.json': config });
   const paths = [folder, join(folder, 'missing')];

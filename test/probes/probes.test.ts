@@ -120,5 +120,5 @@ test('checkEach takes only a few targets more than were asked for', async () => 
     for (;;) yield actorWith({ [`field${++taken}`]: {} });
   }
   for await (const { fields } of checkEach(endless())) if (fields[0].name === 'field3') break;
-  expect(taken).toBeLessThan(12);
+  expect(taken).toBeLessThan(30);
 });

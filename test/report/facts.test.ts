@@ -1,3 +1,5 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { portfolio } from '../../bench/portfolio.js';
 import { check } from '../../src/index.js';
@@ -112,14 +114,16 @@ test.each(FORMAT_NAMES)('%s is the same from run to run', async (name) => {
 });
 
 describe('1,000 Actors with every host', () => {
+  // The bundle is several times faster than the sources are under the test runner.
+  const bundled = createRequire(import.meta.url)(join(process.env.FIRSTCALL_TEST_BUILD, 'index.js'));
   let checking;
   const large = () => {
-    checking ??= check(portfolio(1000), { config: { hosts: ['all'] } });
+    checking ??= bundled.check(portfolio(1000), { config: { hosts: ['all'] } });
     return checking;
   };
 
   test('make a page of under 10 MB that leaves none out', async () => {
-    const html = await render(await large(), 'html');
+    const html = await bundled.renderReport(await large(), 'html');
     expect(Buffer.byteLength(html)).toBeLessThan(10e6);
     const packed = await Promise.all(Array.from(html.matchAll(/id="pack-\d+">([^<]*)/g), ([, text]) => unpack(text)));
     const drawn = html.slice(html.indexOf('<body>')).match(/<section data-part="views">/g);

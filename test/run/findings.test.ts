@@ -40,7 +40,7 @@ test.each([
   ["await Actor.exit('The catalogue is unreachable.');", []],
 ])('with a real upstream, an outage that ends in "%s" gives %j', async (onError, faults) => {
   const { http } = await upstream();
-  const code = `try { await Actor.pushData(await (await fetch('${http}/tea')).json()); } catch { ${onError} } ${EXIT}`;
+  const code = `try { await Actor.pushData(await (await fetch('${http}/' + input.query)).json()); } catch { ${onError} } ${EXIT}`;
   const target = await ran(actor('one', code), { network: 'live', maxRuns: 2 });
   expect(faultsOf(target)).toEqual(faults);
   expect(callOf(target, 'upstream-down').observed).toBeDefined();

@@ -76,7 +76,7 @@ test('the printed config names a variable and not its value', async () => {
 });
 
 test('with nothing to serve, it says why and stops', async () => {
-  const { code, stderr } = await firstcall(['serve', 'examples/city-weather']);
+  const { code, stderr } = await firstcall(['serve', 'examples/vehicle-lookup']);
   expect([code, stderr]).toEqual([2, expect.stringMatching(/left out: it has no start script.*no Actor to serve/s)]);
 });
 

@@ -70,8 +70,11 @@ export function endingOf(events: HookEvent[], workspace: Workspace, { hasFailed,
       .match(/\b(catch|finally)\b/g)
       ?.at(-1);
   // An error that may have been dealt with counts only if the run ended in the block that it led to.
-  const mayHaveEnded = hasFailed ? block !== undefined : block === 'finally' && !hasRows;
   const throws = eventsOf(events, 'throw');
+  const canCatch = (frame?: Frame) => !frame || !places.isOwn(frame) || /\bcatch\b/.test(places.around(frame).join(''));
+  const mayHaveEnded = hasFailed
+    ? block !== undefined
+    : block === 'finally' && !(hasRows && [exit, throws.at(-1)?.frames[0]].some(canCatch));
   const last =
     throws.findLast(({ mayBeCaught }) => mayBeCaught === undefined) ??
     throws.findLast(({ mayBeCaught }) => !mayBeCaught || mayHaveEnded);
