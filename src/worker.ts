@@ -7,6 +7,7 @@ const dryRun = () => import('./dry-run/host/tasks.js');
 if (parentPort) {
   serveTasks(parentPort, {
     checkBatch: async () => (await import('./check-task.js')).checkBatch,
+    fixBatch: async () => (await import('./fix/fix-task.js')).fixBatch,
     openActor: async () => (await dryRun()).openActor,
     runActor: async () => (await dryRun()).runActor,
     closeActor: async () => (await dryRun()).closeActor,

@@ -2,6 +2,8 @@ import { realpathSync, statSync } from 'node:fs';
 import type { Field } from '../core/report.js';
 import type { Target } from '../core/target.js';
 import { dryRunExecutor } from '../dry-run/executor.js';
+import { shareWork } from '../engine/share.js';
+import type { fixBatch } from './fix-task.js';
 import { type FileOptions, type FixPlan, planFile, type Sharers } from './plan-file.js';
 import type { SubjectPolicy } from './repair.js';
 
@@ -51,7 +53,10 @@ async function withDecisions(sharers: Sharers, plan: FixPlan, decide: Decide, op
 }
 
 /** Plans a few files at a time, so that memory does not grow with their number, and gives the plans in order. */
-export async function* planFiles(files: Iterable<Sharers>, options: FixOptions): AsyncIterable<FixPlan> {
+async function* planHere(
+  files: AsyncIterable<Sharers> | Iterable<Sharers>,
+  options: FixOptions,
+): AsyncIterable<FixPlan> {
   const { subjects, ...rest } = options;
   const plain = { ...rest, subjects: typeof subjects === 'function' ? undefined : subjects };
   const { atOnce } = dryRunExecutor(options.code);
@@ -61,7 +66,7 @@ export async function* planFiles(files: Iterable<Sharers>, options: FixOptions):
     return typeof subjects === 'function' ? withDecisions(sharers, await plan, subjects, plain) : plan;
   }
   try {
-    for (const sharers of files) {
+    for await (const sharers of files) {
       pending.push([sharers, planFile(sharers, plain)]);
       if (pending.length >= atOnce) yield await next();
     }
@@ -69,6 +74,16 @@ export async function* planFiles(files: Iterable<Sharers>, options: FixOptions):
   } finally {
     await Promise.allSettled(pending.map(([, plan]) => plan));
   }
+}
+
+/** The same, shared with the pool unless a function has to be asked about each file. */
+export function planFiles(files: Iterable<Sharers>, { subjects, ...rest }: FixOptions): AsyncIterable<FixPlan> {
+  if (typeof subjects === 'function') return planHere(files, { ...rest, subjects });
+  const options = { ...rest, subjects };
+  return shareWork(files, {
+    here: (some) => planHere(some, options),
+    onThread: (thread, batch) => thread.run<typeof fixBatch>('fixBatch', { files: batch, options }),
+  });
 }
 
 /** Works out and proves the repairs, and gives one plan for each schema file. */
