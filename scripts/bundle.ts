@@ -25,8 +25,7 @@ const { metafile } = await build({
   platform: 'node',
   mainFields: ['module', 'main'],
   target: 'node20.19',
-  minifyWhitespace: true,
-  minifySyntax: true,
+  minify: true,
   lineLimit: 500,
   external: ['esbuild', ...Object.keys({ ...dependencies, ...peerDependencies })],
   banner: {

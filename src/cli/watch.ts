@@ -82,14 +82,13 @@ export async function watchAndCheck(flags: WatchFlags): Promise<ExitCode> {
   let reports: Reports = new Map();
   let exitCode: ExitCode | undefined;
 
-  const watched = new Set([configFile]);
-  for await (const change of watchTargets(flags.targets, watched, interruption())) {
+  for await (const change of watchTargets(flags.targets, [configFile], interruption())) {
     try {
       const stamp = stampOfConfig();
       if (stamp !== configStamp) [config, configStamp, reports] = [await configFrom(flags), stamp, new Map()];
       const earlier = reports;
       reports = await reportsFor(change, earlier, config, flags.code);
-      for (const { sources } of reports.values()) for (const file of sources) watched.add(file);
+      for (const { sources } of reports.values()) change.follow(sources);
       const fresh = [...reports].flatMap(([key, checked]) => (earlier.get(key) === checked ? [] : [checked.report]));
       if (fresh.length > 0 || reports.size !== earlier.size)
         exitCode = await answer(

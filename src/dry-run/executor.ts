@@ -2,11 +2,18 @@ import { availableParallelism } from 'node:os';
 import type { Examination } from '../core/rule.js';
 import { codeSender, codeTarget } from '../engine/code-sender.js';
 import type { Executor, Sender } from '../engine/executor.js';
+import { mayHoldCode } from '../sources/entry-files.js';
 import { Undetermined } from '../system/errors.js';
-import { prepareDryRun } from './index.js';
+import type { prepareDryRun } from './index.js';
 
 /** Far above what real Actors get. It bounds the time that a schema with hundreds of fields can take. */
 const MOST_CALLS = 80;
+
+/** The dry run's own code is loaded only for an Actor that may need it. */
+const prepareLazily: typeof prepareDryRun = async (target) => {
+  if (!mayHoldCode(target.folder ?? '', target.definition)) throw new Undetermined({ code: 'no-code' });
+  return (await import('./index.js')).prepareDryRun(target);
+};
 
 async function open(examination: Examination, isWanted: boolean, prepare: typeof prepareDryRun): Promise<Sender> {
   if (!isWanted) throw new Undetermined({ code: 'code-skipped' });
@@ -15,7 +22,7 @@ async function open(examination: Examination, isWanted: boolean, prepare: typeof
 }
 
 /** Tries an Actor's code in the sandbox. Unless `isWanted`, it only records that the code was not checked. */
-export const dryRunExecutor = (isWanted = true, prepare = prepareDryRun): Executor => ({
+export const dryRunExecutor = (isWanted = true, prepare = prepareLazily): Executor => ({
   depth: 'dry-run',
   // Reports come out in order, so the threads need other Actors to work on while a slow one holds them back.
   atOnce: isWanted ? 6 * Math.min(availableParallelism(), 4) : 1,

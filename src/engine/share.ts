@@ -3,9 +3,9 @@ import { freeThread, type Thread, threadCount } from '../system/pool.js';
 
 /** For fewer items, starting a thread and warming it up takes longer than it saves. */
 const DONE_ALONE = 400;
-const BATCH = 25;
+const BATCH = 10;
 /** Enough batches that a thread is never idle while this one works, and few enough to bound the memory. */
-const AHEAD = { ofEachThread: 3, ofAll: 24 };
+const AHEAD = { ofEachThread: 3, ofAll: 60 };
 
 export interface Work<Item, Result> {
   here(items: AsyncIterable<Item> | Iterable<Item>): AsyncIterable<Result>;
@@ -34,7 +34,7 @@ export async function* shareWork<Item, Result>(
 ): AsyncIterable<Result> {
   const items = Symbol.asyncIterator in given ? given[Symbol.asyncIterator]() : given[Symbol.iterator]();
   const threads = new Set<Thread>();
-  const batches: { batch: Item[]; results: Promise<(Result | undefined)[]> }[] = [];
+  const batches: { batch: Item[]; results: Promise<(Result | undefined)[]>; isDone?: boolean }[] = [];
 
   function idleThread(): Thread | undefined {
     const idle = [...threads].find(({ load }) => load < AHEAD.ofEachThread);
@@ -45,8 +45,10 @@ export async function* shareWork<Item, Result>(
     return thread;
   }
 
+  /** Gives out what is ready at once, since results that wait are copied by the garbage collector again and again. */
   async function* flush(kept: number): AsyncIterable<Result> {
-    for (const { batch, results } of batches.splice(0, batches.length - kept)) {
+    while (batches[0]?.isDone || batches.length > kept) {
+      const { batch, results } = batches.shift() as (typeof batches)[number];
       const done = await results;
       const rest = await listOf(here(batch.filter((_, at) => done[at] === undefined)));
       for (const at of batch.keys()) yield done[at] ?? (rest.shift() as Result);
@@ -59,7 +61,9 @@ export async function* shareWork<Item, Result>(
       const thread = idleThread();
       // A batch that cannot be copied to a thread, or that costs it its life, is done here.
       const results = thread ? onThread(thread, batch).catch(() => []) : Promise.resolve(await listOf(here(batch)));
-      batches.push({ batch, results });
+      const entry = { batch, results, isDone: false };
+      batches.push(entry);
+      void results.then(() => (entry.isDone = true));
       // The threads' answers arrive only when the event loop turns.
       await setImmediate();
       yield* flush(AHEAD.ofAll);

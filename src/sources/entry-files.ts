@@ -108,3 +108,7 @@ export function moduleFile(module: string, roots: readonly string[]): { file: st
     })
     .find(({ file }) => isFile(file));
 }
+
+/** False for a folder of schemas alone, which needs no search for an entry. */
+export const mayHoldCode = (folder: string, definition?: JsonObject, names = namesIn(folder)): boolean =>
+  definition?.dockerContextDir !== undefined || names.some((name) => !name.startsWith('.'));

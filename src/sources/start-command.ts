@@ -2,7 +2,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { JsonObject } from '../json/values.js';
 import { existingPath, pick } from '../system/any-case.js';
 import { type Image, originsOf, parseDockerfile } from './dockerfile.js';
-import { isFile, isFolder, namesIn, settingsIn, textIn } from './entry-files.js';
+import { isFile, isFolder, mayHoldCode, namesIn, settingsIn, textIn } from './entry-files.js';
 import { followCommand, type Program } from './follow-command.js';
 
 /** What the platform would start. Its paths are absolute. */
@@ -69,7 +69,7 @@ const isFound = ({ source }: Program) => source !== undefined;
 export function findStartCommand(folder: string, definition?: JsonObject, override?: string): StartCommand | undefined {
   const names = namesIn(folder);
   const context = pathIn(folder, definition?.dockerContextDir) ?? folder;
-  if (override === undefined && context === folder && names.every((name) => name.startsWith('.'))) return undefined;
+  if (override === undefined && !mayHoldCode(folder, definition, names)) return undefined;
   const image = readImage(folder, names, context, definition);
   const follow = (words: string[], start = folder) =>
     followCommand(words, { folder: start, env: image?.env ?? {}, image: image && { ...image, root: start } });

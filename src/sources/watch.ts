@@ -16,6 +16,8 @@ export interface Change {
   snapshot: Snapshot;
   /** The real paths of the source and data files that were saved. */
   saved: string[];
+  /** Watches more files from now on, such as sources outside the targets' folders. */
+  follow(files: readonly string[]): void;
 }
 
 const SOURCE_FILE = /(\.([cm]?[jt]sx?|json|txt|csv|ya?ml)|Dockerfile)$/i;
@@ -50,10 +52,10 @@ export function realPath(path: string): string {
   }
 }
 
-/** Gives the targets at once, and again after each change that may bear on them or on `alsoWatched`, which may grow. */
+/** Gives the targets at once, and again after each change that may bear on them or on `alsoWatched`. */
 export async function* watchTargets(
   paths: readonly string[],
-  alsoWatched: ReadonlySet<string>,
+  alsoWatched: readonly string[],
   signal: AbortSignal,
 ): AsyncIterable<Change> {
   const wanted = wantedPaths(paths);
@@ -73,7 +75,7 @@ export async function* watchTargets(
     keys = found.map(keyOf);
     readers = new Map();
     const folders = local.searched.flatMap((visited) => [...visited]);
-    const files = Array.from(alsoWatched, (file) => realPath(resolve(file)));
+    const files = alsoWatched.map((file) => realPath(resolve(file)));
     for (const [at, entry] of found.entries()) {
       for (const file of filesOf(entry)) {
         const real = realPath(file);
@@ -101,17 +103,17 @@ export async function* watchTargets(
   }
 
   const snapshot = (): Snapshot => new Map(found.map((entry, at) => [keys[at] as string, entry]));
+  const follow = (files: readonly string[]) => void watcher.add(new Set(files.map((file) => dirname(file))));
   const matters = (path: string) => known.has(path) || /\.json5?$/i.test(path) || kindOf(path) === 'folder';
   try {
     await search(true);
-    if (!signal.aborted) yield { snapshot: snapshot(), saved: [] };
+    if (!signal.aborted) yield { snapshot: snapshot(), saved: [], follow };
     while (!signal.aborted) {
-      watcher.add(new Set(Array.from(alsoWatched, (file) => dirname(realPath(resolve(file))))));
       const paths = await watcher.changes(signal);
       const [changed, saved] = [paths.filter(matters), paths.filter((path) => SOURCE_FILE.test(path))];
       if (changed.length + saved.length === 0) continue;
       if (!changed.every(reread)) await search();
-      yield { snapshot: snapshot(), saved };
+      yield { snapshot: snapshot(), saved, follow };
     }
   } finally {
     watcher.close();

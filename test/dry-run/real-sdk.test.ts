@@ -74,10 +74,14 @@ const CASES = [
   ['a crawler with a failing upstream', onSdk(CRAWLER, CRAWLER_IMPORTS), 'server-error'],
 ];
 
+/** Node 24 words a CommonJS name in an ES module otherwise than Node 20 does. */
+const firstWords = (message) =>
+  /\b(require|__dirname)\b.*(ES module|top-level await)/.exec(message)?.[1] ?? message.split('\n')[0];
+
 const comparable = ({ status, exitCode, statusMessage, crawl, rows, records, thrown, requests, doubt }) => ({
   ...{ status, exitCode, statusMessage, crawl, rows, doubt },
   hasOutput: records.includes('OUTPUT'),
-  thrown: thrown && { name: thrown.name, message: thrown.message.split('\n')[0], line: thrown.location?.line },
+  thrown: thrown && { name: thrown.name, message: firstWords(thrown.message), line: thrown.location?.line },
   requests: requests.map(({ method, url, body }) => [method, url, body || undefined]),
 });
 
