@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { manyActors, ORIGIN, SCHEMA_FILE, wideActor, writeActors } from './folders.js';
 import { binary, CLI, node, peakMegabytes, sideBySide } from './timing.js';
 
-const ROUNDS = 7;
+const ROUNDS = 5;
 const ONE = resolve('examples/vehicle-lookup');
 const checking = (folder: string) => () => node(CLI, 'check', folder);
 const largest = writeActors('10000', manyActors(10_000));

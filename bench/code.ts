@@ -6,7 +6,7 @@ import { findStartCommand } from '../src/sources/start-command.js';
 import { SCHEMA_FILE } from './folders.js';
 import { binary, CLI, inLibrary, linkSdk, node, nodeIn, peakMegabytes, scratch, sideBySide, sized } from './timing.js';
 
-const ROUNDS = 7;
+const ROUNDS = 5;
 const SOURCE = resolve(process.env.FIRSTCALL_CODE ?? 'test/corpus/actors');
 
 /** A copy is a repository of its own, so that it finds none of the packages that are installed here. */

@@ -4,7 +4,7 @@ import { project } from '../run/actors.js';
 import { actorWith, CASES } from './actors.js';
 import { expectResult } from './expectations.js';
 
-// Each case takes a dozen runs of the real SDK, so all of them are run only when asked for, as in CI.
+// Each case takes a dozen runs of the real SDK, so all of them are run only when asked for.
 const names = process.env.FIRSTCALL_ALL_CASES ? Object.keys(CASES) : ['one-of', 'exit-in-finally', 'syntax-error'];
 
 test.each(names)('%s', async (name) => {
