@@ -5,7 +5,9 @@ import { actorWith, CASES } from './actors.js';
 import { expectResult } from './expectations.js';
 
 // Each case takes a dozen runs of the real SDK, so all of them are run only when asked for.
-const names = process.env.FIRSTCALL_ALL_CASES ? Object.keys(CASES) : ['one-of', 'exit-in-finally', 'syntax-error'];
+const names = process.env.FIRSTCALL_ALL_CASES
+  ? Object.keys(CASES)
+  : ['one-of', 'default-wins', 'exit-in-finally', 'syntax-error'];
 
 test.each(names)('%s', async (name) => {
   const { faults, run = faults, first } = CASES[name];

@@ -23,6 +23,8 @@ function watchActor(exports: Foreign, note: Note): void {
   // Before version 3, the SDK had functions where it now has a class.
   const actor = exports.Actor?.prototype ?? exports;
   wrap(actor, 'getInput', async (proceed, args) => watchInput(await proceed(...args), note));
+  // Off the platform the SDK fills in defaults itself. The input has them already, but for one that a call withholds.
+  wrap(actor, 'inferDefaultsFromInputSchema', async (_, [input]) => input);
   wrap(actor, 'exit', function exit(proceed, args) {
     note({ kind: 'exit', frames: callersOf(exit) });
     return proceed(...args);
