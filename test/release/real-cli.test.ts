@@ -92,7 +92,8 @@ test('stops at an edit made between the comparison and the upload', async () => 
 test('sends a large source as a ZIP file, compares it, and puts the earlier ZIP file back', async () => {
   const { platform, folder, run, write } = await portfolio(['alpha'], { 'alpha/data.txt': 'x'.repeat(4 * 1024 ** 2) });
   const before = statSync(join(folder, 'alpha')).mtimeMs;
-  expect((await run(SHIP, realPush())).code).toBe(0);
+  const { code, said } = await run(SHIP, realPush());
+  expect(code, said).toBe(0);
   expect(platform.actor('alpha').versions).toMatchObject([
     { sourceType: 'TARBALL', buildTag: 'latest', tarballUrl: expect.stringContaining(`${platform.url}/v2/`) },
   ]);
