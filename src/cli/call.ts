@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { examineCode, examineTarget } from '../check.js';
 import { loadReport } from '../config/saved-report.js';
-import { failed } from '../core/calls.js';
+import { failed, VERDICT_LABELS } from '../core/calls.js';
 import type { Probe, ProbeCall } from '../core/probe.js';
 import type { Call } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
@@ -13,7 +13,6 @@ import { parseDocument, readDocument } from '../json/document.js';
 import { isObject, type JsonObject } from '../json/values.js';
 import { colorsFor } from '../report/format.js';
 import { codeStages, type Stage, traceStages } from '../report/trace.js';
-import { VERDICT_LABELS } from '../report/wording.js';
 import { secretsInArguments } from '../secrets/schema.js';
 import { UserError } from '../system/errors.js';
 import { safeJson } from '../text/escape.js';

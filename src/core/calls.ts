@@ -1,7 +1,14 @@
+import type { Verdict } from '../apify/model.js';
 import type { Observation } from './observation.js';
 import type { Probe } from './probe.js';
 import type { Call } from './report.js';
 import type { Examination } from './rule.js';
+
+export const VERDICT_LABELS: Record<Verdict, string> = {
+  accepted: 'accepted',
+  'rejected-by-server': 'refused by the server',
+  'rejected-by-platform': 'refused by the platform',
+};
 
 export function callId(probe: string, field?: string, variant?: string): string {
   const id = field === undefined ? probe : `${probe}:${field}`;

@@ -60,8 +60,10 @@ export interface RunFacts {
   doubt?: Doubt;
 }
 
+export const UPSTREAMS = ['empty-object', 'empty-list', 'down', 'rate-limited', 'server-error'] as const;
+
 /** How a made-up upstream answers every request. */
-export type Upstream = 'empty-object' | 'empty-list' | 'down' | 'rate-limited' | 'server-error';
+export type Upstream = (typeof UPSTREAMS)[number];
 
 export interface SourceFile {
   /** As in a Location. */

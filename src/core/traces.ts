@@ -1,6 +1,6 @@
 import { unescape as decoded } from 'node:querystring';
 import { isDeepStrictEqual } from 'node:util';
-import { shallowJsonIn } from '../json/values.js';
+import { leavesOf, shallowJsonIn } from '../json/values.js';
 import type { Observation } from './observation.js';
 import type { AttemptedRequest } from './run.js';
 
@@ -11,11 +11,6 @@ export interface Part {
   /** What the upstream calls it. */
   name: string;
   text: string;
-}
-
-export function leavesOf(value: unknown): string[] {
-  if (typeof value === 'object' && value !== null) return Object.values(value).flatMap(leavesOf);
-  return typeof value === 'string' || typeof value === 'number' ? [String(value)] : [];
 }
 
 export const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];

@@ -3,9 +3,9 @@ import type { Break, Change, ValuePath } from '../core/breaks.js';
 import { failed, getsFar, isAccepted, isObserved, type ObservedCall } from '../core/calls.js';
 import type { Call, Field } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
-import { leavesOf, mentions, partsFilledBy, traceOf } from '../core/traces.js';
+import { hasSameTrace, mentions, partsFilledBy, traceOf } from '../core/traces.js';
 import type { Executor, Sender } from '../engine/executor.js';
-import { isBlank, type JsonObject, own, without } from '../json/values.js';
+import { isBlank, type JsonObject, leavesOf, own, without } from '../json/values.js';
 import { answerOf, causeKey, distinctBy, observedCalls } from '../rules/observed/answers.js';
 import { errorWords } from '../rules/observed/failures.js';
 import { placesOf } from '../rules/observed/source-text.js';
@@ -21,7 +21,6 @@ const MOST_VARIATIONS = 400;
 const keysOf = ({ arguments: args = {} }: Call) => Object.keys(args).length;
 const isNamedIn = (examination: Examination, name: string) => [...placesOf(examination, name)].length > 0;
 const stopsShort = (call: Call): boolean => failed(call) || (call.observed?.outcome === 'empty' && !getsFar(call));
-const hasSameTrace = (a: ObservedCall, b: ObservedCall) => isDeepStrictEqual(traceOf(a.observed), traceOf(b.observed));
 
 /** Runs both versions' code on the same calls. Each examination has had its dry run. */
 class CodeComparison {
@@ -81,7 +80,7 @@ class CodeComparison {
   private async isHarmless({ change, path }: Proven, before: ObservedCall): Promise<boolean> {
     const after = await this.run(this.now, before.arguments ?? {});
     const name = String(path.findLast((key) => typeof key === 'string'));
-    if (!getsFar(after) || !hasSameTrace(before, after)) return false;
+    if (!getsFar(after) || !hasSameTrace(before.observed, after.observed)) return false;
     const isUnused = (version: Examination, { observed }: ObservedCall) =>
       !observed.readsAll && !observed.reads?.includes(name) && !isNamedIn(version, name);
     if (isUnused(this.old, before)) return change.kind === 'field-gone' || isUnused(this.now, after);
@@ -177,10 +176,12 @@ class CodeComparison {
     if (!this.serves(this.old, before) || !getsFar(after)) return [];
     const { reads, readsAll } = after.observed;
     if (before.observed.reads?.includes(name) && !reads?.includes(name) && !readsAll && !isNamedIn(this.now, name))
-      return hasSameTrace(before, after) ? [] : [await this.seen({ kind: 'code-ignores' }, [listedName], sent)];
+      return hasSameTrace(before.observed, after.observed)
+        ? []
+        : [await this.seen({ kind: 'code-ignores' }, [listedName], sent)];
 
     const [was, is] = [await this.run(this.old, omitted), await this.run(this.now, omitted)];
-    if (!this.serves(this.old, was) || !getsFar(is) || !hasSameTrace(before, after)) return [];
+    if (!this.serves(this.old, was) || !getsFar(is) || !hasSameTrace(before.observed, after.observed)) return [];
     const places = [
       ...partsFilledBy(value, before.observed, was.observed),
       ...partsFilledBy(value, after.observed, is.observed),

@@ -1,7 +1,7 @@
 import { readableSchema } from '../apify/actor.js';
 import { valueWhenAbsent } from '../apify/defaults.js';
 import { prefillInput } from '../apify/prefill.js';
-import type { CodeRunner, RunFacts, Upstream } from '../core/run.js';
+import { type CodeRunner, type RunFacts, UPSTREAMS } from '../core/run.js';
 import type { ActorTarget } from '../core/target.js';
 import type { Doubt } from '../doubts/index.js';
 import { mapValues } from '../json/values.js';
@@ -11,7 +11,6 @@ import { freeThread, type JobGroup, ThreadLost } from '../system/pool.js';
 import type { ActorCode } from './host/session.js';
 import type { closeActor, openActor, runActor } from './host/tasks.js';
 
-const UPSTREAMS: Upstream[] = ['empty-object', 'empty-list', 'down', 'rate-limited', 'server-error'];
 const DAY = 24 * 60 * 60 * 1000;
 /** The sandbox counts steps, which gives the same result on any machine. This ends what takes long in a single step. */
 const TIME_LIMIT_MS = 10_000;

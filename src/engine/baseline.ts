@@ -2,6 +2,7 @@ import { isRefused } from '../core/calls.js';
 import type { Depth } from '../core/probe.js';
 import type { Call, Finding, TargetReport } from '../core/report.js';
 import { type JsonObject, without } from '../json/values.js';
+import { withoutOwner } from '../text/name-pattern.js';
 
 /** The part of an earlier report that a comparison needs. */
 export interface Baseline {
@@ -53,7 +54,6 @@ function wasLookedFor(finding: Finding, earlier: Earlier, target: TargetReport):
 
 /** A target may have moved, or have another owner. Each earlier one serves once, so a new copy of it is new. */
 function earlierFinder({ targets }: Baseline): (target: TargetReport) => Earlier | undefined {
-  const withoutOwner = (name: string) => name.slice(name.indexOf('/') + 1);
   const byName = new Map<string, Earlier[]>();
   for (const target of targets) {
     const key = withoutOwner(target.name);

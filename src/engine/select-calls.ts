@@ -2,7 +2,7 @@ import { isAccepted } from '../core/calls.js';
 import type { Probe, Round } from '../core/probe.js';
 import type { Call } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
-import { type JsonObject, without } from '../json/values.js';
+import { type JsonObject, sortedEntries, without } from '../json/values.js';
 import type { Sender } from './executor.js';
 
 /** What the tool's code gets: for an Actor, the input with its defaults filled in. */
@@ -14,7 +14,7 @@ export function inputOf({ model }: Examination, { predicted, arguments: args, wi
 /** Calls with one key reach the code alike, so one is made and all share its observation. */
 export function sameCallKey(examination: Examination, call: Call): string {
   const input = inputOf(examination, call);
-  return JSON.stringify([call.upstream, input && Object.entries(input).sort(([a], [b]) => (a < b ? -1 : 1))]);
+  return JSON.stringify([call.upstream, input && sortedEntries(input)]);
 }
 
 /** Whether a call can get as far as the tool's code. Only Apify's refusals are known beforehand. */

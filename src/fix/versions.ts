@@ -9,6 +9,7 @@ import { conclude } from '../engine/conclude.js';
 import { openAndExecute } from '../engine/execute.js';
 import type { Executor, Sender } from '../engine/executor.js';
 import { predictCall } from '../engine/plan.js';
+import { sortedEntries } from '../json/values.js';
 import type { Checked } from './repair.js';
 
 const TRIAL = { name: 'fix' };
@@ -20,7 +21,7 @@ function remembering(runner: CodeRunner): CodeRunner {
     sources: runner.sources,
     upstreams: runner.upstreams,
     run(input, options) {
-      const key = JSON.stringify([options?.upstream, Object.entries(input).sort(([a], [b]) => (a < b ? -1 : 1))]);
+      const key = JSON.stringify([options?.upstream, sortedEntries(input)]);
       const run = runs.get(key) ?? runner.run(input, options);
       runs.set(key, run);
       return run;

@@ -5,6 +5,7 @@ import { isBlank } from '../json/values.js';
 import { redactor } from '../secrets/redact.js';
 import { secretsOf } from '../secrets/report.js';
 import { sampleOf } from '../synthesis/sample.js';
+import { withoutOwner } from '../text/name-pattern.js';
 import { listOf, quote, spaced } from '../text/words.js';
 import { holdsSubject } from './inner-subjects.js';
 import { type AskedField, DEFAULTS, type Policy } from './policy.js';
@@ -85,7 +86,7 @@ export function draftPolicy(examination: Examination, actor: string): Draft {
     'Add "expect" and "select" once you have seen a record.',
   ].filter((remark) => typeof remark === 'string');
 
-  const shortName = target.name.slice(target.name.indexOf('/') + 1);
+  const shortName = withoutOwner(target.name);
   const tool = {
     name:
       spaced(shortName)

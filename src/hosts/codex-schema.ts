@@ -1,6 +1,6 @@
 import { unescape as unescapeUri } from 'node:querystring';
 import { hasType, type Schema } from '../json/schema.js';
-import { fromPointer, isObject, valueAt, without } from '../json/values.js';
+import { fromPointer, isObject, sortedEntries, valueAt, without } from '../json/values.js';
 import { DEFINITIONS, keep, mapInner, nodesOf, rewrite, UNIONS } from '../json/walk.js';
 import { asSchema } from '../synthesis/flatten.js';
 
@@ -48,8 +48,7 @@ function reduced(given: Schema): Schema {
     (keyword, value) => KEPT.has(keyword) && value !== null && value !== undefined,
   );
   for (const table of DEFINITIONS) if (!isObject(schema[table])) delete schema[table];
-  if (isObject(schema.properties))
-    schema.properties = Object.fromEntries(Object.entries(schema.properties).sort(([a], [b]) => (a < b ? -1 : 1)));
+  if (isObject(schema.properties)) schema.properties = Object.fromEntries(sortedEntries(schema.properties));
   return mapInner(schema, (inner, keyword) => {
     if (isObject(inner)) return reduced(inner);
     return typeof inner === 'boolean' && keyword !== 'additionalProperties' ? { type: 'string' } : inner;

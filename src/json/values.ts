@@ -33,6 +33,15 @@ export function isBlank(value: unknown): boolean {
   return value === undefined || value === null;
 }
 
+/** Every text and number in a value, at any depth, as text. */
+export function leavesOf(value: unknown): string[] {
+  if (typeof value === 'object' && value !== null) return Object.values(value).flatMap(leavesOf);
+  return typeof value === 'string' || typeof value === 'number' ? [String(value)] : [];
+}
+
+export const sortedEntries = <T>(object: Readonly<Record<string, T>>): [string, T][] =>
+  Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1));
+
 export function nestsDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (levels === 0) return true;

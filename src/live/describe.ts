@@ -1,7 +1,7 @@
+import { VERDICT_LABELS } from '../core/calls.js';
 import type { Call } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import { outcomeInWords } from '../report/evidence.js';
-import { VERDICT_LABELS } from '../report/wording.js';
 import { distinctBy } from '../rules/observed/answers.js';
 import { type Redact, redactor } from '../secrets/redact.js';
 import { secretsOf } from '../secrets/report.js';

@@ -1,6 +1,6 @@
 import { isPublishedName, loadTargets, PUBLISHED_PREFIX } from '../sources/load.js';
 import { UserError } from '../system/errors.js';
-import { namesTarget } from '../text/name-pattern.js';
+import { namesTarget, withoutOwner } from '../text/name-pattern.js';
 import { restoreSource } from './backup.js';
 import type { ShipContext } from './inspect.js';
 import type { Attempt, Journal } from './journal.js';
@@ -14,7 +14,7 @@ async function namePatterns(paths: readonly string[]): Promise<string[]> {
   const missing = locals.find((target) => target.kind === 'unreadable' && target.doubt);
   if (missing) throw new UserError(`${missing.name} holds no Actor.`);
   return [
-    ...locals.map(({ name }) => name.slice(name.indexOf('/') + 1)),
+    ...locals.map(({ name }) => withoutOwner(name)),
     ...paths.filter(isPublishedName).map((path) => path.slice(PUBLISHED_PREFIX.length).replace('~', '/')),
   ];
 }

@@ -11,6 +11,7 @@ import { isPublishedName, loadTargets } from '../sources/load.js';
 import { markMisspellings } from '../sources/misspellings.js';
 import { loadPublished, publishedTarget, unfetchedTarget } from '../sources/published.js';
 import { UserError } from '../system/errors.js';
+import { withoutOwner } from '../text/name-pattern.js';
 import { ownerFor, targetsHere } from './locals.js';
 
 /** A build as a target whose check includes how it differs from the local Actor. */
@@ -45,8 +46,6 @@ async function fromLocal(paths: readonly string[], { owner, onProgress }: LoadOp
     found instanceof UserError ? { ...unfetchedTarget(name, found), path } : found,
   );
 }
-
-const withoutOwner = (name: string) => name.slice(name.indexOf('/') + 1);
 
 async function fromPublished(patterns: readonly string[], options: LoadOptions): Promise<Target[]> {
   const published = await loadPublished(patterns, options);

@@ -2,6 +2,7 @@ import { prefill } from '../../probes/prefill.js';
 import { isFrom } from '../core/calls.js';
 import type { Outcome } from '../core/observation.js';
 import type { Call, Finding, Severity, TargetReport } from '../core/report.js';
+import { sortedEntries } from '../json/values.js';
 
 /** How a call ended, in a word or two, and whether that is good. */
 export interface Ending {
@@ -34,7 +35,7 @@ interface Context {
 }
 
 const keyOf = ({ route, upstream, withoutDefault, arguments: args }: Call) =>
-  JSON.stringify([route, upstream, withoutDefault, args && Object.entries(args).sort(([a], [b]) => (a < b ? -1 : 1))]);
+  JSON.stringify([route, upstream, withoutDefault, args && sortedEntries(args)]);
 
 const lacksRequired = ({ route, arguments: args }: Call, { tool }: TargetReport) =>
   route !== 'platform' &&

@@ -1,8 +1,8 @@
+import { VERDICT_LABELS } from '../core/calls.js';
 import type { Observation } from '../core/observation.js';
 import type { Call, Finding, TargetReport } from '../core/report.js';
 import type { AttemptedRequest, Charge, Upstream } from '../core/run.js';
 import { clip, plural, quote } from '../text/words.js';
-import { VERDICT_LABELS } from './wording.js';
 
 const LONGEST_FACT = 200;
 

@@ -1,11 +1,4 @@
-import type { Verdict } from '../apify/model.js';
 import type { HostView, TargetReport } from '../core/report.js';
-
-export const VERDICT_LABELS: Record<Verdict, string> = {
-  accepted: 'accepted',
-  'rejected-by-server': 'refused by the server',
-  'rejected-by-platform': 'refused by the platform',
-};
 
 export const tokensInWords = (tokens: number): string => `about ${tokens} tokens, estimated`;
 

@@ -10,8 +10,8 @@ import { findCall, getsFar, isFrom, isObserved, type ObservedCall } from '../cor
 import type { Probe } from '../core/probe.js';
 import type { Field } from '../core/report.js';
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
-import { holdsWords, leavesOf } from '../core/traces.js';
-import { isBlank, type JsonObject, own } from '../json/values.js';
+import { holdsWords } from '../core/traces.js';
+import { isBlank, type JsonObject, leavesOf, own } from '../json/values.js';
 import { listOf, quote } from '../text/words.js';
 import {
   causeKey,

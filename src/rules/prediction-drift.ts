@@ -1,4 +1,5 @@
 import type { Verdict } from '../apify/model.js';
+import { VERDICT_LABELS } from '../core/calls.js';
 import type { Observation } from '../core/observation.js';
 import type { Call } from '../core/report.js';
 import { defineRule } from '../core/rule.js';
@@ -6,11 +7,6 @@ import { clip, listOf, quote } from '../text/words.js';
 
 const ADVICE =
   'Trust the server over the prediction. If the published build is the one that was checked, Apify has changed: upgrade firstcall.';
-const IN_WORDS: Record<Verdict, string> = {
-  accepted: 'accepted',
-  'rejected-by-server': 'refused by the server',
-  'rejected-by-platform': 'refused by the platform',
-};
 
 /** What Apify's two checks made of a call. What the Actor's own code then did is no prediction's business. */
 function verdictOf({ refusedBy, runId, outcome }: Observation): Verdict | undefined {
@@ -41,7 +37,7 @@ function driftOf({ id, predicted, observed }: Call): Data | undefined {
 function callInWords({ call, verdict, expected, words, values = [], calls = [] }: Data): string {
   const drift =
     verdict && expected
-      ? `was ${IN_WORDS[verdict]}${words ? ` (${clip(words, 200)})` : ''}, and was predicted to be ${IN_WORDS[expected]}`
+      ? `was ${VERDICT_LABELS[verdict]}${words ? ` (${clip(words, 200)})` : ''}, and was predicted to be ${VERDICT_LABELS[expected]}`
       : `was forwarded as ${quote(values[0])}, not as ${quote(values[1])}`;
   return `The call "${call}" ${drift}.${calls.length > 0 ? ` Other calls drifted too: ${listOf(calls)}.` : ''}`;
 }

@@ -1,5 +1,5 @@
 import { unescape as unescapeQuery } from 'node:querystring';
-import { isObject } from '../json/values.js';
+import { isObject, leavesOf } from '../json/values.js';
 import { matchesIn } from './shapes.js';
 import { isOpaque, REDACTED } from './values.js';
 
@@ -15,11 +15,6 @@ const CLIPPED = /^(…|\.\.\.|\s*$)/;
 type Span = [start: number, end: number];
 
 const escapedInJson = (text: string) => JSON.stringify(text).slice(1, -1);
-
-function leaves(value: unknown): string[] {
-  if (typeof value === 'object' && value !== null) return Object.values(value).flatMap(leaves);
-  return typeof value === 'string' || typeof value === 'number' ? [String(value)] : [];
-}
 
 /** The ways in which a program may write a secret when it repeats it. */
 function spellingsOf(secret: string): string[] {
@@ -87,7 +82,7 @@ export interface RedactOptions {
  * and whatever has the shape of one. A value with nothing to hide is given back as it is.
  */
 export function redactor(secrets: readonly unknown[] = [], { onlyCertain = false }: RedactOptions = {}): Redact {
-  const whole = new Set(leaves(secrets).filter((secret) => secret.trim() !== ''));
+  const whole = new Set(leavesOf(secrets).filter((secret) => secret.trim() !== ''));
   const spellings = [...new Set([...whole].flatMap(spellingsOf))];
 
   function inText(text: string): string {

@@ -1,24 +1,21 @@
 import { distance } from 'fastest-levenshtein';
 import type { Config } from '../core/settings.js';
+import { withoutOwner } from '../text/name-pattern.js';
+import { bareName } from '../text/near-miss.js';
 import { DEFAULT_OWNER } from './actor-target.js';
 import type { Found } from './discover.js';
-
-const withoutOwner = (name: string) => name.slice(name.indexOf('/') + 1);
 
 /** The names by which an entry with no wildcard matches a target. */
 const spellingsOf = (name: string) => [name.toLowerCase(), withoutOwner(name).toLowerCase()];
 
-const bareName = (name: string) =>
-  withoutOwner(name)
-    .toLowerCase()
-    .replace(/[_.\-\s]/g, '');
+const bareOwnName = (name: string) => bareName(withoutOwner(name));
 
 /**
  * The place of the name that an entry misspells, or -1. The Actors of one portfolio have similar names, and a command
  * may check only some of them, so this allows fewer edits than the hint for a key does.
  */
 function placeOfMeant(entry: string, candidates: ReadonlyMap<number, string>): number {
-  const bare = bareName(entry);
+  const bare = bareOwnName(entry);
   let [meant, least] = [-1, (bare.length < 6 ? 1 : bare.length < 20 ? 2 : 3) + 1];
   for (const [at, name] of candidates) {
     const edits = Math.abs(name.length - bare.length) < least ? distance(bare, name) : least;
@@ -44,7 +41,7 @@ export function markMisspellings<Entry extends Found>(
     // A target that has an entry of its own is not the one that another entry was meant for.
     const candidates = new Map(
       names.flatMap((name, at) =>
-        spellings[at]?.some((one) => entries.has(one)) ? [] : [[at, bareName(name)] as const],
+        spellings[at]?.some((one) => entries.has(one)) ? [] : [[at, bareOwnName(name)] as const],
       ),
     );
     for (const entry of list) {

@@ -1,8 +1,7 @@
 import type { Field } from '../../core/report.js';
 import { seemsToRead } from '../../core/tool-effects.js';
-import { leavesOf } from '../../core/traces.js';
 import { hasType, type Tool } from '../../json/schema.js';
-import { isObject, type JsonObject } from '../../json/values.js';
+import { isObject, type JsonObject, leavesOf } from '../../json/values.js';
 import { secretsInValue } from '../../secrets/find.js';
 import { spaced } from '../../text/words.js';
 import { dataOf, textOf } from '../results/content.js';

@@ -1,3 +1,4 @@
+import { VERDICT_LABELS } from '../../core/calls.js';
 import type { Call, TargetReport } from '../../core/report.js';
 import { own } from '../../json/values.js';
 import { clip, quote } from '../../text/words.js';
@@ -7,7 +8,6 @@ import { endingOf } from '../endings.js';
 import { chargesInWords, madeUpInWords, outcomeInWords, requestInWords } from '../evidence.js';
 import type { FormatOptions } from '../format.js';
 import { traceStages } from '../trace.js';
-import { VERDICT_LABELS } from '../wording.js';
 import { jsonText, textOf } from './parts.js';
 import type { CallData, Trace } from './target/data.js';
 

@@ -2,8 +2,8 @@ import { getsFar, isFrom, isObserved, type ObservedCall } from '../../core/calls
 import type { Observation } from '../../core/observation.js';
 import type { Call, Field } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
-import { leavesOf, wordsIn } from '../../core/traces.js';
-import { isBlank, isObject, own } from '../../json/values.js';
+import { wordsIn } from '../../core/traces.js';
+import { isBlank, isObject, leavesOf, own } from '../../json/values.js';
 import { explains, isRemarkKey, ownWordsIn } from './words.js';
 
 /** What a call brought back: results, only a reason, neither, or one row that may be either. */

@@ -5,8 +5,8 @@ import { endedWell, failed, findCall, getsFar, isFrom, isRefused, type ObservedC
 import type { Observation } from '../../core/observation.js';
 import type { Call, Field } from '../../core/report.js';
 import type { Examination } from '../../core/rule.js';
-import { holdsWords, leavesOf } from '../../core/traces.js';
-import { own } from '../../json/values.js';
+import { holdsWords } from '../../core/traces.js';
+import { leavesOf, own } from '../../json/values.js';
 import { clip } from '../../text/words.js';
 import { causeKey, filledKeys, getsSubject, observedCalls } from './answers.js';
 import { blameIn, blamesSurroundings } from './refusal-words.js';

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { readableSchema } from '../../apify/actor.js';
 import { settingsFor } from '../../config/settings.js';
-import type { CodeRunner, RunFacts, Upstream } from '../../core/run.js';
+import { type CodeRunner, type RunFacts, UPSTREAMS, type Upstream } from '../../core/run.js';
 import type { Config } from '../../core/settings.js';
 import type { ActorTarget } from '../../core/target.js';
 import type { Doubt } from '../../doubts/index.js';
@@ -36,17 +36,15 @@ export interface RunnerOptions {
   onNotice?(line: string): void;
 }
 
-const ALL_UPSTREAMS: Upstream[] = ['empty-object', 'empty-list', 'down', 'rate-limited', 'server-error'];
-
 /** Throws Undetermined for a mode that this Actor, on this machine, would leak out of. */
 function refuseLeak(mode: NetworkMode, { unwatchable }: Launch): void {
   if (!unwatchable || mode === 'live' || (mode === 'off' && canIsolate())) return;
   throw new Undetermined({ code: mode === 'off' ? 'cannot-cut-off' : 'cannot-record', data: { what: unwatchable } });
 }
 
-function upstreamsFor({ unwatchable, start }: Launch): Upstream[] {
+function upstreamsFor({ unwatchable, start }: Launch): readonly Upstream[] {
   if (unwatchable && !canIsolate()) return [];
-  return start.language === 'other' ? ['down'] : ALL_UPSTREAMS;
+  return start.language === 'other' ? ['down'] : UPSTREAMS;
 }
 
 /** Why a run cannot be passed on as the Actor's answer, if so. One that stopped at its requests has none. */
