@@ -10,8 +10,16 @@ import { findCall, isFrom, isObserved, type ObservedCall } from '../core/calls.j
 import { defineRule, type Examination } from '../core/rule.js';
 import { own } from '../json/values.js';
 import { plural, quote } from '../text/words.js';
-import { answerOf, distinctBy, goodRunOf, isDryRun, isInPython, observedCalls } from './observed/answers.js';
-import { failsForInput } from './observed/failures.js';
+import {
+  answerOf,
+  distinctBy,
+  getsSubject,
+  goodRunOf,
+  isDryRun,
+  isInPython,
+  observedCalls,
+} from './observed/answers.js';
+import { failsForInput, isBeforeAnyRequest } from './observed/failures.js';
 import { endOf } from './observed/source-text.js';
 
 function isUnexplained(examination: Examination, call: ObservedCall): boolean {
@@ -23,7 +31,10 @@ function isUnexplained(examination: Examination, call: ObservedCall): boolean {
   if (call.upstream && !isFrom(call, upstreamEmpty)) return false;
   if (answerOf(examination, call) !== 'nothing') return false;
   const least = findCall(examination, base);
-  if (isObserved(least) && least.observed === call.observed && failsForInput(examination, least)) return false;
+  // Where the least call fails for want of a subject, one that adds only settings shows the same fault.
+  const isLikeLeast =
+    least?.observed === call.observed || (!getsSubject(examination, call) && isBeforeAnyRequest(call.observed));
+  if (isObserved(least) && isLikeLeast && failsForInput(examination, least)) return false;
   // In the dry run, `blank-subject` says enough about a blank, and a switch may well turn the output off.
   if (model) return !(isFrom(call, blank, optional) && isDryRun(examination));
   // Another tool's empty list is a fair answer to a blank that it requires be filled, and to a made-up value.

@@ -3,15 +3,16 @@ import { findCall, isObserved } from '../core/calls.js';
 import type { Field } from '../core/report.js';
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
 import { quote, spaced } from '../text/words.js';
-import { controlOf, isDryRun, saidBy } from './observed/answers.js';
+import { controlOf, getsSubject, isDryRun, saidBy } from './observed/answers.js';
 import { errorWords, gaveUp, isBeforeAnyRequest, saying } from './observed/failures.js';
 import { blamesSurroundings } from './observed/refusal-words.js';
+import { endOf } from './observed/source-text.js';
 import { isOutage } from './observed/words.js';
 import { alwaysCrashes } from './tool-crashes.js';
 
 type Data =
   | { kind: 'fails'; arguments: unknown; words: string }
-  | { kind: 'no-row'; records?: string[] }
+  | { kind: 'no-row'; records?: string[]; lacksSubject?: boolean }
   | { kind: 'date'; field: string; value: string; isPast: boolean };
 
 const SOON_MS = 30 * 24 * 3600 * 1000;
@@ -37,7 +38,10 @@ function seenToFail(examination: Examination): Fault<Data> | undefined {
   if (outcome === 'empty' && !observed.isUpstreamMadeUp && hiddenFailure === undefined) {
     // A run that has something to say may lack only a variable, or the state of earlier runs, that it has on the platform.
     const severity = saidBy(examination, observed) ? 'warning' : undefined;
-    return { severity, location, call, data: { kind: 'no-row', records } };
+    const control = controlOf(examination);
+    const lacksSubject = control && getsSubject(examination, control) && !getsSubject(examination, call);
+    const data = { kind: 'no-row', records, lacksSubject: lacksSubject || undefined } as const;
+    return { severity, location: endOf(examination, call), call, data };
   }
   const words = errorWords(observed);
   const names = examination.fields.map(({ name }) => name);
@@ -73,8 +77,7 @@ export const prefillFails = defineRule<Data>({
     if (data.kind === 'no-row')
       return {
         message: `The form's own input ends with no row${data.records ? `, only the record ${quote(data.records[0])}` : ''}, so Apify's daily test does not pass.`,
-        advice:
-          'Push at least one row for the prefill. Three failing days in a row put a Store Actor under maintenance.',
+        advice: `${data.lacksSubject ? 'Prefill a subject, since the form opens with none' : 'Push at least one row for the prefill'}. Three failing days in a row put a Store Actor under maintenance.`,
       };
     return {
       message: `The form's own input, ${quote(data.arguments)}, fails${saying(data.words)}. Apify's daily test sends it.`,

@@ -72,3 +72,23 @@ test("a config call's expectation is compared with what the code did", async () 
     { rule: 'unexpected-verdict', message: expect.stringContaining('configured:coffee should be accepted') },
   ]);
 });
+
+test.each([
+  ['a prefill', { prefill: 'Night Nurse' }, 'Night Nurse'],
+  ['no prefill', {}, 'night-nurse'],
+])('a fallback is found inside a slug that holds another subject, with %s', async (_, keyword, value) => {
+  const code = `const { keyword = 'Night Nurse', location } = input;
+    await fetch('https://example.com/' + (keyword + ' jobs in ' + location).toLowerCase().replaceAll(' ', '-')); ${EXIT}`;
+  const { findings } = await checked({ fields: { keyword, location: { default: 'Oslo' } }, code });
+  expect(findings.find(({ rule, field }) => rule === 'silent-subject' && field === 'keyword')).toMatchObject({
+    severity: 'error',
+    message: expect.stringContaining(`fall back to "${value}"`),
+  });
+});
+
+test('code that does nothing without a subject is told so once, and to prefill one', async () => {
+  const fields = { newerThan: { example: '2025-01-01' }, query: { example: 'tea', pattern: '\\S' } };
+  const report = await checked({ fields, code: `if (input.query) { ${ROWS} } void input.newerThan; ${EXIT}` });
+  expect(faultsOf(report)).toEqual(['error listed-call-fails query', 'error prefill-fails']);
+  expect(report.findings[1].advice).toMatch(/^Prefill a subject/);
+});

@@ -25,11 +25,25 @@ function differingWords(text: string, other: string): string {
   return words.slice(Math.max(0, words.findIndex(isOwn)), words.findLastIndex(isOwn) + 1).join(' ');
 }
 
+/** Takes off the words that stood around the value that was sent: "nurse-jobs" beside "tea-jobs", for "tea", gives "nurse". */
+function withoutFrame(text: string, other: string, sent: string[]): string {
+  const frame = new Set(wordsIn(other).filter((word) => !sent.some((part) => word.includes(part))));
+  const words = [...text.matchAll(/[\p{L}\p{N}]+/gu)];
+  const inner = words.filter(([word]) => !frame.has(word.toLowerCase()));
+  const [first, last] = [inner[0], inner.at(-1)];
+  if (!first || !last) return text;
+  return text.slice(
+    first === words[0] ? 0 : first.index,
+    last === words.at(-1) ? undefined : last.index + last[0].length,
+  );
+}
+
 /** What a call without the field has in the places that the field's value goes into. */
 function valuesInPlace(examination: Examination, field: Field, { observed }: ObservedCall): string[] {
   const filled = partsOfField(examination, field);
   const other = findCall(examination, otherValue, field.name);
-  const addresses = leavesOf(own(other?.arguments, field.listedName)).filter((text) => URL.canParse(text));
+  const sent = leavesOf(own(other?.arguments, field.listedName));
+  const addresses = sent.filter((text) => URL.canParse(text));
   const visited = other?.observed?.requests?.map(({ url }) => url) ?? [];
   if (filled.length > 0 && addresses.some((address) => visited.includes(new URL(address).href)))
     return (observed.requests ?? []).map(({ url }) => url.replace(/\/$/, '')).filter((url) => !visited.includes(url));
@@ -38,7 +52,9 @@ function valuesInPlace(examination: Examination, field: Field, { observed }: Obs
   return traceOf(observed)
     .filter(({ place, text }) => !always.has(place + text))
     .flatMap(({ place, text }) =>
-      filled.filter((part) => part.place === place).map((part) => differingWords(text, part.text)),
+      filled
+        .filter((part) => part.place === place)
+        .map((part) => withoutFrame(differingWords(text, part.text), part.text, sent.flatMap(wordsIn))),
     );
 }
 
@@ -57,7 +73,9 @@ export function fallbackIn(examination: Examination, field: Field, call: Observe
     if (isNothing || input.some((text) => holdsWords(text, value) || (text.length > 3 && holdsWords(value, text))))
       return [];
     const prefill = leavesOf(field.declared.prefill).find((text) => holdsWords(value, text));
-    const places = [...placesOf(examination, prefill ?? value)];
+    // The code may have joined the words for an address.
+    const spellings = new Set([prefill ?? value, (prefill ?? value).replace(/(?<=\p{L})[-+_](?=\p{L})/gu, ' ')]);
+    const places = [...spellings].flatMap((text) => [...placesOf(examination, text)]);
     const beside = places.find(({ nearby }) => namesField(nearby, field.name) && holdsWords(nearby, prefill ?? value));
     const { location } = beside ?? places[0] ?? {};
     return location || prefill ? [{ value: prefill ?? value, location, isSure: Boolean(beside ?? prefill) }] : [];
