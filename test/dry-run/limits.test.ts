@@ -23,6 +23,14 @@ test('an Actor that keeps passing a limit is not tried again', async () => {
   expect(facts.map(({ doubt }) => doubt?.code)).toEqual(['sandbox-limit', 'sandbox-limit', 'sandbox-limit']);
 });
 
+test('a walk over what a missing package made ends as a doubt about it, or after the requests', async () => {
+  const walk = "for (let node = new JSDOM('').window.document.body; node; node = node.nextSibling);";
+  const imports = "import { JSDOM } from 'jsdom';";
+  expect((await factsOf(walk, imports)).doubt).toEqual({ code: 'depends-on-missing', data: { name: 'jsdom' } });
+  const afterRequest = await factsOf(`await fetch('https://example.com/'); ${walk}`, imports, 'empty-object');
+  expect(afterRequest).toMatchObject({ status: 'STOPPED', doubt: undefined, requests: { length: 1 } });
+});
+
 test('source that is nested without end is refused', async () => {
   await expect(openCode('['.repeat(100_000))).rejects.toThrow('actor/main.js is nested too deeply');
 });

@@ -2,10 +2,14 @@ import type { Guess } from '../protocol.js';
 import { isFunction, isObject } from './host.js';
 import { holdsInput, isWholeInput, quietly } from './input.js';
 import { callService } from './network.js';
-import { openGuesses, trace } from './trace.js';
+import { end, openGuesses, trace } from './trace.js';
 
 const NEVER_THERE = new Set(['then', '__esModule', 'toJSON', 'asymmetricMatch']);
 const SERVING = new Set(['listen', 'serve', 'createServer']);
+/** Of all of a run's unknowns together. A walk such as `node = node.next` passes it after 200 turns. */
+const MOST_LINKS = 20_000;
+
+let links = 0;
 
 /** Each unknown, with the guesses that went into it. */
 const unknowns = new WeakMap<object, Guess[]>();
@@ -63,6 +67,13 @@ function awaited(origin: Origin): Promise<unknown> {
 
 function unknownAt(origin: Origin): object {
   const { name, path, calls, isResult, guesses } = origin;
+  links += path.length + calls.length;
+  // An unknown is never null, so a loop that waits for one to be would run until a limit of the sandbox ends it.
+  if (links > MOST_LINKS) {
+    links = 0;
+    noteGuess(name, 'value');
+    end('cap');
+  }
   const members = new Map<string | symbol, unknown>();
   function asValue<T>(value: T): T {
     noteGuess(name, 'value');
