@@ -28,6 +28,17 @@ test("a workspace's package is taken from its source", async () => {
   expect(placeOf((await runner.run(INPUT)).thrown.location)).toBe('packages/tools/src/index.ts:2');
 });
 
+test.each([
+  ['gets its stand-in', {}, [INPUT]],
+  ['does not get that of another version', { apify: '^2.3.0' }, []],
+])('an alias of the SDK %s', async (_, others, rows) => {
+  const runner = await openFiles({
+    'actor/package.json': { type: 'module', dependencies: { ...others, sdk: 'npm:apify@^3.0.2' } },
+    'actor/main.js': onSdk('await Actor.pushData(input);').replace("'apify'", "'sdk'"),
+  });
+  expect((await runner.run(INPUT)).rows).toEqual(rows);
+});
+
 test('CommonJS on SDK 2 reads its data files, which are then watched', async () => {
   const folder = folderWith(
     repositoryWith({

@@ -11,25 +11,38 @@ const objectIn = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
 export const packageNameOf = (specifier: string): string => /^(@[^/]+\/)?[^/]*/.exec(specifier)?.[0] ?? specifier;
 
-/** The least version of each package that the nearest package.json to name it asks for. */
-export function versionsFor(
-  repository: Repository,
-  folders: string[],
-): Record<string, { major: number; minor: number }> {
-  const manifests = folders
+export interface Dependencies {
+  /** The least version of each package that the nearest package.json to name it asks for. */
+  versions: Record<string, { major: number; minor: number }>;
+  /** The package behind each name that is declared as `"sdk": "npm:apify@3"`. */
+  aliases: Map<string, string>;
+}
+
+function leastVersion(range: string) {
+  const [, major, minor = 0] = /^[\^~=v]*(\d+)(?:\.(\d+))?/.exec(range) ?? [];
+  return major ? { major: Number(major), minor: Number(minor) } : undefined;
+}
+
+export function dependenciesOf(repository: Repository, folders: string[]): Dependencies {
+  const declared = folders
     .flatMap((folder) => [...upFrom(folder, repository.root)])
-    .map((at) => repository.manifestIn(at));
-  const ranges = manifests
+    .map((at) => repository.manifestIn(at))
     .reverse()
     .flatMap((manifest) =>
       Object.entries({ ...objectIn(manifest?.devDependencies), ...objectIn(manifest?.dependencies) }),
-    );
-  return Object.fromEntries(
-    ranges.flatMap(([name, range]) => {
-      const [, major, minor = 0] = /^[\^~=v]*(\d+)(?:\.(\d+))?/.exec(String(range)) ?? [];
-      return major ? [[name, { major: Number(major), minor: Number(minor) }]] : [];
-    }),
+    )
+    .map(([alias, spec]) => {
+      const [, name = alias, range = ''] = /^(?:npm:(@?[^@]+)@?)?(.*)/.exec(String(spec)) ?? [];
+      return { alias, name, version: leastVersion(range) };
+    });
+  const versions: Dependencies['versions'] = Object.fromEntries(
+    declared
+      .toSorted((a, b) => Number(a.alias === a.name) - Number(b.alias === b.name))
+      .flatMap(({ name, version }) => (version ? [[name, version]] : [])),
   );
+  // A stand-in imitates one version of its package, so an alias of another version cannot have it.
+  const aliases = declared.filter(({ name, version }) => !version || version.major === versions[name]?.major);
+  return { versions, aliases: new Map(aliases.map(({ alias, name }) => [alias, name])) };
 }
 
 /** The repository's own packages, by name. However it declares its workspaces, each is a folder with a package.json. */

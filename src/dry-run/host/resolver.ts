@@ -28,6 +28,7 @@ export interface ResolverOptions {
   repository: Repository;
   entry: string;
   majors: Record<string, number>;
+  aliases: ReadonlyMap<string, string>;
   standIns: ReadonlySet<string>;
 }
 
@@ -43,16 +44,20 @@ export class Resolver {
   constructor(readonly options: ResolverOptions) {}
 
   async resolve(specifier: string, folder: string, find: Find): Promise<Resolved> {
-    const { majors, standIns } = this.options;
-    const library = libraryFor(specifier, majors);
+    const { majors, aliases, standIns } = this.options;
+    const name = packageNameOf(specifier);
+    const meant = (aliases.get(name) ?? name) + specifier.slice(name.length);
+    // A fork that is installed under a known name is as well served by that name's stand-in.
+    const known = [specifier, meant].find((each) => libraryFor(each, majors) || standIns.has(each));
+    const library = known && libraryFor(known, majors);
     if (library) this.libraries.add(library);
-    const isSupplied = library || standIns.has(specifier) || isBuiltin(specifier) || specifier.startsWith('node:');
+    const isSupplied = known || isBuiltin(specifier) || specifier.startsWith('node:');
     const path = isSupplied
       ? undefined
       : specifier.startsWith('.')
         ? await this.#missingFile(specifier, folder, find)
         : await this.#package(specifier, folder, find);
-    return path ? { path } : { path: library ?? specifier, namespace: SUPPLIED };
+    return path ? { path } : { path: library ?? known ?? specifier, namespace: SUPPLIED };
   }
 
   /** A file that is not there is one that a build compiles from src, or copies from a folder further up. */

@@ -18,7 +18,7 @@ import {
   doubtOfAccident,
   doubtOfVariables,
 } from './needed-variables.js';
-import { versionsFor } from './packages.js';
+import { dependenciesOf } from './packages.js';
 import { framesFinder } from './places.js';
 import { isPlainNode, PlainNode } from './plain-node.js';
 import type { Repository } from './repository.js';
@@ -57,7 +57,7 @@ export class Session {
     const entry = realpathSync.native(start.source);
     if (repository.read(entry) === undefined)
       throw new Undetermined({ code: 'entry-missing', data: { command: start.command } });
-    const versions = versionsFor(repository, [dirname(entry), realpathSync.native(code.folder)]);
+    const { versions, aliases } = dependenciesOf(repository, [dirname(entry), realpathSync.native(code.folder)]);
     const majors = mapValues(versions, ({ major }) => major);
     const variables = {
       ...declaredIn(start.env),
@@ -71,6 +71,7 @@ export class Session {
       isRunAsWritten: start.entry === start.source && /^node [^ ]+$/.test(start.command),
       plainNode: isPlainNode(start, variables, repository) ? new PlainNode(repository, folder) : undefined,
       majors,
+      aliases,
       standIns: await standInNames(),
     });
     const argv = [repository.virtualPath(entry), ...start.args];

@@ -22,6 +22,7 @@ function wrap(owner: Foreign, name: string, around: Around): void {
 function watchActor(exports: Foreign, note: Note): void {
   // Before version 3, the SDK had functions where it now has a class.
   const actor = exports.Actor?.prototype ?? exports;
+  if (typeof actor.getInput !== 'function') return;
   wrap(actor, 'getInput', async (proceed, args) => watchInput(await proceed(...args), note));
   // Off the platform the SDK fills in defaults itself. The input has them already, but for one that a call withholds.
   wrap(actor, 'inferDefaultsFromInputSchema', async (_, [input]) => input);
@@ -83,7 +84,9 @@ export function watchSdk({ stopsAtRequest, skipsWaits }: HookSettings, note: Not
   wrap(Module.prototype, 'load', (proceed, args, module) => {
     const result = proceed(...args);
     const file = String(args[0]).replaceAll('\\', '/');
-    if (/\/apify\/(dist\/|build\/)?actor\.js$/.test(file)) watchActor(module.exports, note);
+    // An alias in package.json installs the SDK under another name.
+    if (/\/(apify|node_modules\/(@[^/]+\/)?[^/]+)\/(dist\/|build\/)?actor\.js$/.test(file))
+      watchActor(module.exports, note);
     else if (file.endsWith('/internals/basic-crawler.js')) watchCrawler(module.exports, note);
     else if (stopsAtVisit && file.endsWith('/internals/browser-crawler.js')) stopAtVisit(module.exports, note);
     else if (skipsWaits && file.endsWith('/events/local_event_manager.js')) stopMeasuring(module.exports);
