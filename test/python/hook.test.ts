@@ -138,6 +138,15 @@ describe('other requests', () => {
     expect(await factsOf(code, { top })).toMatchObject({ status: 'STOPPED', requests, rows: [], doubt: undefined });
   });
 
+  it("do not include the start of a graph of the author's own functions", async () => {
+    const code =
+      "graph = Graph(dict)\ngraph.add_node('ask', lambda state: state)\ngraph.compile().invoke(given['query'])";
+    expect(await factsOf(code, { top: 'from flows import Graph' })).toMatchObject({
+      requests: [],
+      doubt: { code: 'package-stood-in', data: { name: 'flows' } },
+    });
+  });
+
   it('refuses a bare socket', async () => {
     const facts = await factsOf("socket.create_connection(('127.0.0.1', 5432))", { top: 'import socket' });
     expect(facts.requests).toEqual([{ method: 'CONNECT', url: '127.0.0.1:5432' }]);

@@ -55,8 +55,8 @@ export type StandInEvent = { kind: 'stand-in'; member: string } & (
   | { use: 'given' }
   /** It made up a text, or a result that the code went by. `isOfInput` is whether the input went into it. */
   | { use: 'text' | 'choice'; isOfInput: boolean; isByAuthor?: boolean }
-  /** It made up so many results that the hook stopped the run. */
-  | { use: 'endless' }
+  /** The hook stopped the run here: it had made up too many results, or would have had to run the author's functions. */
+  | { use: 'dead-end' }
   /** It filled a pydantic model, whose types and options are in `declaration`. */
   | { use: 'model'; declaration: string }
   /** It refused to fill one, for a field that had no value. */

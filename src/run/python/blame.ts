@@ -125,7 +125,7 @@ export function blameStandIns(events: HookEvent[], setting: Setting): { events: 
         break;
       case 'stand-in':
         follow(trail, event);
-        if (event.use === 'endless') doubt ??= stoodIn(event.member);
+        if (event.use === 'dead-end') doubt ??= stoodIn(event.member);
         break;
       case 'first-request':
         trail.hasRequest = true;

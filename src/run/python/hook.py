@@ -26,6 +26,7 @@ class Run:
     choices = 0  # How often the code went by a made-up result.
     texts = ()  # The input's text values.
     uses = set()
+    holders = set()  # The text of each object that was handed a function of the author's, as a graph is its nodes.
 
 
 def emit(kind, **fields):
@@ -166,7 +167,7 @@ def needs(result, decides=True):
                  isByAuthor=is_own(sys._getframe(1).f_code.co_filename))
         Run.choices += decides
         if Run.choices > 5000:  # A loop waits for a result that will never change.
-            note_use("endless", self._name)
+            note_use("dead-end", self._name)
             stop()
         return result(self)
 
@@ -201,6 +202,9 @@ class StandIn:
         given = [describe(arg) for arg in args] + [f"{key}={describe(value)}" for key, value in options.items()]
         has_values = args or any(isinstance(value, (str, list, dict)) for value in options.values())
         note_use("given" if has_values and not is_class else "named", self._name)
+        owner = self._text[: -len(verb)]
+        if "(" in owner and any(inspect.isroutine(arg) for arg in (*args, *options.values())):
+            Run.holders.add(owner)
         text, is_answer = f"{self._text}({', '.join(given)})", self._is_answer or bool(CLIENT.search(self._text))
         if Run.has_input and not is_class:
             self._note_request(verb, text, args, options)
@@ -216,6 +220,9 @@ class StandIn:
         elif verb in TYPING and Run.unanswered:
             note_request("TYPE", self._name, describe(args))
         elif (SERVICE.search(verb) and "'" in text or asks_model) and not LOCAL_PACKAGES.match(self._name):
+            if self._text.startswith(tuple(Run.holders)) and not Run.has_request:  # It would call them, and no service.
+                note_use("dead-end", self._name)
+                stop()
             note_request("CALL", self._name, text)
 
     def __getitem__(self, key):
