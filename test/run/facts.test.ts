@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { doubtInWords } from '../../src/doubts/index.js';
+import { folderWith } from '../support/fixtures.js';
 import { actor, bare, factsIn, project, runnerIn, upstream } from './actors.js';
 
 const placeOf = (location) => location && `${location.file.split('/').slice(-2).join('/')}:${location.line}`;
@@ -175,4 +176,28 @@ test('a variable that is insisted on only after a request gets a stand-in too', 
   const code = `${PUSH} fetch('${(await upstream()).http}').then(() =>
     process.env.SHOP_API_KEY ? push({}) : console.error('SHOP_API_KEY is not set'));`;
   expect((await factsIn(project(bare('a', { 'main.cjs': code })), { upstream: 'empty-list' })).rows).toEqual([{}]);
+});
+
+test('a package that another one lacks is a doubt though the error is caught, unless it was optional', async () => {
+  const crawler = "try { require('optional'); } catch {} exports.start = () => require('absent-browser');";
+  const factsAfter = (code) =>
+    factsIn(
+      folderWith(
+        bare('a', { 'main.mjs': `import c from 'crawler'; ${code}`, 'node_modules/crawler/index.js': crawler }),
+      ),
+    );
+  const [caught, unused] = await Promise.all([factsAfter('try { c.start(); } catch {}'), factsAfter('')]);
+  expect(caught.doubt).toMatchObject({ code: 'package-not-installed', data: { name: 'absent-browser' } });
+  expect(unused.doubt).toBeUndefined();
+});
+
+test("a browser crawler is stopped at its page, and the shell's word on that is not in the log", async () => {
+  const file = 'node_modules/crawler/internals/browser-crawler.js';
+  const files = {
+    [file]: 'exports.BrowserCrawler = class { _runRequestHandler() {} };',
+    'main.cjs': `const { BrowserCrawler } = require('./${file}'); console.log('Opening');
+      new BrowserCrawler()._runRequestHandler({ request: { method: 'GET', url: 'https://example.com/' } });`,
+  };
+  const facts = await factsIn(folderWith(bare('a', files)), { command: 'node main.cjs' });
+  expect(facts).toMatchObject({ status: 'STOPPED', requests: [{ url: 'https://example.com/' }], log: 'Opening\n' });
 });

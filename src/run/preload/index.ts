@@ -2,6 +2,7 @@
 import { openSync, writeSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { guardFiles } from './files.js';
+import { watchMissingPackages } from './packages.js';
 import { type HookSettings, type Note, SETTINGS_VARIABLE } from './protocol.js';
 import { watchSdk } from './sdk.js';
 import { endIdleServer } from './servers.js';
@@ -24,6 +25,7 @@ const note: Note = (event) => void writeSync(events, `${JSON.stringify(event)}\n
 // A debugger would slow the loading of packages down by half, so it waits until the input is read.
 guardFiles(settings, note, settings.watchesThrows ? once(() => watchCaughtErrors(note)) : undefined);
 watchSdk(settings, note);
+watchMissingPackages(note);
 watchEnding(note);
 if (settings.stopsAtRequest || settings.skipsWaits) endIdleServer(note);
 if (!settings.isLive) {

@@ -113,6 +113,8 @@ export type HookEvent =
   | { kind: 'charge'; event: string; count: number }
   /** A write to a path in `readOnly` was refused. */
   | { kind: 'write-refused'; path: string }
+  /** A package asked for another one that is not installed. */
+  | { kind: 'not-found'; name: string }
   /** The code used something that the image has and this machine may lack, such as a program. */
   | { kind: 'gap'; what: string }
   /** The Python hook writes this at once, while the gateway's `request` may come after later events. */

@@ -43,6 +43,9 @@ const CAUSES_OF_A_STOP = new Set<Doubt['code']>([
   'unseen-traffic',
 ]);
 
+/** What the shell adds to the log when the hook kills its process. */
+const SHELL_ON_KILL = /^(\S*sh: .* )?Killed\b.*\n?(?!.|\n)/m;
+
 /** A connection that carried no HTTP is all that is known of a request to a database, say. */
 function requestsIn(events: HookEvent[], { hasUnreadable }: Traffic): AttemptedRequest[] {
   const requests = eventsOf(events, 'request').map(({ method, url, body }) => ({
@@ -64,6 +67,14 @@ function trafficDoubt({ route, traffic, isOutage }: EndedRun, isUnseen: boolean)
   return isUnseen && !isOutage ? { code: 'unseen-traffic' } : undefined;
 }
 
+/** A package that was wanted for the work on the input, in a run that then did none. */
+function unsaidPackage({ rows, requests }: RunFacts, events: HookEvent[]): Doubt | undefined {
+  if (rows.length > 0 || requests?.length) return undefined;
+  const start = events.findIndex(({ kind }) => kind === 'input');
+  const name = eventsOf(events.slice(start + 1), 'not-found').at(-1)?.name;
+  return name ? { code: 'package-not-installed', data: { name, line: `Cannot find module '${name}'` } } : undefined;
+}
+
 /** What kept a run from going as it would on the platform. */
 function findDoubt(run: EndedRun, facts: RunFacts, events: HookEvent[], isUnseen: boolean): Doubt | undefined {
   const { status, exitCode, rows, thrown, statusMessage, log } = facts;
@@ -73,7 +84,7 @@ function findDoubt(run: EndedRun, facts: RunFacts, events: HookEvent[], isUnseen
   if (status === 'STOPPED') return facts.requests?.length ? undefined : trafficDoubt(run, isUnseen);
   const hasFailed = status === 'FAILED';
   const said = [thrown?.message, statusMessage, log].join('\n');
-  const missing = missingPart(said, hasFailed, exitCode);
+  const missing = missingPart(said, hasFailed, exitCode) ?? unsaidPackage(facts, events);
   const refused = eventsOf(events, 'write-refused').find(({ path }) => hasFailed || !path.includes('node_modules'));
   const readOnly = /^.*(?:EROFS|Read-only file system).*$/m.exec(said)?.[0];
   // Code that has rows to show did without what it lacked, unless they only report a browser's failure.
@@ -100,7 +111,8 @@ export function factsOf(run: EndedRun): RunFacts {
   const rows = [...stored, ...eventsOf(events, 'row').map(({ row }) => row)];
   const isStopped = exit.status === 'STOPPED' || (exit.status !== 'ABORTED' && eventsOf(events, 'stop').length > 0);
   const status = isStopped ? 'STOPPED' : exit.status;
-  const log = readLog(workspace);
+  const isKilledByHook = events.some(({ kind }) => kind === 'stop' || kind === 'serves');
+  const log = isKilledByHook ? readLog(workspace).replace(SHELL_ON_KILL, '') : readLog(workspace);
   const ending = endingOf(isStopped ? [] : events, workspace, {
     hasFailed: status === 'FAILED',
     hasRows: rows.length > 0,
