@@ -1,5 +1,6 @@
 // Each of these keeps work that an offline check does not need out of its start.
 import { readFileSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inputSchema } from '@apify/input_schema';
 import type { Plugin } from 'esbuild';
@@ -60,5 +61,26 @@ const lazyStringWidth: Plugin = {
     }));
   },
 };
+
+const spelled = (path: string) => JSON.stringify(resolve(path));
+
+/**
+ * The bundler gives each set of importers a chunk of its own, and Node takes a millisecond to load one. When every
+ * lazy module imports these, which are loaded by then anyway, they stay together.
+ */
+export const keptTogether = (...modules: string[]): Plugin => ({
+  name: 'kept-together',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, async ({ path, resolveDir, kind }) => {
+      if (kind !== 'dynamic-import') return undefined;
+      const real = await bundler.resolve(path, { resolveDir, kind: 'import-statement' });
+      return { path: relative('.', real.path), namespace: 'together' };
+    });
+    bundler.onLoad({ filter: /./, namespace: 'together' }, ({ path }) => ({
+      contents: [...modules.map((name) => `import ${spelled(name)};`), `export * from ${spelled(path)};`].join('\n'),
+      resolveDir: '.',
+    }));
+  },
+});
 
 export const startUpPlugins = [metaSchemaAsData, dropUnusedFunctions, lazyStringWidth];

@@ -2,39 +2,47 @@
 // because loading those packages file by file takes longer than a whole check.
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import { globSync } from 'tinyglobby';
-import { startUpPlugins } from './bundle-plugins.js';
+import { keptTogether, startUpPlugins } from './bundle-plugins.js';
 import { bundleSandbox } from './bundle-sandbox.js';
 import { licenceNotices } from './notices.js';
 
 const outdir = process.argv[2] ?? 'dist';
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
+async function bundle(entryPoints: Record<string, string>, ...plugins: Plugin[]): Promise<string[]> {
+  const { metafile } = await build({
+    entryPoints,
+    outdir,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    mainFields: ['module', 'main'],
+    target: 'node20.19',
+    minify: true,
+    lineLimit: 500,
+    external: ['esbuild', ...Object.keys({ ...dependencies, ...peerDependencies })],
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
+    plugins: [...startUpPlugins, ...plugins],
+    metafile: true,
+    logLevel: 'warning',
+  });
+  return Object.keys(metafile.inputs);
+}
+
 rmSync(outdir, { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: {
-    cli: 'src/cli/main.ts',
-    index: 'src/index.ts',
-    worker: 'src/worker.ts',
-  },
-  outdir,
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  mainFields: ['module', 'main'],
-  target: 'node20.19',
-  minify: true,
-  lineLimit: 500,
-  external: ['esbuild', ...Object.keys({ ...dependencies, ...peerDependencies })],
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
-  plugins: startUpPlugins,
-  metafile: true,
-  logLevel: 'warning',
-});
+const inputs = [
+  ...(await bundle(
+    { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    keptTogether('src/check.ts', 'src/report/prepare.ts'),
+  )),
+  // A thread that only runs sandboxes must not load the whole check.
+  ...(await bundle({ worker: 'src/worker.ts' })),
+];
 
 // These are loaded into other processes, so they are CommonJS and stand alone.
 await build({
@@ -50,4 +58,4 @@ await build({
 for (const file of globSync('src/run/python/*.py')) cpSync(file, `${outdir}/python/${basename(file)}`);
 
 const inSandbox = await bundleSandbox(`${outdir}/sandbox`);
-writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, licenceNotices([...Object.keys(metafile.inputs), ...inSandbox]));
+writeFileSync(`${outdir}/THIRD-PARTY-NOTICES.txt`, licenceNotices([...inputs, ...inSandbox]));

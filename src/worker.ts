@@ -8,6 +8,7 @@ if (parentPort) {
   serveTasks(parentPort, {
     checkBatch: async () => (await import('./check-task.js')).checkBatch,
     fixBatch: async () => (await import('./fix/fix-task.js')).fixBatch,
+    diffBatch: async () => (await import('./diff/pair-report.js')).diffBatch,
     openActor: async () => (await dryRun()).openActor,
     runActor: async () => (await dryRun()).runActor,
     closeActor: async () => (await dryRun()).closeActor,

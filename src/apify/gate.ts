@@ -1,3 +1,4 @@
+import type { ErrorObject } from 'ajv';
 import { clone, isObject, type JsonObject, toPointerToken } from '../json/values.js';
 import { causeOf } from '../system/errors.js';
 import type { InputSchema } from './actor.js';
@@ -14,25 +15,32 @@ const compile = fieldCompiler({ coerceTypes: 'array', removeAdditional: true }, 
 ]);
 
 /** Lists are sent as they are. */
-function strip(object: JsonObject): void {
-  for (const key of Object.keys(object)) {
-    const value = object[key];
-    if (isStripped(key)) delete object[key];
-    else if (isObject(value)) strip(value);
-  }
+function stripped(value: unknown): unknown {
+  if (!isObject(value)) return value;
+  const kept = Object.entries(value).filter(([key]) => !isStripped(key));
+  return Object.fromEntries(kept.map(([key, inner]) => [key, stripped(inner)]));
 }
 
 interface GateField {
-  name: string;
   order: number;
   validator: FieldValidator;
-  last?: { sent: unknown; result: ReturnType<FieldValidator['validate']> };
+  last?: { sent: unknown; forwarded: unknown; error?: ErrorObject };
 }
 
 /** Most calls repeat a value of the base call. Giving the same result for it lets the platform remember it too. */
 function checked(field: GateField, sent: unknown) {
-  if (!field.last || field.last.sent !== sent) field.last = { sent, result: field.validator.validate(clone(sent)) };
-  return field.last.result;
+  if (field.last && field.last.sent === sent) return field.last;
+  const { value, errors } = field.validator.validate(clone(sent));
+  field.last = { sent, forwarded: stripped(value), error: errors?.[0] };
+  return field.last;
+}
+
+/** The arguments under their declared names. They are copied only if one differs, since new keys are slow to set. */
+function renamed(args: JsonObject, route: ServerRoute): JsonObject {
+  const nameOf = (key: string) => (route === 'tool' ? decodeDots(key) : key);
+  const keys = Object.keys(args);
+  if (keys.every((key) => key !== '__proto__' && nameOf(key) === key)) return args;
+  return Object.fromEntries(keys.filter((key) => key !== '__proto__').map((key) => [nameOf(key), args[key]]));
 }
 
 /** The server's check of tools/call. A call costs time in proportion to its own size, not the schema's. */
@@ -45,7 +53,7 @@ export class Gate {
   constructor(private readonly enforced: InputSchema) {
     for (const [name, field] of Object.entries(enforced.properties)) {
       try {
-        this.fields.set(name, { name, order: this.fields.size, validator: compile(field) });
+        this.fields.set(name, { order: this.fields.size, validator: compile(field) });
         if (isInherited(name)) this.inherited.push(name);
       } catch (error) {
         this.broken.set(decodeDots(name), causeOf(error));
@@ -61,31 +69,32 @@ export class Gate {
 
   pass(args: JsonObject, route: ServerRoute): GateResult {
     const refuse = (place: string, message = '') => ({ refusal: route === 'tool' ? `${place}: ${message}` : message });
-    const forwarded: JsonObject = {};
-    for (const key of Object.keys(args)) {
-      if (key !== '__proto__') forwarded[route === 'tool' ? decodeDots(key) : key] = args[key];
-    }
-    const missing = this.enforced.required?.find((name) => forwarded[name] === undefined);
+    const sent = renamed(args, route);
+    const missing = this.enforced.required?.find((name) => sent[name] === undefined);
     if (missing !== undefined) return refuse('root', `must have required property '${missing}'`);
 
     let first: { order: number; refusal: string } | undefined;
-    const sent = Object.keys(forwarded);
-    for (const name of this.inherited.length > 0 ? new Set([...sent, ...this.inherited]) : sent) {
+    let forwarded = sent;
+    const names = Object.keys(sent);
+    for (const name of this.inherited.length > 0 ? new Set([...names, ...this.inherited]) : names) {
       const field = this.fields.get(name);
-      if (!field) {
-        if (this.enforced.additionalProperties === false) delete forwarded[name];
-        else forwarded[name] = clone(forwarded[name]);
-      } else if (!first || field.order < first.order) {
-        const { value, errors } = checked(field, forwarded[name]);
-        const error = errors?.[0];
-        if (error)
-          first = { order: field.order, ...refuse(`/${toPointerToken(name)}${error.instancePath}`, error.message) };
-        else forwarded[name] = value;
+      if (first && (!field || field.order > first.order)) continue;
+      const result = field && checked(field, sent[name]);
+      if (field && result?.error) {
+        const { instancePath, message } = result.error;
+        first = { order: field.order, ...refuse(`/${toPointerToken(name)}${instancePath}`, message) };
+        continue;
       }
+      const isDropped =
+        isStripped(name) ||
+        (route === 'tool' && name === WAIT_SECS) ||
+        (!field && this.enforced.additionalProperties === false);
+      const value = result ? result.forwarded : stripped(sent[name]);
+      if (!isDropped && value === sent[name] && Object.hasOwn(sent, name)) continue;
+      if (forwarded === sent) forwarded = { ...sent };
+      if (isDropped) delete forwarded[name];
+      else forwarded[name] = value;
     }
-    if (first) return { refusal: first.refusal };
-    if (route === 'tool' && WAIT_SECS in forwarded) delete forwarded[WAIT_SECS];
-    strip(forwarded);
-    return { forwarded };
+    return first ? { refusal: first.refusal } : { forwarded };
   }
 }

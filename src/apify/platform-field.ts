@@ -4,8 +4,9 @@ import type { Schema } from '../json/schema.js';
 import { type JsonObject, toPointerToken } from '../json/values.js';
 import { causeOf, Undetermined } from '../system/errors.js';
 import { quickLengthIn, withinTime } from '../system/time-limit.js';
-import { valueWhenAbsent } from './defaults.js';
+import { valueWhenAbsent, valueWhenSent } from './defaults.js';
 import { type FieldValidator, fieldCompiler } from './field-validator.js';
+import { isInherited } from './names.js';
 
 /** The platform reports the first field's `schema` faults, then every field's `editor` faults. */
 export interface Faults {
@@ -56,15 +57,20 @@ export class PlatformField {
       hasOldPattern || schema.type === 'object' || schema.type === 'array' || Boolean(schema.isSecret);
   }
 
-  /** Throws Undetermined when a pattern runs away. */
-  faultsOf(value: unknown): Faults | undefined {
-    if (this.seen.has(value)) return this.seen.get(value);
+  /** `undefined` stands for a call that leaves the field out. Throws Undetermined when a pattern runs away. */
+  faultsOf(sent: unknown): Faults | undefined {
+    if (this.seen.has(sent)) return this.seen.get(sent);
+    const value = sent === undefined ? this.seenWhenAbsent() : valueWhenSent(this.schema, sent);
     const isQuick =
       this.quickLength === Infinity || value === undefined || (JSON.stringify(value) ?? '').length <= this.quickLength;
     const faults = isQuick ? this.judge(value) : this.judgeInTime(value);
     // Probes repeat the values of one base call; the bound is for a library user who never repeats one.
-    if (this.seen.size < 16) this.seen.set(value, faults);
+    if (this.seen.size < 16) this.seen.set(sent, faults);
     return faults;
+  }
+
+  private seenWhenAbsent(): unknown {
+    return this.whenAbsent === undefined && isInherited(this.name) ? ({} as JsonObject)[this.name] : this.whenAbsent;
   }
 
   private judgeInTime(value: unknown): Faults | undefined {

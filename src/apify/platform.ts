@@ -2,7 +2,6 @@ import { type JsonObject, own } from '../json/values.js';
 import { causeOf, Undetermined } from '../system/errors.js';
 import type { InputSchema } from './actor.js';
 import { valueWhenSent } from './defaults.js';
-import { isInherited } from './names.js';
 import { apifyMessages, type Faults, PlatformField } from './platform-field.js';
 
 const NO_FIELDS = { properties: {} };
@@ -34,7 +33,7 @@ export class Platform {
   accepts(name: string, value: unknown): boolean | undefined {
     const field = this.fields.get(name);
     try {
-      return !field || !this.faultsOf(field, value);
+      return !field?.faultsOf(value);
     } catch (error) {
       if (error instanceof Undetermined) return undefined;
       throw error;
@@ -44,7 +43,7 @@ export class Platform {
   /** Why one field's value is refused, if it is and that can be told. */
   fieldRefusal(name: string, value: unknown): string | undefined {
     const field = this.fields.get(name);
-    const faults = field && this.accepts(name, value) === false ? this.faultsOf(field, value) : undefined;
+    const faults = field && this.accepts(name, value) === false ? field.faultsOf(value) : undefined;
     return faults && [...(faults.schema ?? []), ...faults.editor].join(', ');
   }
 
@@ -63,7 +62,7 @@ export class Platform {
     for (const [name, reason] of this.broken) return `The input schema does not compile: ${name}: ${reason}`;
     const faulty: { order: number; faults: Faults }[] = [];
     const judge = (field: PlatformField, value: unknown) => {
-      const faults = this.faultsOf(field, value);
+      const faults = field.faultsOf(value);
       if (faults) faulty.push({ order: field.order, faults });
     };
     let unknownKey: string | undefined;
@@ -79,12 +78,6 @@ export class Platform {
     const ordered = faulty.sort((a, b) => a.order - b.order).map(({ faults }) => faults);
     const first = rootFaults ?? ordered.find(({ schema }) => schema)?.schema ?? [];
     return [...first, ...ordered.flatMap(({ editor }) => editor)].join(', ') || undefined;
-  }
-
-  private faultsOf(field: PlatformField, sent: unknown): Faults | undefined {
-    if (sent !== undefined) return field.faultsOf(valueWhenSent(field.schema, sent));
-    if (field.whenAbsent !== undefined || !isInherited(field.name)) return field.faultsOf(field.whenAbsent);
-    return field.faultsOf(({} as JsonObject)[field.name]);
   }
 
   private rootFaults(sent: JsonObject, unknownKey: string | undefined): string[] | undefined {

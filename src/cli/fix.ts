@@ -1,11 +1,8 @@
 import type { Field } from '../core/report.js';
 import { applyFix } from '../fix/apply.js';
 import { describePlan, SUBJECT_CHOICES } from '../fix/describe.js';
-import { bySchemaFile, planFiles, schemaFileOfTarget } from '../fix/plan.js';
-import type { Sharers } from '../fix/plan-file.js';
+import { planFound } from '../fix/plan.js';
 import type { SubjectPolicy } from '../fix/repair.js';
-import { readFound, type TargetStream } from '../sources/load.js';
-import { schemaFileOf } from '../sources/schema-location.js';
 import { UserError } from '../system/errors.js';
 import { paragraph } from '../text/layout.js';
 import { plural, quote } from '../text/words.js';
@@ -26,14 +23,6 @@ async function askAbout({ name, declared }: Field, target: string): Promise<Subj
   }
 }
 
-/** Reads each file only when its turn comes. */
-function* filesOf({ found }: TargetStream, owner: string | undefined): Iterable<Sharers> {
-  for (const group of bySchemaFile(found, (entry) =>
-    'kind' in entry ? schemaFileOfTarget(entry) : schemaFileOf(entry),
-  ))
-    yield group.map((entry) => readFound(entry, owner)) as Sharers;
-}
-
 export const command = defineCommand({
   options: (parser) =>
     withTargets(parser).options({
@@ -51,7 +40,7 @@ export const command = defineCommand({
     const report = progress('Repairing');
     const totals = { targets: 0, unread: 0, repairs: 0, files: 0, undecided: 0, codeFaults: 0, failed: 0 };
 
-    for await (const plan of planFiles(filesOf(targets, config.owner), { config, rules, subjects, code: flags.code })) {
+    for await (const plan of planFound(targets.found, { config, rules, subjects, code: flags.code })) {
       totals.targets += plan.targets.length;
       totals.undecided += plan.undecided.length;
       totals.codeFaults += plan.codeFaults.length;

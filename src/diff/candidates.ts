@@ -49,7 +49,12 @@ function resized(text: string, length: number): string[] {
 /** A text with one character replaced or added, at each of its first places and at its end. */
 function mutated(text: string): string[] {
   const places = new Set([text.length, text.length - 1, ...Array(Math.min(text.length, 12)).keys()]);
-  return [...places].flatMap((at) => CHARACTERS.map((mark) => text.slice(0, at) + mark + text.slice(at + 1)));
+  const rows = [...places].map((at) => {
+    const [before, after] = [text.slice(0, at), text.slice(at + 1)];
+    return CHARACTERS.map((mark) => before + mark + after);
+  });
+  // flat() takes several times as long.
+  return ([] as string[]).concat(...rows);
 }
 
 function matching(pattern: string | undefined, texts: string[], isWanted = true): string[] {
@@ -82,9 +87,9 @@ function texts(shape: Shape, after: readonly Shape[], known: readonly unknown[])
   if (patterns.size === 0 && !isRestricted) return plain;
 
   const short = plain.filter(({ length }) => length < 100);
-  const odd = fitting([...raw, ...[...short.slice(0, 6), ...short.slice(-3)].flatMap(mutated)]);
-  const unmatched = [...patterns].flatMap((each) => matching(each, odd, false).slice(0, MOST_TEXTS));
-  return [...plain, ...unmatched, ...(isRestricted ? odd.slice(0, pastChoices(after) + MOST_TEXTS) : [])];
+  const odd = raw.concat(...[...new Set([...short.slice(0, 6), ...short.slice(-3)])].map(mutated));
+  const unmatched = [...patterns].flatMap((each) => fitting(matching(each, odd, false)).slice(0, MOST_TEXTS));
+  return [...plain, ...unmatched, ...(isRestricted ? fitting(odd).slice(0, pastChoices(after) + MOST_TEXTS) : [])];
 }
 
 /**

@@ -1,107 +1,23 @@
-import { type CheckOptions, collectReport, examineCode, examineTarget } from '../check.js';
-import type { Break } from '../core/breaks.js';
-import type { Finding, Report, TargetReport } from '../core/report.js';
-import type { Examination } from '../core/rule.js';
-import type { Target } from '../core/target.js';
-import { type Doubt, doubtInWords } from '../doubts/index.js';
-import { markChanges } from '../engine/baseline.js';
-import { conclude } from '../engine/conclude.js';
-import { secretsInSource } from '../secrets/find.js';
-import { secretsOf } from '../secrets/report.js';
-import { compareVersions, toolGone, whyUnread } from './compare.js';
-import { inSameTerms, type Pair, pairsOf } from './pairs.js';
-import { haveSameTerms } from './shapes.js';
+import { collectReport } from '../check.js';
+import type { Report, TargetReport } from '../core/report.js';
+import { dryRunExecutor } from '../dry-run/executor.js';
+import { shareWork } from '../engine/share.js';
+import { inOrder } from '../system/in-order.js';
+import { type DiffOptions, type diffBatch, reportOnPair } from './pair-report.js';
+import { type Pair, pairsOf } from './pairs.js';
 import { readSide, type Side, type VersionSource } from './side.js';
 
-export type DiffOptions = Omit<CheckOptions, 'baseline'>;
+export type { DiffOptions };
 
-const hasSource = (target: Target) => target.kind === 'actor' && target.folder !== undefined;
-const ownName = (target: Target) => (target.kind === 'actor' && target.folder ? target.definition?.name : undefined);
-const isBreak = ({ rule }: Finding) => rule === 'breaking-change';
-
-function withBreaks(examination: Examination, breaks: Break[]): Examination {
-  const calls = new Map(examination.calls);
-  const distinct = breaks.map((found, at) => {
-    const call = calls.has(found.call.id) ? { ...found.call, id: `${found.call.id}:${at + 1}` } : found.call;
-    calls.set(call.id, call);
-    return { ...found, call };
+function reportsOn(pairs: Pair[], options: DiffOptions): AsyncIterable<TargetReport> {
+  const here = (some: AsyncIterable<Pair> | Iterable<Pair>) =>
+    inOrder(some, dryRunExecutor(options.code), (pair) => reportOnPair(pair, options));
+  // A probe is a function, which no other thread can be given.
+  if (options.probes?.length) return here(pairs);
+  return shareWork(pairs, {
+    here,
+    onThread: (thread, batch) => thread.run<typeof diffBatch>('diffBatch', { pairs: batch, options }),
   });
-  return { ...examination, calls, breaks: distinct };
-}
-
-/** Reports a tool by its name and place alone. */
-const bare = ({ name, path }: Target, options: DiffOptions, doubt?: Doubt): Examination =>
-  examineTarget({ kind: 'unreadable', name, path, problems: [], doubt }, options);
-
-function unsure(target: Target, doubt: Doubt, options: DiffOptions): TargetReport {
-  const report = conclude(bare(target, options, doubt), secretsOf(examineTarget(target, options)));
-  return { ...report, fixed: [] };
-}
-
-const unread = (side: 'old' | 'new', examination: Examination): Doubt => ({
-  code: 'version-unread',
-  data: { side, reason: whyUnread(examination) },
-});
-
-function reportGone(target: Target, options: DiffOptions): TargetReport {
-  const old = examineTarget(target, options);
-  if (!old.tool) return unsure(target, unread('old', old), options);
-  const report = conclude(withBreaks(bare(target, options), [toolGone(old)]), secretsOf(old));
-  return markChanges(undefined, { ...report, kind: target.kind });
-}
-
-const withoutCode = (planned: Examination, doubt: Doubt): Examination =>
-  hasSource(planned.target) ? { ...planned, execution: { depth: 'dry-run', doubt, leftOut: [] } } : planned;
-
-/** Both versions, examined equally deep: a finding that only the deeper look shows is not the change's doing. */
-async function examineBoth(before: Target, after: Target, options: DiffOptions): Promise<[Examination, Examination]> {
-  const [old, now] = [examineTarget(before, options), examineTarget(after, options)];
-  const notCompared = (reason: string): Doubt => ({ code: 'code-not-compared', data: { side: 'old', reason } });
-  if (!hasSource(before)) return [old, withoutCode(now, notCompared(doubtInWords({ code: 'no-code' })))];
-  if (!hasSource(after)) return [old, now];
-  const [ranOld, ranNow] = await Promise.all([examineCode(old, options), examineCode(now, options)]);
-  const doubt = conclude(ranOld).code?.doubt;
-  if (!doubt) return [ranOld, ranNow];
-  return [old, conclude(ranNow).code?.doubt ? ranNow : withoutCode(now, notCompared(doubtInWords(doubt)))];
-}
-
-async function reportChange(before: Target, after: Target, sides: [Side, Side], options: DiffOptions) {
-  const [old, now] = await examineBoth(inSameTerms(before, after), inSameTerms(after, before), options);
-  if (!old.tool) return unsure(after, unread('old', old), options);
-  if (!now.tool && sides[1].targets.every(({ kind }) => kind === 'unreadable'))
-    return unsure(after, unread('new', now), options);
-
-  const { breaks, doubt } = await compareVersions(old, now);
-  const [oldName, newName] = [ownName(before), ownName(after)];
-  if (oldName && newName && oldName !== newName) breaks.unshift(toolGone(old, after.name));
-  if (hasSource(before) && old.schemaProblems.length > 0) for (const { data } of breaks) data.wasUnbuildable = true;
-  const secrets = [...secretsOf(old), ...(old.execution?.sources ?? []).flatMap(({ text }) => secretsInSource(text))];
-  const earlier = conclude(old, secretsOf(now));
-  const reportWith = (reason?: Doubt) => conclude({ ...withBreaks(now, breaks), doubt: reason }, secrets);
-  // That no call can be made of a tool says nothing about a change which left its terms alone.
-  const isSame = haveSameTerms(old.tool.inputSchema, now.tool?.inputSchema);
-  let report = reportWith(doubt ?? (isSame ? undefined : now.doubt));
-  if (earlier.code?.checked && report.code?.reason && !report.doubt)
-    report = reportWith({ code: 'code-not-compared', data: { side: 'new', reason: report.code.reason } });
-
-  // A report or a published build does not hold all that a check of the files finds fault with.
-  const ofFiles = (target: Target, other: Target) =>
-    hasSource(other) ? [] : [...target.problems, ...(target.storageProblems ?? [])].map(({ message }) => message);
-  const unseen = new Set([...ofFiles(before, after), ...ofFiles(after, before)]);
-  const saved = [sides[0].saved?.get(before), sides[1].saved?.get(after)].flatMap((each) => each?.findings ?? []);
-  const onOneSide = [...earlier.findings, ...report.findings].filter(({ message }) => unseen.has(message));
-  return markChanges(earlier, report, [...saved.filter((each) => !isBreak(each)), ...onOneSide]);
-}
-
-async function reportOn({ old, now, doubt }: Pair, sides: [Side, Side], options: DiffOptions): Promise<TargetReport> {
-  if (old && now) return reportChange(old, now, sides, options);
-  const only = (old ?? now) as Target;
-  if (only.kind === 'unreadable' && (old || doubt || sides[1].targets.length === 1))
-    return unsure(only, unread(old ? 'old' : 'new', examineTarget(only, options)), options);
-  if (doubt) return unsure(only, doubt, options);
-  if (old) return reportGone(old, options);
-  const report = conclude(await examineCode(examineTarget(only, options), options));
-  return markChanges(undefined, report);
 }
 
 /** The new version's reports, each with what it breaks, and its findings marked as new, known or fixed. */
@@ -118,10 +34,8 @@ export async function diffEach<Result>(
     opened.push(await readSide(newSource, oldSource, config));
     const sides = opened as [Side, Side];
     async function* reports() {
-      for (const pair of pairsOf(...sides)) {
-        const report = await reportOn(pair, sides, options);
+      for await (const report of reportsOn(pairsOf(...sides), options))
         yield sides.reduce((shown, side) => side.withOwnPaths?.(shown) ?? shown, report);
-      }
     }
     return await use(reports());
   } finally {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { listTool } from '../apify/model.js';
+import type { Finding } from '../core/report.js';
 import type { Target } from '../core/target.js';
 import type { Doubt } from '../doubts/index.js';
 import type { Side } from './side.js';
@@ -9,6 +10,12 @@ export interface Pair {
   old?: Target;
   now?: Target;
   doubt?: Doubt;
+  /** What saved reports said of the two. */
+  saved?: Finding[];
+  /** Nothing of the new version could be read. */
+  isNewUnread?: boolean;
+  /** The new version holds one target. */
+  isNewAlone?: boolean;
 }
 
 /** An Actor's name without its owner, whether it is spelled as an Actor or as its tool. */
@@ -32,7 +39,10 @@ const KEYS: Key[] = [
 
 function groupsBy(targets: Iterable<Target>, key: Key): Map<string | undefined, Target[]> {
   const groups = new Map<string | undefined, Target[]>();
-  for (const target of targets) groups.set(key(target), [...(groups.get(key(target)) ?? []), target]);
+  for (const target of targets) {
+    const value = key(target);
+    if (!groups.get(value)?.push(target)) groups.set(value, [target]);
+  }
   groups.delete(undefined);
   return groups;
 }
@@ -86,10 +96,16 @@ export function pairsOf(old: Side, now: Side): Pair[] {
         !nows.some(({ kind }) => kind === 'tool') &&
         !target.name.includes('--')
       : old.saved && target.kind === 'actor' && !now.saved && target.path !== undefined && existsSync(target.path);
+  const isNewUnread = now.targets.every(({ kind }) => kind === 'unreadable');
   return [
     ...nows.flatMap((target): Pair | [] => {
-      if (oldOf.has(target)) return { old: oldOf.get(target), now: target };
-      return isAsked(target, old) ? { now: target, doubt: whyUnsure(target, 'old', old, dropped) } : [];
+      const before = oldOf.get(target);
+      if (before) {
+        const saved = [old.saved?.get(before), now.saved?.get(target)].flatMap((each) => each?.findings ?? []);
+        return { old: before, now: target, saved, isNewUnread };
+      }
+      const isNewAlone = now.targets.length === 1;
+      return isAsked(target, old) ? { now: target, doubt: whyUnsure(target, 'old', old, dropped), isNewAlone } : [];
     }),
     ...dropped
       .filter((target) => isAsked(target, now) && !isOutside(target))

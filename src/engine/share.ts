@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { freeThread, type Thread, threadCount } from '../system/pool.js';
 
-/** For fewer items, starting a thread and warming it up takes longer than it saves. */
+/** For fewer items, starting a thread and warming it up takes longer than it saves. A list twice as long is shared at once. */
 const DONE_ALONE = 400;
 const BATCH = 10;
 /** Enough batches that a thread is never idle while this one works, and few enough to bound the memory. */
@@ -56,7 +56,7 @@ export async function* shareWork<Item, Result>(
   }
 
   try {
-    yield* here(take(items, DONE_ALONE));
+    if (!Array.isArray(given) || given.length < 2 * DONE_ALONE) yield* here(take(items, DONE_ALONE));
     for (let batch = await listOf(take(items, BATCH)); batch.length > 0; batch = await listOf(take(items, BATCH))) {
       const thread = idleThread();
       // A batch that cannot be copied to a thread, or that costs it its life, is done here.

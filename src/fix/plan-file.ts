@@ -9,6 +9,8 @@ import { parseDocument } from '../json/document.js';
 import { type Edit, editJson } from '../json/edit.js';
 import { valueAt } from '../json/values.js';
 import { secretsOf } from '../secrets/report.js';
+import type { Found } from '../sources/discover.js';
+import { readFound } from '../sources/load.js';
 import { causeOf } from '../system/errors.js';
 import { type Proposal, propose, type Wishes } from './propose.js';
 import { type CallChange, changeOf, faultInCalls, faultInResult } from './prove.js';
@@ -18,6 +20,12 @@ import { Versions } from './versions.js';
 
 /** The targets that have one schema file in common. */
 export type Sharers = [Target, ...Target[]];
+
+/** The same, perhaps yet to be read. */
+export type FoundSharers = [Found, ...Found[]];
+
+export const readSharers = (found: FoundSharers, { config }: FileOptions): Sharers =>
+  found.map((entry) => readFound(entry, config?.owner)) as Sharers;
 
 export interface FileOptions extends Wishes {
   config?: Config;

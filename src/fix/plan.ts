@@ -3,8 +3,11 @@ import type { Field } from '../core/report.js';
 import type { Target } from '../core/target.js';
 import { dryRunExecutor } from '../dry-run/executor.js';
 import { shareWork } from '../engine/share.js';
+import type { Found } from '../sources/discover.js';
+import { schemaFileOf } from '../sources/schema-location.js';
+import { inOrder } from '../system/in-order.js';
 import type { fixBatch } from './fix-task.js';
-import { type FileOptions, type FixPlan, planFile, type Sharers } from './plan-file.js';
+import { type FileOptions, type FixPlan, type FoundSharers, planFile, readSharers, type Sharers } from './plan-file.js';
 import type { SubjectPolicy } from './repair.js';
 
 export type { FixPlan };
@@ -27,21 +30,20 @@ function identityOf(file: string): string {
   }
 }
 
-export function bySchemaFile<Entry>(
-  entries: Iterable<Entry>,
-  fileOf: (entry: Entry) => string | undefined,
-): Iterable<[Entry, ...Entry[]]> {
-  const groups = new Map<unknown, [Entry, ...Entry[]]>();
+function fileOf(entry: Found): string | undefined {
+  if (!('kind' in entry)) return schemaFileOf(entry);
+  return entry.kind === 'actor' && !entry.source?.document.isStdin ? entry.source?.document.file : undefined;
+}
+
+function bySchemaFile(entries: Iterable<Found>): FoundSharers[] {
+  const groups = new Map<unknown, FoundSharers>();
   for (const entry of entries) {
     const file = fileOf(entry);
     const key = file === undefined ? entry : identityOf(file);
     if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
   }
-  return groups.values();
+  return [...groups.values()];
 }
-
-export const schemaFileOfTarget = ({ kind, source }: Target): string | undefined =>
-  kind === 'actor' && !source?.document.isStdin ? source?.document.file : undefined;
 
 async function withDecisions(sharers: Sharers, plan: FixPlan, decide: Decide, options: FileOptions): Promise<FixPlan> {
   const subjects = new Map<string, SubjectPolicy>();
@@ -52,32 +54,22 @@ async function withDecisions(sharers: Sharers, plan: FixPlan, decide: Decide, op
   return subjects.size > 0 ? planFile(sharers, { ...options, subjects }) : plan;
 }
 
-/** Plans a few files at a time, so that memory does not grow with their number, and gives the plans in order. */
 async function* planHere(
-  files: AsyncIterable<Sharers> | Iterable<Sharers>,
-  options: FixOptions,
+  files: AsyncIterable<FoundSharers> | Iterable<FoundSharers>,
+  { subjects, ...rest }: FixOptions,
 ): AsyncIterable<FixPlan> {
-  const { subjects, ...rest } = options;
-  const plain = { ...rest, subjects: typeof subjects === 'function' ? undefined : subjects };
-  const { atOnce } = dryRunExecutor(options.code);
-  const pending: [Sharers, Promise<FixPlan>][] = [];
-  async function next(): Promise<FixPlan> {
-    const [sharers, plan] = pending.shift() as (typeof pending)[number];
-    return typeof subjects === 'function' ? withDecisions(sharers, await plan, subjects, plain) : plan;
-  }
-  try {
-    for await (const sharers of files) {
-      pending.push([sharers, planFile(sharers, plain)]);
-      if (pending.length >= atOnce) yield await next();
-    }
-    while (pending.length > 0) yield await next();
-  } finally {
-    await Promise.allSettled(pending.map(([, plan]) => plan));
-  }
+  const options = { ...rest, subjects: typeof subjects === 'function' ? undefined : subjects };
+  const planned = inOrder(files, dryRunExecutor(options.code), async (found) => {
+    const sharers = readSharers(found, options);
+    return { sharers, plan: await planFile(sharers, options) };
+  });
+  for await (const { sharers, plan } of planned)
+    yield typeof subjects === 'function' ? withDecisions(sharers, plan, subjects, options) : plan;
 }
 
-/** The same, shared with the pool unless a function has to be asked about each file. */
-export function planFiles(files: Iterable<Sharers>, { subjects, ...rest }: FixOptions): AsyncIterable<FixPlan> {
+/** Plans targets that may be yet to read. The pool shares the work, unless a function is to be asked about each file. */
+export function planFound(entries: Iterable<Found>, { subjects, ...rest }: FixOptions): AsyncIterable<FixPlan> {
+  const files = bySchemaFile(entries);
   if (typeof subjects === 'function') return planHere(files, { ...rest, subjects });
   const options = { ...rest, subjects };
   return shareWork(files, {
@@ -88,5 +80,5 @@ export function planFiles(files: Iterable<Sharers>, { subjects, ...rest }: FixOp
 
 /** Works out and proves the repairs, and gives one plan for each schema file. */
 export async function* planFixes(targets: Iterable<Target>, options: FixOptions = {}): AsyncIterable<FixPlan> {
-  yield* planFiles(bySchemaFile(targets, schemaFileOfTarget), options);
+  yield* planFound(targets, options);
 }

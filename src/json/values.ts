@@ -13,7 +13,10 @@ export const own = <T>(object: Readonly<Record<string, T>> | undefined, key: str
   object !== undefined && Object.hasOwn(object, key) ? object[key] : undefined;
 
 export function mapValues<T, U>(object: Readonly<Record<string, T>>, change: (value: T, key: string) => U) {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+  // Every key is the copy's own before it is set, so even `__proto__` is set as a plain key.
+  const copy: Record<string, unknown> = { ...object };
+  for (const key of Object.keys(copy)) copy[key] = change(copy[key] as T, key);
+  return copy as Record<string, U>;
 }
 
 export function without<T>(object: Readonly<Record<string, T>>, key: string): Record<string, T> {

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, shallowJsonIn } from '../json/values.js';
 import { spaced } from '../text/words.js';
 import { type Naming, namingOf } from './names.js';
-import { matchesIn, mayHoldShape, type Secret } from './shapes.js';
+import { matchesIn, type Secret } from './shapes.js';
 import { isOpaque, isPlaceholder, isSecretValue, looksRandom } from './values.js';
 
 /** Headers or environment variables. */
@@ -43,7 +43,7 @@ const DESCRIPTIVE =
 
 /** False for most values, and found without making a single object, since it is asked of every value of every target. */
 export function mayHoldSecret(value: unknown): boolean {
-  if (typeof value === 'string') return mayHoldShape(value);
+  if (typeof value === 'string') return matchesIn(value).length > 0;
   if (typeof value !== 'object' || value === null) return false;
   if (Array.isArray(value)) return value.some(mayHoldSecret);
   for (const key in value)
@@ -52,7 +52,7 @@ export function mayHoldSecret(value: unknown): boolean {
 }
 
 /** The secrets in any JSON value. `naming` is what the name of the value's own field says. */
-export function findInValue(value: unknown, naming?: Naming): Secret[] {
+export function findInValue(value: unknown, naming?: Naming): readonly Secret[] {
   if (!naming && !mayHoldSecret(value)) return [];
   const certain = naming === 'certain';
   if (typeof value === 'number' || typeof value === 'bigint')

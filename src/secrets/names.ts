@@ -1,4 +1,5 @@
 import { hasType, type Schema } from '../json/schema.js';
+import { remembered } from '../system/remembered.js';
 import { spaced } from '../text/words.js';
 import { isOrdinaryText } from './values.js';
 
@@ -22,9 +23,6 @@ const HARMLESS =
 /** Words that may follow a credential's name and leave it one. */
 const SUFFIX = /( (\d+|value|string|str|json|header|list|base64|b64|hex|override))+$|\d+$/;
 
-const namings = new Map<string, Naming | undefined>();
-const MOST_REMEMBERED = 10_000;
-
 /** A doctor has credentials and a bakery has cookies. Unlike a password, the secret kind is never a few plain words. */
 const TWO_MEANINGS = /(cookie|credential|authorization)s?$/i;
 const meansOther = (name: string, value: unknown) => TWO_MEANINGS.test(name) && isOrdinaryText(value);
@@ -35,30 +33,22 @@ export function namingOf(name: string, value?: unknown): Naming | undefined {
   return naming && meansOther(name, value) ? undefined : naming;
 }
 
-function namingOfName(name: string): Naming | undefined {
+const namingOfName = remembered((name): Naming | undefined => {
   if (name.length > 100) return undefined;
-  if (namings.has(name)) return namings.get(name);
-  if (namings.size >= MOST_REMEMBERED) namings.clear();
   const words = spaced(name).trim().replace(SUFFIX, '');
-  const naming = HARMLESS.test(words)
-    ? undefined
-    : CERTAIN.test(words)
-      ? 'certain'
-      : LIKELY.test(words)
-        ? 'likely'
-        : POSSIBLE.test(words)
-          ? 'possible'
-          : undefined;
-  namings.set(name, naming);
-  return naming;
-}
+  if (HARMLESS.test(words)) return undefined;
+  if (CERTAIN.test(words)) return 'certain';
+  return LIKELY.test(words) ? 'likely' : POSSIBLE.test(words) ? 'possible' : undefined;
+});
 
 /** A title without its remarks: "🔑 OpenAI API key (optional)" gives "OpenAI API key". */
-const titleWords = (title: string) =>
+const titleWords = remembered((title) =>
   title
     .slice(0, 200)
     .replace(/\(.*?\)|\[.*?\]|( [-–—] | for |[:,]).*/g, '')
-    .replace(/[^\p{L}\d]+/gu, ' ');
+    .replace(/[^\p{L}\d]+/gu, ' ')
+    .trim(),
+);
 
 const OF_A_COIN = /\b(symbol|ticker|mint|contract|coin|crypto\w*|erc-?20|token address)\b/i;
 const FOR_ACCESS = /\b(api|access|auth|bearer|secret|private)[ -](key|token)\b|\bauthenticat/i;
@@ -71,7 +61,7 @@ export function fieldNaming(name: string, schema: Schema, value?: unknown): Nami
   if (schema.enum || hasType(schema, 'boolean') || hasType(schema, 'integer') || hasType(schema, 'number'))
     return undefined;
   const byName = namingOf(name, value);
-  const byTitle = typeof schema.title === 'string' ? namingOf(titleWords(schema.title).trim(), value) : undefined;
+  const byTitle = typeof schema.title === 'string' ? namingOf(titleWords(schema.title), value) : undefined;
   if (byName === 'certain' || byTitle === 'certain') return 'certain';
   if (!byName && !byTitle) return undefined;
   // The name or the title is a "token" or a "key", and the texts may say of which kind.

@@ -13,7 +13,14 @@ import {
   valuesOf,
 } from './find.js';
 import { type Redact, redactor } from './redact.js';
-import { findInInputSchema, findInSchema, type SchemaSecret, secretsInArguments, secretsInTool } from './schema.js';
+import {
+  findInInputSchema,
+  findInSchema,
+  mayNameSecret,
+  type SchemaSecret,
+  secretsInArguments,
+  secretsInTool,
+} from './schema.js';
 import { isOpaque, looksRandom } from './values.js';
 
 /** The secrets in a target's own files: its schema, its description, and the variables in its actor.json. */
@@ -35,13 +42,14 @@ export function secretsOfTarget(target: Target, inInput?: SchemaSecret[]): strin
 function secretsInCalls({ calls, fields }: Examination): string[] {
   const seen = new Set<unknown>();
   const found: string[] = [];
-  const secretNames = fields.flatMap(({ listedName, secret }) => (secret ? listedName : []));
+  const secretNames = fields.filter(mayNameSecret).map(({ listedName }) => listedName);
   for (const { arguments: args } of calls.values()) {
     for (const key in args) {
       const value = args[key];
       if (typeof value !== 'string' && typeof value !== 'object') continue;
-      if (!secretNames.includes(key) && (seen.has(value) || !mayHoldSecret(value))) continue;
+      const isSeen = seen.has(value);
       seen.add(value);
+      if (!secretNames.includes(key) && (isSeen || !mayHoldSecret(value))) continue;
       found.push(...secretsInArguments({ [key]: value }, fields).filter(isOpaque));
     }
   }

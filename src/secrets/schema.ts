@@ -13,15 +13,20 @@ import { looksRandom } from './values.js';
 
 const VALUE_KEYWORDS = new Set(['default', 'prefill', 'example', 'examples', 'const']);
 
+const isHook = (name: string) => /hook/i.test(name);
+
+/** Whether a field's name, title or mark may make a secret of a value that does not look like one. */
+export const mayNameSecret = ({ name, declared }: Field): boolean =>
+  isHook(name) || fieldNaming(name, declared) !== undefined;
+
 /** The secrets in a value for a field. The field's sub-properties may be secrets of their own. */
-function findInField(name: string, schema: Schema, value: unknown): Secret[] {
+function findInField(name: string, schema: Schema, value: unknown): readonly Secret[] {
   const naming = fieldNaming(name, schema, value);
-  if (!naming && !schema.properties && !schema.items?.properties && !/hook/i.test(name) && !mayHoldSecret(value))
-    return [];
+  if (!naming && !schema.properties && !schema.items?.properties && !isHook(name) && !mayHoldSecret(value)) return [];
   const found = findInValue(value, naming);
   if (typeof value === 'string') {
     const isBareKey = naming === 'possible' && /key$/i.test(name) && looksRandom(value);
-    const guessed = /hook/i.test(name) ? secretsInUrl(value) : isBareKey ? [value] : [];
+    const guessed = isHook(name) ? secretsInUrl(value) : isBareKey ? [value] : [];
     return [...found, ...guessed.map((secret) => ({ value: secret, certain: false }))];
   }
   if (Array.isArray(value))

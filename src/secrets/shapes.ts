@@ -1,3 +1,4 @@
+import { remembered } from '../system/remembered.js';
 import { type Naming, namingOf } from './names.js';
 import { isOpaque, isOrdinaryText, isPlaceholder, isSecretValue, looksRandom } from './values.js';
 
@@ -139,13 +140,11 @@ const SHAPES: Shape[] = [
 const SHORTEST_TEXT = 8;
 const ANY_HINT = new RegExp([...new Set(SHAPES.map(({ hint }) => hint.source))].join('|'), 'i');
 
-/** False for most texts, at a fraction of the cost of searching them. */
-export const mayHoldShape = (text: string): boolean => text.length >= SHORTEST_TEXT && ANY_HINT.test(text);
+const NONE: readonly Match[] = [];
 
-/** The secrets that a text shows by their shape, or by the name beside them. They may overlap. */
-export function matchesIn(text: string): Match[] {
+const searched = remembered((text): readonly Match[] => {
+  if (!ANY_HINT.test(text)) return NONE;
   const matches: Match[] = [];
-  if (!mayHoldShape(text)) return matches;
   const hasName = NAME_HINT.test(text);
   for (const { hint, pattern, judge } of SHAPES) {
     if (!(hint === NAME_HINT ? hasName : hint.test(text))) continue;
@@ -160,4 +159,7 @@ export function matchesIn(text: string): Match[] {
     }
   }
   return matches;
-}
+});
+
+/** The secrets that a text shows by their shape, or by the name beside them. They may overlap. */
+export const matchesIn = (text: string): readonly Match[] => (text.length < SHORTEST_TEXT ? NONE : searched(text));

@@ -1,5 +1,6 @@
 import RandExp from 'randexp';
 import { Undetermined } from '../system/errors.js';
+import { remembered } from '../system/remembered.js';
 import { quickLength, withinTime } from '../system/time-limit.js';
 
 const LONGEST_TEXT = 100_000;
@@ -29,21 +30,13 @@ export function textFromPattern(pattern: string, variant = 0): string | undefine
 export function matchEach(pattern: string, texts: readonly string[]): boolean[] | undefined {
   try {
     const expression = new RegExp(pattern);
+    const quick = quickLength(pattern);
     const match = () => texts.map((text) => expression.test(text));
-    return Math.max(...texts.map(({ length }) => length)) <= quickLength(pattern) ? match() : withinTime(match);
+    return texts.every(({ length }) => length <= quick) ? match() : withinTime(match);
   } catch (error) {
     if (error instanceof Undetermined || error instanceof SyntaxError) return undefined;
     throw error;
   }
-}
-
-/** Remembers answers about patterns, which repeat across a portfolio and cost a watchdog thread each. */
-function remembered<T>(answer: (pattern: string) => T): (pattern: string) => T {
-  const answers = new Map<string, T>();
-  return (pattern) => {
-    if (!answers.has(pattern)) answers.set(pattern, answer(pattern));
-    return answers.get(pattern) as T;
-  };
 }
 
 const PLAUSIBLE_TEXTS = ['Example text', 'example', 'https://example.com/', '12345'];

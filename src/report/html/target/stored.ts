@@ -5,7 +5,7 @@ import type { TargetData } from './data.js';
 const SAME = 0;
 
 function shortened(value: unknown, original: unknown): unknown {
-  if (JSON.stringify(value) === JSON.stringify(original)) return SAME;
+  if (value === original || JSON.stringify(value) === JSON.stringify(original)) return SAME;
   if (!isObject(value) || !isObject(original)) return [value];
   return mapValues(value, (inner, key) => (inner === undefined ? inner : shortened(inner, own(original, key))));
 }
