@@ -7,7 +7,7 @@ import { actorFromSchema, check } from '../../src/index.js';
 import { assertPasses } from '../../src/report/render.js';
 import { digestOf } from '../../src/report/target-status.js';
 import { RULE_IDS } from '../../src/rules/index.js';
-import { drawBoxedTable } from '../../src/text/table.js';
+import { drawBoxedTable } from '../../src/text/boxed-table.js';
 import { inputSchema } from '../support/fixtures.js';
 import { examplesReport, OBSERVED, render, stated } from './support.js';
 
