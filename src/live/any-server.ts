@@ -16,6 +16,7 @@ import { listOf } from '../text/words.js';
 import { Caller, type Setup } from './calls/caller.js';
 import { Captures } from './calls/captures.js';
 import { consentedTools } from './calls/consent.js';
+import { aimsAtWorkingFolder } from './calls/places.js';
 import { callInOrder } from './calls/schedule.js';
 import { addressSecrets, checkedUrl, describeAddress, type ServerAddress } from './connection/address.js';
 import { connect } from './connection/connect.js';
@@ -137,6 +138,7 @@ async function planListed(
   const routes = consentedTools(examinations, options.tools ?? [], remarks).map((examination) => ({
     examination,
     maxCalls: options.maxCalls ?? DEFAULTS.callsPerTool,
+    canSend: (call: Call) => !call.upstream && !call.withoutDefault && !aimsAtWorkingFolder(examination, call),
     send: ({ arguments: args }: Call) => caller.call(examination.tool as Tool, args),
   }));
   const wanted = await withExpectedCalls(routes);

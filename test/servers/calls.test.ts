@@ -129,6 +129,34 @@ test.each([
   expect(JSON.stringify(sentTo('delete_note'))).toMatch(/^(?!.*n-71).*example/);
 });
 
+describe('a blank path', () => {
+  const blanksTo = async (listed, options = {}) => {
+    const { sent } = await checkServer([listed], () => says('Done.'), { tools: ['*'], ...options });
+    return sent.flatMap(({ args = {} }) => Object.keys(args).filter((name) => String(args[name]).trim() === ''));
+  };
+  const fields = {
+    repo_path: text,
+    files: { type: 'array', items: text },
+    where: { ...text, description: 'The folder to work in.' },
+    message: text,
+  };
+  const commit = (hints) => tool('commit', fields, { required: Object.keys(fields) }, hints);
+
+  test('goes to no tool that writes, since it means the working folder', async () => {
+    expect(new Set(await blanksTo(commit(unmarked), { config: { hosts: ['openai-strict'] } }))).toEqual(
+      new Set(['message']),
+    );
+    expect(await blanksTo(commit({}))).toContain('repo_path');
+  });
+
+  test.each([{ samples: { repo_path: '' } }, { calls: [{ name: 'here', arguments: { repo_path: '' } }] }])(
+    'is sent where the config asks for it: %j',
+    async (settings) => {
+      expect(await blanksTo(commit(unmarked), { config: { targets: { commit: settings } } })).toContain('repo_path');
+    },
+  );
+});
+
 describe('a first call', () => {
   test('that fails where the same call then works', async () => {
     let count = 0;
