@@ -7,8 +7,13 @@ const AHEAD =
 const RANGE_END = /\b(until|before|to|end|max|latest|check ?out|return|inbound|drop ?off)\b/;
 /** How a description spells a date out. */
 const LAYOUT = /\b(YYYY[-/]?MM[-/]?DD|(DD[-/.]MM|MM[-/.]DD)[-/.]YYYY)([T ]HH:(mm|MM)(:(ss|SS))?Z?)?/;
+const CLOCK = /\bHH:MM(:SS)?\b/i;
 const PAST = { year: 2026, month: 0 };
 const DAYS = { start: 15, end: 18 };
+
+/** A time of day, for a field whose description spells one out. */
+export const timeFor = ({ description }: Schema): string | undefined =>
+  CLOCK.exec(String(description))?.[0].replace(/HH/i, '12').replace(/MM|SS/gi, '00');
 
 /**
  * A date for a field that takes one. The end of a range comes after its start.

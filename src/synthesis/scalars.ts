@@ -1,7 +1,7 @@
 import type { Schema } from '../json/schema.js';
 import { own } from '../json/values.js';
 import { spaced } from '../text/words.js';
-import { dateFor } from './dates.js';
+import { dateFor, timeFor } from './dates.js';
 import { matchEach, textFromPattern } from './patterns.js';
 
 /** Addresses are all under example.com, or reserved for documentation: a replayed call must reach nobody. */
@@ -52,6 +52,7 @@ function ordinaryText(schema: Schema, name: string): string {
     own(TEXT_BY_FORMAT, schema.format ?? '') ??
     dateFor(schema, words) ??
     TEXT_BY_NAME.find(([test]) => test.test(words))?.[1] ??
+    timeFor(schema) ??
     PLAIN_TEXT
   );
 }

@@ -1,3 +1,5 @@
+import { tmpdir } from 'node:os';
+import { dirname, isAbsolute } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { live } from '../../src/index.js';
 import { programServer } from '../live/support.js';
@@ -127,6 +129,54 @@ test.each([
   const call = (args, name) => (name === 'add_to_note' && args.note_id === 'n-71' ? answer : fails('Not found'));
   const { sentTo } = await checkServer(tools, call, { tools: ['*'], config });
   expect(JSON.stringify(sentTo('delete_note'))).toMatch(/^(?!.*n-71).*example/);
+});
+
+describe('a made-up value that is not taken', () => {
+  const firstOf = ({ calls }) => calls.find(({ id }) => id === 'minimal').arguments;
+
+  test.each([
+    ['at', "Invalid timezone: 'example'", 'Europe/London'],
+    ['target', "Ref 'example' did not resolve", 'HEAD'],
+    ['start', 'Invalid start. Expected HH:MM', '12:00'],
+    ['file', 'The file must be a .xlsx workbook', 'example.xlsx'],
+    ['page', 'No page example. There are:\n- intro\n- usage', 'intro'],
+  ])('is remade from the error: %s, %j', async (name, error, wanted) => {
+    const target = await checkTool(needing('get', name), (args) => (args[name] === wanted ? json([1]) : fails(error)));
+    expect([target.undetermined, firstOf(target)]).toEqual([undefined, { [name]: wanted }]);
+  });
+
+  test('is a path only where the head of its name says so', async () => {
+    const { sent } = await checkServer([needing('get', 'source_sheet')], () => fails('Nothing of that name'));
+    expect(JSON.stringify(sent)).not.toMatch(/\.md/);
+  });
+
+  test("becomes an absolute path that is not the user's, and then goes to the other tools", async () => {
+    const made = new Set();
+    const call = ({ filepath = '' }, name) => {
+      if (!isAbsolute(filepath)) return fails('Must be an absolute path');
+      if (name === 'create_book') made.add(filepath);
+      return made.has(filepath) ? says('Done.') : fails('No such book');
+    };
+    const tools = ['rename_book', 'create_book'].map((name) => needing(name, 'filepath', unmarked));
+    const { report } = await checkServer(tools, call, { tools: ['*'] });
+    expect(report.targets.map(({ undetermined }) => undetermined)).toEqual([undefined, undefined]);
+    expect(new Set([...made].map(dirname))).toEqual(new Set([tmpdir()]));
+  });
+
+  test('is no pass where an answer that is no error turns it down', async () => {
+    const call = ({ kind }) => says(kind === 'local' ? 'main' : `Invalid kind: ${kind}`);
+    expect((await checkTool(needing('branches', 'kind'), call)).doubt).toMatchObject({ code: 'made-up-value' });
+    const kind = { ...text, description: "Local ones ('local') or all ('all')." };
+    const described = await checkTool(tool('branches', { kind }, { required: ['kind'] }), call);
+    expect([described.doubt, firstOf(described)]).toEqual([undefined, { kind: 'local' }]);
+    expect((await checkTool(needing('validate', 'kind'), call)).doubt).toBeUndefined();
+  });
+
+  test('gives way to what a long "not found" lists', async () => {
+    const list = `Available:\n${'- intro\n'.repeat(50)}`;
+    const call = ({ page }) => says(page === 'intro' ? 'Welcome.' : `Page "${page}" not found.\n${list}`);
+    expect(firstOf(await checkTool(needing('docs', 'page'), call))).toEqual({ page: 'intro' });
+  });
 });
 
 describe('a blank path', () => {

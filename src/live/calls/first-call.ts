@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { endedWell } from '../../core/calls.js';
 import type { Observation } from '../../core/observation.js';
@@ -10,6 +11,7 @@ import { type JsonObject, leavesOf } from '../../json/values.js';
 import { errorWords } from '../../rules/observed/failures.js';
 import { isOutage, namesField } from '../../rules/observed/words.js';
 import { PLAIN_TEXT } from '../../synthesis/scalars.js';
+import { returnsErrors } from '../results/disguised.js';
 import { candidatesFor } from './candidates.js';
 import { type Links, SURE } from './links.js';
 import { opens } from './order.js';
@@ -18,6 +20,8 @@ const MOST_GUESSES = 10;
 const GUESSES_AT_A_TIME = 5;
 const NOT_FOUND = /\b(not found|no such|(does not|doesn't) exist|ENOENT|unknown|could not (be )?f(ind|ound))\b/i;
 const LONGEST_MISS = 300;
+/** One line that opens by turning something down. Further on, the same words may be data. */
+const REFUSAL = /^[^\w{[]*(invalid|unsupported|unrecogni[sz]ed|(\S+ ){1,4}(must|is invalid|is not (a )?valid))\b.*$/i;
 
 export const worked = (observed: Observation | undefined): boolean =>
   observed !== undefined && endedWell(observed) && observed.hiddenFailure === undefined;
@@ -25,10 +29,6 @@ export const worked = (observed: Observation | undefined): boolean =>
 export const gotError = (observed: Observation | undefined): observed is Observation =>
   observed !== undefined &&
   (['refused', 'failed', 'crashed'].includes(observed.outcome) || observed.hiddenFailure !== undefined);
-
-/** An answer that is no error, and only says that there is nothing for these values. */
-const foundNothing = ({ outcome, message = '' }: Observation) =>
-  outcome === 'empty' || (message.length < LONGEST_MISS && NOT_FOUND.test(message));
 
 /** Gives nothing for a call that was not sent. An extra call is sent only where the limit has room to spare. */
 export type Send = (args: JsonObject, isExtra: boolean) => Promise<Observation | undefined>;
@@ -81,12 +81,26 @@ export class FirstCall {
   /** The values of a call that are firstcall's own inventions, and come from no list, description or config. */
   madeUpIn(args: JsonObject = {}): JsonObject {
     const sent = this.madeUp.map(({ listedName }) => [listedName, args[listedName]]);
-    return Object.fromEntries(sent.filter(([, value]) => String(value).startsWith(PLAIN_TEXT)));
+    return Object.fromEntries(sent.filter(([, value]) => basename(String(value)).startsWith(PLAIN_TEXT)));
   }
 
   /** Whether the error is about a made-up value, so that it says nothing of the server's state. */
   get blamesValue(): boolean {
     return this.hasMadeUpValues && (NOT_FOUND.test(this.error) || this.madeUp.some((field) => this.isQuoted(field)));
+  }
+
+  /** Whether an answer that is no error only turns down a made-up value, and so shows nothing of the tool's work. */
+  isTurnedDown(observed: Observation, args: JsonObject = {}): boolean {
+    const said = errorWords(observed).trim();
+    if (!worked(observed) || said.length > LONGEST_MISS || !REFUSAL.test(said) || returnsErrors(this.tool))
+      return false;
+    // An echo of the caller's own words is no refusal.
+    if (leavesOf(args).includes(said)) return false;
+    return this.tried.some(
+      ([field, value]) =>
+        isDeepStrictEqual(args[field.listedName], value) &&
+        (namesField(said, field.name) || this.isQuoted(field, said, args)),
+    );
   }
 
   /** Sends the first call, with any id that a list has clearly offered, and goes on while it does not work. */
@@ -128,7 +142,7 @@ export class FirstCall {
       const blamesOther = this.madeUp.some(
         (other) => other !== field && this.isQuoted(other, errorWords(observed), args),
       );
-      const isBetter = worked(observed) ? !this.works || !foundNothing(observed) : !this.works && blamesOther;
+      const isBetter = worked(observed) ? !this.works || !this.isMiss(observed, args) : !this.works && blamesOther;
       if (isBetter) [this.args, this.observed] = [args, observed];
     }
   }
@@ -141,7 +155,19 @@ export class FirstCall {
   private needsOtherValues(): boolean {
     const { observed } = this;
     return (
-      observed !== undefined && (gotError(observed) ? !isOutage(this.error) : this.works && foundNothing(observed))
+      observed !== undefined &&
+      (gotError(observed) ? !isOutage(this.error) : this.works && this.isMiss(observed, this.args))
+    );
+  }
+
+  /** An answer that is no error, and only says that there is nothing for these values. It may go on to list what there is. */
+  private isMiss(observed: Observation, args: JsonObject): boolean {
+    const { outcome, message = '' } = observed;
+    if (outcome === 'empty' || this.isTurnedDown(observed, args)) return true;
+    if (message.length < LONGEST_MISS) return NOT_FOUND.test(message);
+    const opening = message.slice(0, LONGEST_MISS).split('\n', 3);
+    return opening.some(
+      (line) => NOT_FOUND.test(line) && this.madeUp.some((field) => this.isQuoted(field, line, args)),
     );
   }
 

@@ -89,6 +89,13 @@ function isUsable({ key, value }: Entry): boolean {
   return !PRIVATE_FILE.test(text) && secretsInValue({ [key]: value }).length === 0;
 }
 
+/** The items of the lists in a text, as in an answer that says what there is in place of the value that it got. */
+export const itemsListedIn = (text: string): string[] =>
+  text.split('\n', LINES_READ).flatMap((line) => {
+    const [, value] = /^\s*[-*•] [*`]*([^\s*`]+)[*`]*\s*$/.exec(line) ?? [];
+    return value !== undefined && isUsable({ key: '', above: '', value }) ? value : [];
+  });
+
 const lastWordOf = (key: string) => wordsOf(key).at(-1) ?? '';
 
 const namesIn = (args: JsonObject) => [...entriesIn(args)].filter(({ key }) => IDENTIFYING.test(lastWordOf(key)));

@@ -104,7 +104,9 @@ export class ToolRun {
     if (!observed) return undefined;
     const needed = this.statedPrerequisite(observed);
     if (needed !== undefined) observed.doubt = { code: 'needs-setup', data: { tool: needed } };
-    if (result && worked(observed)) links.learn(this.tool, result, args, this.first?.madeUpIn(args) ?? {});
+    if (this.first?.isTurnedDown(observed, args))
+      observed.doubt = { code: 'made-up-value', data: { words: errorWords(observed) } };
+    else if (result && worked(observed)) links.learn(this.tool, result, args, this.first?.madeUpIn(args) ?? {});
     // A call keeps its first ending, unless that was an error and it has worked since.
     const earlier = this.made.get(keyOf(args))?.observed;
     if (!earlier || (!worked(earlier) && worked(observed))) this.made.set(keyOf(args), { args, observed });

@@ -41,16 +41,17 @@ function readsLikeError(result: JsonObject): boolean {
   return said.length <= LONGEST_ERROR && jsonInText(result) === undefined && ERROR_OPENING.test(said);
 }
 
+export function returnsErrors({ name, description }: Tool): boolean {
+  const [purpose = ''] = String(description ?? '').split(/[.\n]/, 1);
+  return [name, purpose].some((words) => RETURNS_ERRORS.test(spaced(words)));
+}
+
 /** Whether an error's text is what was asked for: the caller's own words, or what the tool is there to return. */
 function isTheData(text: string, tool: Tool, args: JsonObject): boolean {
   const sent = Object.values(args).filter((value): value is string => typeof value === 'string' && !isBlank(value));
   if (sent.some((value) => wordsIn(value)[0] === wordsIn(text)[0])) return true;
-  const [purpose] = String(tool.description ?? '').split(/[.\n]/, 1);
   // A stored text would hardly repeat the argument that named it, and an error about that argument does.
-  return (
-    [tool.name, purpose ?? ''].some((words) => RETURNS_ERRORS.test(spaced(words))) &&
-    !sent.some((value) => text.includes(value))
-  );
+  return returnsErrors(tool) && !sent.some((value) => text.includes(value));
 }
 
 /** The failure that a result shows, although it does not set `isError`. */
