@@ -54,7 +54,8 @@ test('with no name, every server that is not disabled is read, and a bad one spo
 });
 
 test('any file gives usable addresses, or an error with a place', () => {
-  const file = join(folderWith({ '.env': 'A=1' }), 'mcp.json');
+  const folder = folderWith({});
+  const file = join(folder, 'mcp.json');
   const piece = fc.constantFrom(
     '${',
     '}',
@@ -68,7 +69,8 @@ test('any file gives usable addresses, or an error with a place', () => {
     '\0',
     'x',
   );
-  const text = fc.array(piece, { maxLength: 5 }).map((pieces) => pieces.join(''));
+  const pieces = fc.array(piece, { maxLength: 5 }).map((pieces) => pieces.join(''));
+  const text = fc.oneof(pieces, fc.constantFrom('node', variable('input:x'), variable('userHome')));
   const name = fc.constantFrom('a', '', '__proto__', 'constructor', 'a.b');
   const junk = fc.jsonValue({ maxDepth: 1 });
   const mostly = (usual) => fc.oneof({ arbitrary: usual, weight: 12 }, { arbitrary: junk, weight: 1 });
@@ -78,16 +80,19 @@ test('any file gives usable addresses, or an error with a place', () => {
     command: one,
     url: one,
     cwd: one,
-    envFile: one,
+    envFile: fc.oneof(one, fc.constant('.env')),
     args: mostly(fc.array(one)),
     env: many,
     headers: many,
   };
   const servers = mostly(named(mostly(fc.record(keys, { requiredKeys: [] }))));
-  const config = fc.record({ servers, inputs: mostly(fc.array(junk)) });
+  const input = fc.record({ id: fc.constant('x'), default: one });
+  const config = fc.record({ servers, inputs: mostly(fc.array(mostly(input))) });
+  const envText = fc.string({ unit: fc.constantFrom('A=', 'B', '=', '"', "'", '#', '\n', ' ', '\0', 'export ') });
   let usable = 0;
   fc.assert(
-    fc.property(config, fc.option(fc.nat(200), { freq: 2 }), (value, cut) => {
+    fc.property(config, envText, fc.option(fc.nat(200), { freq: 2 }), (value, saved, cut) => {
+      writeFileSync(join(folder, '.env'), saved);
       writeFileSync(file, JSON.stringify(value).slice(0, cut ?? undefined));
       let found = [];
       try {
@@ -95,14 +100,16 @@ test('any file gives usable addresses, or an error with a place', () => {
       } catch (error) {
         found = [{ error }];
       }
-      for (const { error, command, url, args = [], env = {}, headers = {} } of found) {
+      for (const { error, command, url, cwd = '', args = [], env = {}, headers = {} } of found) {
         if (error) expect(error).toBeInstanceOf(FileError);
         else usable++;
-        const texts = error ? [] : [command ?? url, ...args, ...Object.values(env), ...Object.values(headers)];
+        const texts = error
+          ? []
+          : [command ?? url, cwd, ...args, ...Object.entries(env).flat(), ...Object.values(headers)];
         for (const text of texts) expect(text).toMatch(/^[^\0]*$/);
       }
     }),
     { numRuns: 1000 },
   );
-  expect(usable).toBeGreaterThan(0);
+  expect(usable).toBeGreaterThan(50);
 });

@@ -71,7 +71,7 @@ function expander(document: JsonDocument, path: JsonPath): (text: string) => str
     const inputs = valueAt(document.value, [...path.slice(0, -2), 'inputs']);
     const fallback = Array.isArray(inputs) ? inputs.find((input) => input?.id === id)?.default : undefined;
     const value = own(process.env, variable) ?? fallback;
-    return typeof value === 'string' ? value : fail(reference, `which the editor asks for; set ${variable} instead`);
+    return text.safeParse(value).data ?? fail(reference, `which the editor asks for; set ${variable} instead`);
   }
 
   return (given) =>
@@ -85,6 +85,12 @@ function expander(document: JsonDocument, path: JsonPath): (text: string) => str
     });
 }
 
+function variablesIn(file: string): Record<string, string> {
+  const saved = readTextFile(file);
+  if (!text.safeParse(saved).success) throw new FileError(file, 'the file holds a NUL character; save it as UTF-8');
+  return parseEnv(saved) as Record<string, string>;
+}
+
 function readEntry(document: JsonDocument, path: JsonPath, name: string): ServerAddress {
   const entry = conform(document, entryFormat, path);
   const expand = expander(document, path);
@@ -94,12 +100,12 @@ function readEntry(document: JsonDocument, path: JsonPath, name: string): Server
     return { name, url: expand(url), headers: mapValues(headers, expand) };
   }
   const { folder, isEditors } = projectOf(document.file);
-  const saved = envFile === undefined ? {} : parseEnv(readTextFile(resolve(folder, expand(envFile))));
+  const saved = envFile === undefined ? {} : variablesIn(resolve(folder, expand(envFile)));
   return {
     name,
     command: expand(command),
     args: args.map(expand),
-    env: { ...(saved as Record<string, string>), ...mapValues(env, expand) },
+    env: { ...saved, ...mapValues(env, expand) },
     cwd: isEditors ? resolve(folder, expand(cwd ?? '')) : cwd && expand(cwd),
   };
 }
