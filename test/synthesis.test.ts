@@ -42,6 +42,11 @@ test.each([
   expect(describedExamples({ type, description }).map(({ value }) => value)).toEqual(values);
 });
 
+test('a time of day follows the layout in its description', () => {
+  const schema = { type: 'string', description: 'In 24-hour format (HH:MM)' };
+  expect(sampleOf(schema, 'time', () => true).value).toBe('12:00');
+});
+
 test('any description gives values of the field’s type', () => {
   const part = fc.constantFrom('e.g. ', '"', "'", '[', ']', '{', '}', ', ', '. ', 'a', '7', 'one of ', '\n', '(', ')');
   fc.assert(

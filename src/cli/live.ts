@@ -25,7 +25,8 @@ async function liveServerFrom(flags: LiveFlags, config: Config): Promise<LiveSer
     const targets = [...(await targetsFrom(flags.targets, config))];
     return { apify: flags.local ? 'local' : 'hosted', targets, url: flags.url, headers: headersFrom(flags.header) };
   }
-  if (flags.targets.length > 0) throw new UserError('Targets are Actors, so add --apify or --local.');
+  if (flags.targets.length > 0)
+    throw new UserError("A server's command goes after --. Other targets are Actors, and need --apify or --local.");
   if (server) return server;
   throw new UserError(
     'Name a server: --url URL, a command after --, --mcp-config FILE, or Actors with --apify or --local.',
@@ -69,12 +70,17 @@ export const command = defineCommand({
     const tell = (text: string) => (format === 'table' ? print(`${text}\n`) : aside(text));
     const sents: Sent[] = [];
     try {
-      if (flags.save !== undefined) (await import('../live/save.js')).saveListing(flags.save, replays);
+      if (flags.save !== undefined) {
+        (await import('../live/save.js')).saveListing(flags.save, replays);
+        log(`Wrote the listing to ${flags.save}`);
+      }
       for (const replay of replays) {
-        await (call ? aside : tell)(planInWords(replay, call !== undefined, layout));
+        // The report says why a server has nothing to call.
+        const hasTools = replay.examinations.some(({ target }) => target.kind !== 'unreadable');
+        if (hasTools) await (call ? aside : tell)(planInWords(replay, call !== undefined, layout));
         if (!call) continue;
         const sent = await sendPlan(replay, signal, progress('Calling'));
-        if (format === 'table') await tell(resultsInWords(replay, sent, layout));
+        if (hasTools && format === 'table') await tell(resultsInWords(replay, sent, layout));
         sents.push(sent);
       }
     } finally {

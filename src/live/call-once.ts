@@ -11,7 +11,7 @@ import { isHostedByApify, type ListedServer, listServer, RUNS_COST_MONEY } from 
 import { assertListed } from './calls/consent.js';
 import { addressSecrets, type ServerAddress } from './connection/address.js';
 import type { LiveOptions } from './replay.js';
-import { type ServersFile, serversOf, withoutSecrets } from './servers.js';
+import { type ServersFile, serversOf, withoutSecrets, withoutServer } from './servers.js';
 
 export interface Answer {
   observed: Observation;
@@ -55,14 +55,17 @@ export async function callOnce(
   args: JsonObject | undefined,
   options: LiveOptions,
 ): Promise<Answer> {
-  const [server, another] = await serversOf(given);
-  if (!server || another || 'error' in server) throw new UserError('Name the server with --server.');
+  const all = await serversOf(given);
+  const [server, another] = all.length > 1 ? all.filter((one) => withoutServer(tool, one) !== tool) : all;
+  if (!server || another) throw new UserError('Name the server with --server, or the tool as server/tool.');
+  if ('error' in server) throw server.error;
   const { address } = server;
   if (isHostedByApify(address)) throw new UserError(RUNS_COST_MONEY);
   let listed: ListedServer | undefined;
   try {
-    listed = await listServer(server, options);
-    return await send(listed, tool, args, addressSecrets(address));
+    listed = await listServer({ ...server, isOneOfMany: false }, options);
+    const isListed = listed.examinations.some(({ target }) => target.name === tool);
+    return await send(listed, isListed ? tool : withoutServer(tool, server), args, addressSecrets(address));
   } catch (error) {
     const cause =
       error instanceof Undetermined ? new UserError(`Could not tell: ${doubtInWords(error.doubt)}.`) : error;

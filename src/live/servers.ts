@@ -55,6 +55,12 @@ export async function serversOf(given: ServerAddress | ServersFile): Promise<(Na
   });
 }
 
+/** A report on several servers names a tool `server/tool`, and that name holds for the one server too. */
+export function withoutServer(tool: string, server: NamedServer | UnusableServer): string {
+  const name = 'error' in server ? server.name : server.address.name;
+  return name !== undefined && tool.startsWith(`${name}/`) ? tool.slice(name.length + 1) : tool;
+}
+
 /** A server's own words are in its errors, and may repeat what it was sent. */
 export function withoutSecrets(error: unknown, address?: ServerAddress): unknown {
   const secrets = [process.env.APIFY_TOKEN, address ? addressSecrets(address) : []];
@@ -83,9 +89,12 @@ export async function planForServers(given: ServerAddress | ServersFile, options
     throw new UserError('--call rejected needs predictions, so it goes with --apify or --local.');
   const replays: Replay[] = [];
   try {
-    for (const server of await serversOf(given)) replays.push(await planForOne(server, options));
+    const servers = await serversOf(given);
+    const [only, another] = servers;
+    const tools = (options.tools ?? []).map((tool) => (only && !another ? withoutServer(tool, only) : tool));
+    for (const server of servers) replays.push(await planForOne(server, { ...options, tools }));
     assertListed(
-      options.tools ?? [],
+      tools,
       replays.flatMap(({ examinations }) => examinations.map(({ target }) => target.name)),
     );
     return replays;

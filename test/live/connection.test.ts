@@ -162,14 +162,27 @@ describe('a server that misbehaves', () => {
     [{ command: 'no-such-program-here' }, 'Cannot start no-such-program-here: no such file'],
     [{ command: process.execPath, args: ['-e', 'throw new Error("no key")'] }, 'exited with code 1: Error: no key'],
     [{ url: 'http://127.0.0.1:1/mcp' }, 'Cannot connect to http://127.0.0.1:1'],
+    [{ command: 'node server.js' }, 'give each word separately'],
     [{ url: 'localhost:3000' }, 'starts with http://'],
     [{ transport: {} }, 'must be a transport of the MCP SDK'],
   ])('cannot be reached: %j', (address, words) => expect(live(address)).rejects.toThrow(words));
+
+  test('is not at that path', async () => {
+    const { origin } = await listen((_, response) => response.writeHead(404).end());
+    await expect(live({ url: origin })).rejects.toThrow("Check the URL's path");
+  });
+
+  test('is silent on stdio, and has printed why', async () => {
+    const args = ['-e', 'console.error("Listening, key", process.env.API_KEY); process.stdin.resume()'];
+    const address = { command: process.execPath, args, env: { API_KEY: 'k7Qp2xVb9LmZ4tRw8YcN' } };
+    await expect(live(address, { timeoutSecs: 1 })).rejects.toThrow('It printed: Listening, key [secret]');
+  });
 
   test.each([
     [['--timeout', '0.3', '--', process.execPath, '-e', 'setInterval(() => {}, 99)'], 'no answer within 0.3 s'],
     [['--url', 'http://127.0.0.1:1', '--header', 'no colon'], '"Name: value"'],
     [[], 'Name a server'],
+    [['node', 'server.js'], 'goes after --'],
   ])('the command says so, with no stack: %j', async (args, words) => {
     const { code, stdout, stderr } = await firstcall(['live', ...args]);
     expect({ code, stdout }).toEqual({ code: 2, stdout: '' });

@@ -114,6 +114,22 @@ test('every server of a config is checked under its own name, and one that is do
   await expect(live({ mcpConfig, headers: { a: 'b' } })).rejects.toThrow('name it with --server');
 });
 
+test("a report's server/tool names work in `call`, and with --server", async () => {
+  const { url, calls } = await scriptedServer({ tools: [tool('get', {}, {}, { annotations: undefined })] });
+  const cwd = folderWith({
+    '.mcp.json': { mcpServers: { down: { command: 'no-such-program-here' }, notes: { url } } },
+  });
+  const mcpConfig = join(cwd, '.mcp.json');
+  await live({ mcpConfig, server: 'notes' }, { call: 'all', tools: ['notes/get'] });
+  expect(calls()).not.toEqual([]);
+  const [called, listed] = await Promise.all([
+    firstcall(['call', 'notes/get', '--args', '{}', '--mcp-config', mcpConfig]),
+    firstcall(['live', '--mcp-config', mcpConfig]),
+  ]);
+  expect(called.stdout).toContain('Fine.');
+  expect(listed.stdout).not.toContain('down: 0 tools');
+});
+
 test('--save writes what check reads, without secrets, and replaces no other file', async () => {
   const secret = 'k7Qp2xVb9LmZ4tRw8YcN';
   const { command, args } = programServer([tool('get', { q: { ...text, description: `Signed in as ${secret}` } })]);
@@ -121,6 +137,7 @@ test('--save writes what check reads, without secrets, and replaces no other fil
   const save = (file) => firstcall(['live', '--save', file, '--', command, ...args, '--api-key', secret], { cwd });
   const [saved, refused] = await Promise.all([save('tools.json'), save('package.json')]);
   expect([saved.code, refused.code]).toEqual([0, 2]);
+  expect(saved.stderr).toContain('Wrote the listing to tools.json');
   const [target] = (await check(await loadTargets(join(cwd, 'tools.json')))).targets;
   expect(target.tool.inputSchema.properties.q.description).toBe('Signed in as [secret]');
   expect(readFileSync(join(cwd, 'package.json'), 'utf8')).toContain('mine');

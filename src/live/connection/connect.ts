@@ -19,13 +19,17 @@ const NOT_STREAMABLE = [400, 404, 405];
 
 async function startProgram(address: CommandAddress, limits: RequestOptions): Promise<Session> {
   let hasEnded = false;
-  const onFailure = ({ lost }: Channel) => {
+  let printed: string | undefined;
+  const onFailure = ({ lost, wire }: Channel) => {
     hasEnded = lost !== undefined;
+    printed = wire.printed?.();
   };
   return Session.open(stdioWire(address), limits, { onFailure }).catch((error) => {
     // Some older servers exit on any request that comes before `initialize`.
     if (hasEnded) return Session.open(stdioWire(address), limits, { isOlder: true });
-    throw error;
+    // A program that serves HTTP, or waits for a login, says so and nothing more.
+    const isSilent = error instanceof NoAnswer && error.outcome === 'timed-out';
+    throw isSilent && printed ? new NoAnswer(`${error.message} on stdio. It printed: ${printed}`, 'timed-out') : error;
   });
 }
 
@@ -47,6 +51,7 @@ export async function connect(address: ServerAddress, limits: RequestOptions): P
   } catch (error) {
     if (!(error instanceof NoAnswer)) throw error;
     const cause = clip(redactor(addressSecrets(address))(error.message), 500).replace(/\.$/, '');
-    throw new UserError(`Cannot connect to ${describeAddress(address)}: ${cause}.`);
+    const hint = error.circumstances.httpStatus === 404 ? " Check the URL's path, which is often /mcp." : '';
+    throw new UserError(`Cannot connect to ${describeAddress(address)}: ${cause}.${hint}`);
   }
 }

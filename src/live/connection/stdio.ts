@@ -48,7 +48,9 @@ export const stdioWire =
       env: { ...inherited, ...env },
     }) as ChildProcessWithoutNullStreams;
     await once(child, 'spawn').catch((error) => {
-      throw new UserError(`Cannot start ${command}${cwd ? ` in ${cwd}` : ''}: ${causeOf(error)}.`);
+      const mayBeLine = args.length === 0 && command.includes(' ');
+      const hint = mayBeLine ? ' If that is a whole command line, give each word separately.' : '';
+      throw new UserError(`Cannot start ${command}${cwd ? ` in ${cwd}` : ''}: ${causeOf(error)}.${hint}`);
     });
     bindTree(child);
     const exit = new Promise((resolve) => child.once('exit', () => resolve(true)));
@@ -92,6 +94,7 @@ export const stdioWire =
         child.stdin.write(`${JSON.stringify(message)}\n`);
       },
       noise: () => noise,
+      printed: () => noise?.first ?? lastWords(log),
       async close(isStuck) {
         const exitsWithin = (ms: number) => Promise.race([exit, sleep(ms, false, { ref: false })]);
         child.stdin.end();

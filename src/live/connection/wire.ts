@@ -49,6 +49,8 @@ export interface Wire {
   send(message: JsonObject, headers?: Headers): Promise<void>;
   useRevision?(revision: string): void;
   noise?(): Noise | undefined;
+  /** What a program has printed that is no message. It may hold secrets. */
+  printed?(): string;
   /** Whether the server keeps a session for this connection. */
   hasSession?(): boolean;
   /** A server that is stuck is not given time to end by itself. */
