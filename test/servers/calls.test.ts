@@ -169,6 +169,7 @@ describe('a made-up value that is not taken', () => {
     const kind = { ...text, description: "Local ones ('local') or all ('all')." };
     const described = await checkTool(tool('branches', { kind }, { required: ['kind'] }), call);
     expect([described.doubt, firstOf(described)]).toEqual([undefined, { kind: 'local' }]);
+    expect(described.calls.filter(({ doubt }) => doubt)).toEqual([]);
     expect((await checkTool(needing('validate', 'kind'), call)).doubt).toBeUndefined();
   });
 

@@ -163,7 +163,9 @@ export class ToolRun {
     const attempts = [...this.made].filter(([key]) => !reported.has(key));
     for (const [at, [, { args, observed }]] of attempts.entries()) {
       const call = predictCall(ATTEMPT, { variant: String(at + 1), arguments: args }, undefined);
-      calls.set(call.id, { ...call, planned: true, observed });
+      // A value that was turned down on the way leaves nothing open about the tool.
+      const doubt = observed.doubt?.code === 'made-up-value' ? undefined : observed.doubt;
+      calls.set(call.id, { ...call, planned: true, observed: { ...observed, doubt } });
     }
     const madeUpIn = (call: Call) =>
       call.probe === ATTEMPT.name ? Object.keys(call.arguments ?? {}) : examination.madeUpIn(call);
