@@ -38,12 +38,22 @@ export const command = defineCommand({
     const targets = await targetsFrom(flags.targets, config);
     const options = terminalOptions();
     const report = progress('Repairing');
-    const totals = { targets: 0, unread: 0, repairs: 0, files: 0, undecided: 0, codeFaults: 0, failed: 0 };
+    const totals = {
+      targets: 0,
+      unread: 0,
+      repairs: 0,
+      files: 0,
+      undecided: 0,
+      codeFaults: 0,
+      schemaFaults: 0,
+      failed: 0,
+    };
 
     for await (const plan of planFound(targets.found, { config, rules, subjects, code: flags.code })) {
       totals.targets += plan.targets.length;
       totals.undecided += plan.undecided.length;
       totals.codeFaults += plan.codeFaults.length;
+      totals.schemaFaults += plan.schemaFaults.length;
       if (plan.isUnread) totals.failed++;
       if (plan.skipped.some(({ field }) => field === undefined)) totals.unread += plan.targets.length;
       try {
@@ -66,6 +76,9 @@ export const command = defineCommand({
         : flags.write
           ? `Wrote ${done}.`
           : `${done}. Nothing was written: --write applies them.`,
+      ...(totals.schemaFaults > 0
+        ? [`Left for you to mend in the schema: ${plural(totals.schemaFaults, 'error')}.`]
+        : []),
       ...(totals.codeFaults > 0 ? [`Left for you to mend in the code: ${plural(totals.codeFaults, 'fault')}.`] : []),
       ...(totals.undecided > 0
         ? [`Left for you to decide: ${plural(totals.undecided, 'subject')} with a default.`]

@@ -25,7 +25,7 @@ export const runDoubts = {
   'no-recording': ({ file }: { file: string }) => `there is no ${file}; make it with --network record`,
 
   'package-not-installed': ({ name, line }: Missing) =>
-    `its dependency "${name}" is not installed; run \`npm install\` in its folder${saying(line)}`,
+    `its dependency "${name}" is not installed; list it in package.json and run \`npm install\` in its folder${saying(line)}`,
   'python-package-not-installed': ({ name, line }: Missing) =>
     `its dependency "${name}" is not installed; install its requirements into .venv${saying(line)}`,
   'package-not-built': ({ line }: Quoting) =>

@@ -31,12 +31,12 @@ function faultLines({ location, rule, message }: Finding, width: number): string
 export function describePlan(plan: FixPlan, options: FormatOptions): string {
   const { width = 80 } = options;
   const { bold, yellow, dim } = colorsFor(options);
-  const { repairs, skipped, undecided, changes, codeFaults, whyCodeIsUnchecked } = plan;
-  if (repairs.length + skipped.length + undecided.length + codeFaults.length === 0) return '';
+  const { repairs, skipped, undecided, changes, codeFaults, schemaFaults, whyCodeIsUnchecked } = plan;
+  if ([repairs, skipped, undecided, codeFaults, schemaFaults].every(({ length }) => length === 0)) return '';
   const line = (text: string) => paragraph(text, width, '  ');
   const section = (heading: string, items: string[]) => (items.length > 0 ? line(heading) + items.join('') : '');
   const changed = changes.map(({ message }) => paragraph(message, width, '    '));
-  const faults = codeFaults.map((fault) => faultLines(fault, width));
+  const listed = (faults: Finding[]) => faults.map((fault) => faultLines(fault, width));
   const subjects = undecided.map((name) => `"${name}"`);
   return [
     `${bold(printableLine(listOf(plan.targets)))}\n`,
@@ -47,7 +47,8 @@ export function describePlan(plan: FixPlan, options: FormatOptions): string {
     undecided.length > 0 ? yellow(line(`Yours to decide, with --subjects: ${listOf(subjects, 12)}.`)) : '',
     dim(section('Calls that change:', changed)),
     whyCodeIsUnchecked ? dim(line(`Not tried on the code: ${whyCodeIsUnchecked}.`)) : '',
-    yellow(section('To mend in the code:', faults)),
+    yellow(section('To mend in the schema:', listed(schemaFaults))),
+    yellow(section('To mend in the code:', listed(codeFaults))),
     repairs.length > 0 ? diffOf(plan, options) : '',
     '\n',
   ].join('');

@@ -48,6 +48,8 @@ export interface FixPlan extends Proposal {
   changes: CallChange[];
   /** The errors and warnings of the dry run that no repair mends. */
   codeFaults: Finding[];
+  /** The schema's errors that no repair mends, and that `skipped` and `undecided` do not name. */
+  schemaFaults: Finding[];
   /** Why the repairs were not tried on the Actor's code, where it has code. */
   whyCodeIsUnchecked?: string;
   /** The fields that `undecided` names, with their secrets hidden. */
@@ -202,6 +204,7 @@ async function planWith(actors: Versions[], options: FileOptions): Promise<FixPl
     undecidedFields: [],
     changes: [],
     codeFaults: [],
+    schemaFaults: [],
   };
   const reason = whyUnrepairable(checks[0]);
   if (reason) {
@@ -213,6 +216,9 @@ async function planWith(actors: Versions[], options: FileOptions): Promise<FixPl
   const left = await work.run();
   const { repairs, changes, draft } = work;
   const isWanted = ({ rule }: Finding) => options.rules?.includes(rule) ?? true;
+  const named = [...left.undecided, ...left.skipped.map(({ field }) => field)];
+  const isSchemaFault = (finding: Finding) =>
+    finding.severity === 'error' && !isCodeFault(finding) && !named.includes(finding.field);
   return {
     ...plan,
     ...left,
@@ -222,6 +228,7 @@ async function planWith(actors: Versions[], options: FileOptions): Promise<FixPl
     secrets: repairs.length > 0 ? checks.flatMap((check) => secretsOf(check.examination)) : [],
     undecidedFields: draft.checks[0].report.fields.filter(({ name }) => left.undecided.includes(name)),
     codeFaults: draft.checks.flatMap((check) => check.report.findings.filter(isCodeFault).filter(isWanted)),
+    schemaFaults: draft.checks[0].report.findings.filter(isSchemaFault).filter(isWanted),
     whyCodeIsUnchecked:
       repairs.length > 0 && options.code !== false
         ? checks.find(({ report }) => report.code?.reason)?.report.code?.reason

@@ -62,9 +62,9 @@ export function madeUpInWords({ upstream, withoutDefault, observed }: Call): str
   return observed?.isUpstreamMadeUp ? 'the answers to its requests' : undefined;
 }
 
-/** What was sent and what came of it, a short line for each fact. Nothing for a call that was only predicted. */
+/** What was sent and what came of it, a short line for each fact. Nothing where only the prediction counts. */
 export function evidenceLines(call: Call | undefined, longestData = LONGEST_FACT): string[] {
-  if (!call?.observed) return [];
+  if (!call?.observed || (call.doubt && call.predicted)) return [];
   const { id, arguments: args, predicted, observed } = call;
   const { statusMessage, message, rows, lastRow, charges, requests, log } = observed;
   const json = (value: unknown) => (value === undefined ? undefined : quote(value, longestData));

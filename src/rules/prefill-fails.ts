@@ -2,7 +2,7 @@ import { prefill } from '../../probes/prefill.js';
 import { findCall, isObserved } from '../core/calls.js';
 import type { Field } from '../core/report.js';
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
-import { quote, spaced } from '../text/words.js';
+import { listOf, quote, spaced } from '../text/words.js';
 import { controlOf, getsSubject, isDryRun, saidBy } from './observed/answers.js';
 import { errorWords, gaveUp, isBeforeAnyRequest, saying } from './observed/failures.js';
 import { blamesSurroundings } from './observed/refusal-words.js';
@@ -13,6 +13,7 @@ import { alwaysCrashes } from './tool-crashes.js';
 type Data =
   | { kind: 'fails'; arguments: unknown; words: string }
   | { kind: 'no-row'; records?: string[]; lacksSubject?: boolean }
+  | { kind: 'unfilled'; fields: string[] }
   | { kind: 'date'; field: string; value: string; isPast: boolean };
 
 const SOON_MS = 30 * 24 * 3600 * 1000;
@@ -28,6 +29,14 @@ export function staleDate({ name, declared }: Field): Fault<Data> | undefined {
   if (!(left < SOON_MS) || LOOKS_BACK.test(spaced(`${name} ${title} ${description}`))) return undefined;
   const data = { kind: 'date', field: name, value, isPast: left < 0 } as const;
   return { severity: 'warning', field: name, at: ['properties', name, 'prefill'], data };
+}
+
+/** Only a note: an Actor that is private, or that Apify has exempted, has no daily test. */
+function unfilled(examination: Examination): Fault<Data>[] {
+  const doubt = findCall(examination, prefill)?.doubt;
+  if (doubt?.code !== 'needs-input') return [];
+  const { fields } = doubt.data;
+  return [{ severity: 'note', at: ['properties', fields[0] ?? ''], data: { kind: 'unfilled', fields } }];
 }
 
 function seenToFail(examination: Examination): Fault<Data> | undefined {
@@ -65,7 +74,9 @@ export const prefillFails = defineRule<Data>({
     if (!examination.model) return [];
     const seen = seenToFail(examination);
     const dates = examination.fields.flatMap((field) => staleDate(field) ?? []);
-    return seen ? [{ ...seen, field: dates.length === 1 ? dates[0]?.field : undefined }] : dates;
+    return seen
+      ? [{ ...seen, field: dates.length === 1 ? dates[0]?.field : undefined }]
+      : [...dates, ...unfilled(examination)];
   },
   word(data) {
     if (data.kind === 'date')
@@ -73,6 +84,11 @@ export const prefillFails = defineRule<Data>({
         message: `The prefill of "${data.field}", ${quote(data.value)}, ${data.isPast ? 'is past' : 'will soon be past'}, and Apify's daily test sends it.`,
         advice:
           'Prefill a relative date, such as "14 days" with the datepicker\'s `dateType`, or have the code choose one.',
+      };
+    if (data.kind === 'unfilled')
+      return {
+        message: `The form requires ${listOf(data.fields.map((name) => `"${name}"`))} and opens without, so Apify's daily test has nothing to send.`,
+        advice: "Add a prefill. If the Actor needs its user's own credentials, ask Apify's support to exempt it.",
       };
     if (data.kind === 'no-row')
       return {

@@ -74,9 +74,9 @@ const CASES = [
   ['a crawler with a failing upstream', onSdk(CRAWLER, CRAWLER_IMPORTS), 'server-error'],
 ];
 
-/** Node 24 words a CommonJS name in an ES module otherwise than Node 20 does. */
+/** Each version of Node words a CommonJS name in an ES module in its own way, and 22 calls them all `require`. */
 const firstWords = (message) =>
-  /\b(require|__dirname)\b.*(ES module|top-level await)/.exec(message)?.[1] ?? message.split('\n')[0];
+  /\b(require|__dirname)\b.*(ES module|top-level await)/.test(message) ? 'not in an ES module' : message.split('\n')[0];
 
 const comparable = ({ status, exitCode, statusMessage, crawl, rows, records, thrown, requests, doubt }) => ({
   ...{ status, exitCode, statusMessage, crawl, rows, doubt },

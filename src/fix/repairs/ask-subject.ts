@@ -75,6 +75,9 @@ async function byCode(context: RepairContext): Promise<Outcome> {
   if (!calls.some((call) => mentions(call.observed, example)))
     return keeps('the dry run does not show what the code would do without it.');
   for (const call of working.length > 0 ? working : calls.filter(getsFar)) {
+    const bare = await context.send(call.arguments ?? {}, name);
+    // The code has the same fallback, so only requiring the field keeps the example out of the answer.
+    if (getsFar(bare) && mentions(bare.observed, example)) return repairOf(field, true);
     if (await doesWithoutDefault(context, call, field)) continue;
     const hint = subjectsSent(examination, call).length > 0 ? ' If it is really a setting, say so in the config.' : '';
     return keeps(`${shown(context, call.arguments)} works, and the code needs it there.${hint}`);

@@ -9,7 +9,7 @@ const folderWord = (target: Labelled) => targetWord(target).replace(/(^|\/)\.act
 
 function nextStep({ targets, options }: Screen): [purpose: string, words: string[]] | undefined {
   const { command = 'check', flags = [] } = options.invocation ?? {};
-  const worst = targets.find(({ entries }) => entries.length > 0);
+  const worst = targets.find(({ entries }) => entries.some(({ severity }) => severity !== 'note' || options.rules));
   const rule = worst?.cause?.rule ?? worst?.entries[0]?.rule;
   if (!worst || rule === undefined) {
     const runnable = command === 'check' ? targets.filter(({ hasSource }) => hasSource) : [];
