@@ -16,7 +16,7 @@ export const liveDoubts = {
     `${said(cause)}. A run may have started, within its limits: see Apify Console`,
   'validation-failed': ({ cause }: { cause: string }) => `validate-input failed: ${said(cause)}`,
   'none-read-only': ({ isAnyNameable }: { isAnyNameable: boolean }) =>
-    `no call was made, since no tool is marked read-only; add --tool NAME for each tool that may be called${isAnyNameable ? ", or --tool '*' for all that are not marked destructive" : ''}`,
+    `no call was made, since no tool is marked read-only; add --tool NAME (\`tools\` in the library) for each tool that may be called${isAnyNameable ? ", or --tool '*' for all that are not marked destructive" : ''}`,
   'setup-fails': ({ tool, cause }: { tool: string; cause: string }) =>
     `the set-up call to "${tool}" went wrong: ${said(cause)}`,
   'needs-setup': ({ tool }: { tool: string }) =>

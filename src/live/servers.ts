@@ -67,9 +67,9 @@ export function withoutSecrets(error: unknown, address?: ServerAddress): unknown
   return error instanceof UserError ? new UserError(redactor(secrets)(error.message)) : error;
 }
 
-/** A server that cannot be reached stands in the report as one target. */
+/** A server that cannot be reached leaves a gap in the report, which is not counted as a tool. */
 function unreachable(name: string, { message: cause }: Error, { config }: LiveOptions): Replay {
-  const target = undeterminedTarget(name, { code: 'no-connection', data: { cause } });
+  const target = { ...undeterminedTarget(name, { code: 'no-connection', data: { cause } }), isGap: true as const };
   const examinations = [examineTarget(target, { config })];
   return { about: name, examinations, turns: [], maxCalls: 0, remarks: [], secrets: [], close: async () => undefined };
 }

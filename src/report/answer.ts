@@ -78,7 +78,7 @@ export function restInWords(digests: readonly Digest[], { isDiff }: FormatOption
 /** Nothing predicts what a tool that is no Actor does with a call, so one that got none is only as clean as its listing. */
 export function uncalledInWords(digests: readonly Digest[]): string | undefined {
   const tools = digests.filter(({ kind }) => kind === 'tool');
-  const uncalled = tools.filter(({ isCalled }) => !isCalled).length;
+  const uncalled = tools.filter(({ callsMade }) => callsMade === 0).length;
   if (uncalled === 0) return undefined;
   if (uncalled === tools.length) return 'No tool was called: only the listing was checked.';
   return `Called ${tools.length - uncalled} of ${plural(tools.length, 'tool')}; of the others, only the listing was checked.`;
@@ -93,13 +93,18 @@ export const generalNoteInWords = (rule: string, actors: number): string =>
   `${ruleSummary(rule)} That holds for ${plural(actors, 'Actor')} here, and no schema can change it.`;
 
 /** The totals, a sentence each. */
-export function totalsInWords(summary: Summary, noun: string, options: FormatOptions): string[] {
+export function totalsInWords(summary: Summary, digests: readonly Digest[], options: FormatOptions): string[] {
   const { targets, calls, errors, warnings, notes, ignored, baseline, rejectedByHosts } = summary;
   const fresh = baseline && baseline.error + baseline.warning + baseline.note;
+  const noun = nounFor(digests);
+  // An Actor's calls are all predicted. Another tool's say nothing until they are made.
+  const made = digests.reduce((sum, { callsMade }) => sum + callsMade, 0);
+  const counted = noun === 'tool' ? `${plural(made, 'call')} tried` : plural(calls, 'call');
+  const hint = digests.some(({ hasHosts }) => hasHosts) ? '' : ' (see --host)';
   return [
-    `${plural(targets, noun)}, ${plural(calls, 'call')}: ${plural(errors, 'error')}, ${plural(warnings, 'warning')}, ${plural(notes, 'note')}.`,
+    `${plural(targets, noun)}, ${counted}: ${plural(errors, 'error')}, ${plural(warnings, 'warning')}, ${plural(notes, 'note')}.`,
     ignored > 0 && `The config ignores ${plural(ignored, 'finding')}.`,
     baseline && `Against ${earlierInWords(options)}: ${fresh} new, ${baseline.known} known, ${baseline.fixed} fixed.`,
-    rejectedByHosts > 0 && `${plural(rejectedByHosts, 'tool')} would be rejected by some agent host (see --host).`,
+    rejectedByHosts > 0 && `${plural(rejectedByHosts, 'tool')} would be rejected by some agent host${hint}.`,
   ].filter((sentence) => typeof sentence === 'string');
 }

@@ -1,6 +1,6 @@
 import { type Finding, SEVERITIES, type Severity, type TargetReport } from '../core/report.js';
 import { printable } from '../text/escape.js';
-import { answerInWords, hasActors, modelInWords, nounFor, restInWords, totalsInWords } from './answer.js';
+import { answerInWords, hasActors, modelInWords, restInWords, totalsInWords } from './answer.js';
 import { coverageInWords, reasonUnchecked } from './coverage.js';
 import { citedCall, evidenceLines } from './evidence.js';
 import type { Format } from './format.js';
@@ -56,7 +56,7 @@ export const github: Format<Piece> = (options) => {
       const answer = [
         `${answerInWords(pieces, options)}.`,
         restInWords(pieces, options),
-        ...totalsInWords(summary, nounFor(pieces), options),
+        ...totalsInWords(summary, pieces, options),
         hasActors(pieces) && modelInWords(options),
       ];
       const all = pieces.flatMap(({ annotations }) => annotations);

@@ -1,14 +1,6 @@
 import { type Finding, SEVERITIES, type Severity, type TargetReport } from '../core/report.js';
 import { formatLocation } from '../json/document.js';
-import {
-  answerInWords,
-  generalNoteInWords,
-  hasActors,
-  modelInWords,
-  nounFor,
-  restInWords,
-  totalsInWords,
-} from './answer.js';
+import { answerInWords, generalNoteInWords, hasActors, modelInWords, restInWords, totalsInWords } from './answer.js';
 import { reasonCodeUnchecked, reasonUnchecked, shortenedInWords, unclearCalls } from './coverage.js';
 import { citedCall, evidenceLines, observedCalls, observedInBrief } from './evidence.js';
 import type { Format, FormatOptions } from './format.js';
@@ -185,7 +177,7 @@ export const markdown: Format<Piece> = (options) => {
       ];
       const totals = [
         restInWords(rows, options),
-        ...totalsInWords(summary, nounFor(rows), options),
+        ...totalsInWords(summary, rows, options),
         hasActors(rows) && modelInWords(options),
       ];
       let text = `## firstcall: ${prose(answerInWords(rows, options))}\n\n${totals.filter(Boolean).join(' ')}\n`;

@@ -61,8 +61,10 @@ type Endings = Partial<Record<string, Ending>>;
 /** All that a list of targets shows of one. */
 export interface Digest extends Record<Severity, number>, Pick<TargetReport, 'name' | 'kind' | 'path' | 'isGap'> {
   status: Status;
-  /** Whether any of its calls was really made. */
-  isCalled: boolean;
+  /** How many of its calls were really made. */
+  callsMade: number;
+  /** Whether any host's view of it was asked for. */
+  hasHosts: boolean;
   /** Its errors that are breaking changes, and the other errors that an earlier version or a baseline lacks. */
   changes: { breaking: number; fresh: number };
   /** The error to mend first. */
@@ -111,7 +113,8 @@ export function digestOf(target: TargetReport): Digest {
     path,
     isGap: target.isGap,
     status,
-    isCalled: calls.some(({ observed }) => observed),
+    callsMade: calls.filter(({ observed }) => observed).length,
+    hasHosts: target.hosts !== undefined,
     changes,
     cause,
     endings,

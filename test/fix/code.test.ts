@@ -40,6 +40,13 @@ describe('--subjects ask', () => {
     ]);
   });
 
+  test('requires each of two subjects whose defaults the code repeats', async () => {
+    const fields = { keyword: { default: 'welder' }, location: { default: 'Bergen' } };
+    const code = search("{ q: input.keyword ?? 'welder', near: input.location ?? 'Bergen' }");
+    const config = { targets: { a: { subjects: ['keyword', 'location'] } } };
+    expect((await fixed({ fields, code }, { ...ask, config })).required).toEqual(['keyword', 'location']);
+  });
+
   test('says which call needs a default', async () => {
     const { reasons } = await fixed(translator, { ...ask, config: allSubjects });
     expect(reasons).toContain('source keeps its default: {"text":"Hello"} works, and the code needs it there');
@@ -240,4 +247,10 @@ test('the proof refuses an edit that makes a working call fail in the code', asy
   expect(faultInCalls([{ field: 'city', intends: 'omission' }], before, comparison)).toMatch(
     /would break a call: \{"query":"tea"\} worked before/,
   );
+});
+
+test("a schema's error that no repair mends is listed, and one that is mended is not", async () => {
+  const fields = { sort: { enum: ['', 'new'], default: '' }, limit: { type: 'integer', default: 5 } };
+  const { plan } = await planFor(actorWith('a', { fields, required: ['limit'], code: search('{}') }));
+  expect(plan.schemaFaults.map(({ rule, field }) => [rule, field])).toEqual([['own-value-rejected', 'sort']]);
 });

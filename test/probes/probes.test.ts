@@ -45,6 +45,7 @@ test('the daily test goes past the server, and needs input where a required fiel
   const unfilled = await reportOn({ query: {} }, { required: ['query'] });
   expect(callOf(unfilled, 'prefill').undetermined).toMatch(/^needs input/);
   expect(errorsOf(unfilled)).toEqual([]);
+  expect(unfilled.findings).toContainEqual(expect.objectContaining({ rule: 'prefill-fails', severity: 'note' }));
 });
 
 test.each([

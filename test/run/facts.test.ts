@@ -119,7 +119,7 @@ test('the config gives an Actor its command and variables, and the options win',
 test.each([
   [
     { 'main.mjs': "import 'an-absent-package';" },
-    /"an-absent-package" is not installed; run `npm install`.*says: .*Cannot find package/,
+    /"an-absent-package" is not installed; list it in package.json and run `npm install`.*says: .*Cannot find package/,
   ],
   [{ 'main.ts': "import 'an-absent-package';" }, /"an-absent-package" is not installed/],
   [{ 'main.ts': "import './generated.js';" }, /needs its own build.*generated\.js/],

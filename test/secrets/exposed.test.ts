@@ -27,6 +27,7 @@ test.each([
   [{ url: { prefill: 'http://localhost:3000?email=bob@example.com' } }, undefined],
   [{ url: { prefill: 'https://example.com/webhooks/how-to-set-up-webhooks-v2' } }, undefined],
   [{ url: { prefill: 'https://example.com/sk-SK-letna-akcia-2024-zlavy' } }, undefined],
+  [{ query: { prefill: 'top secret: recipes2024' } }, undefined],
   [{ token: { title: 'Token mint', default: KEY } }, undefined],
   [{ datasetId: { default: KEY } }, undefined],
 ])('%j gives %s', async (fields, severity) => {

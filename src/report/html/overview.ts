@@ -114,6 +114,6 @@ export function overview(rows: LinkedRow[], summary: Summary, options: FormatOpt
     : (['fails', 'undetermined'] as const).find((status) => counts[status] > 0);
   return markup`<div id="overview"><div class="top"><section class="answer">
     <h1>${listed ? markup`<a href="#?result=${listed}">${answer}</a>` : answer}</h1>
-    <p>${totalsInWords(summary, nounFor(rows), options).join(' ')}</p>
+    <p>${totalsInWords(summary, rows, options).join(' ')}</p>
     <div class="tiles">${tiles}</div>${firstCalls(rows)}${coverage(rows, options)}</section>${chart(rows)}</div>${grid(rows)}</div>`;
 }

@@ -57,9 +57,9 @@ function madeText(screen: Screen): string {
 }
 
 function draw(screen: Screen, summary: Summary): string {
-  const { targets, options, noun, isFull, wrap, dim } = screen;
+  const { targets, options, isFull, wrap, dim } = screen;
   const groups = groupFindings(screen);
-  const totals = [...totalsInWords(summary, noun, options), ...(hasActors(targets) ? [modelInWords(options)] : [])];
+  const totals = [...totalsInWords(summary, targets, options), ...(hasActors(targets) ? [modelInWords(options)] : [])];
 
   function drawWith(chosen: Layout): string {
     const isCut = groups.some((group) => group.length > chosen.examples[group[0].severity]);

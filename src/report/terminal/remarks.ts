@@ -42,7 +42,7 @@ export function codeText(screen: Screen, isBrief: boolean): string {
 export function uncheckedText(screen: Screen, isBrief: boolean): string {
   const reasons = screen.targets.flatMap(({ label, unchecked, unclear }) => [
     ...(unchecked ? [{ ...unchecked, name: label }] : []),
-    ...unclear.map(({ calls, ...reason }) => ({ ...reason, name: `${label} ${calls}` })),
+    ...unclear.map(({ calls, ...reason }) => ({ ...reason, name: `${label} (${calls})` })),
   ]);
   return section(screen, 'Could not tell', reasonsText(screen, reasons, isBrief));
 }
