@@ -20,7 +20,7 @@ async function bundle(entryPoints: Record<string, string>, ...plugins: Plugin[])
     format: 'esm',
     platform: 'node',
     mainFields: ['module', 'main'],
-    target: 'node20.19',
+    target: 'node26',
     minify: true,
     lineLimit: 500,
     external: ['esbuild', ...Object.keys({ ...dependencies, ...peerDependencies })],
@@ -44,7 +44,7 @@ const inputs = [
   ...(await bundle({ worker: 'src/worker.ts' })),
 ];
 
-// These are loaded into other processes, so they are CommonJS and stand alone.
+// These are loaded into other processes, so they are CommonJS and stand alone. An Actor's command may name an older Node.
 await build({
   entryPoints: { preload: 'src/run/preload/index.ts', janitor: 'src/run/runner/janitor-main.ts' },
   outdir,

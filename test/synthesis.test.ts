@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { describedExamples, describedValues } from '../src/synthesis/described.js';
 import { sampleOf } from '../src/synthesis/sample.js';
@@ -47,9 +47,9 @@ test('a time of day follows the layout in its description', () => {
   expect(sampleOf(schema, 'time', () => true).value).toBe('12:00');
 });
 
-test('any description gives values of the field’s type', () => {
+test('any description gives values of the field’s type', async () => {
   const part = fc.constantFrom('e.g. ', '"', "'", '[', ']', '{', '}', ', ', '. ', 'a', '7', 'one of ', '\n', '(', ')');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(part, { maxLength: 30 }), (parts) => {
       const description = parts.join('');
       expect(describedValues({ type: 'string', description }).every((value) => typeof value === 'string')).toBe(true);

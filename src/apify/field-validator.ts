@@ -77,8 +77,7 @@ export function fieldCompiler(options: Options, switchedOff: string[] = []): (fi
     const outline = outlineOf(field, limits);
     const key = JSON.stringify(outline);
     // Ajv gets a copy, because it edits the type list of a nullable field.
-    const check = compiled.get(key) ?? ajv.compile({ properties: { value: JSON.parse(key) } });
-    compiled.set(key, check);
+    const check = compiled.getOrInsertComputed(key, () => ajv.compile({ properties: { value: JSON.parse(key) } }));
     return {
       hasPattern: key.includes('"pattern'),
       validate(value) {

@@ -80,11 +80,7 @@ export class ActorModel {
 
 const models = new WeakMap<Actor, ActorModel>();
 
-export function modelOf(actor: Actor): ActorModel {
-  const model = models.get(actor) ?? new ActorModel(actor);
-  models.set(actor, model);
-  return model;
-}
+export const modelOf = (actor: Actor): ActorModel => models.getOrInsertComputed(actor, () => new ActorModel(actor));
 
 const asSent = <T>(value: T): T => (value === undefined ? value : JSON.parse(JSON.stringify(value)));
 

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import yargs from 'yargs';
 import { causeOf, UserError } from '../system/errors.js';
-import { packageVersion } from '../system/package.js';
+import { ownPackage, packageVersion } from '../system/package.js';
 import { didYouMean } from '../text/near-miss.js';
 import { command as check } from './check.js';
 import type { Command } from './command.js';
@@ -39,6 +39,13 @@ function refuseUnknownCommand(word = ''): void {
   if (!/^\w[\w-]*$/.test(word) || COMMAND_NAMES.includes(word) || existsSync(word)) return;
   const hint = didYouMean(word, COMMAND_NAMES);
   throw new UserError(`There is no command, file or folder "${word}".${hint}\nSee \`firstcall --help\`.`);
+}
+
+/** npm only warns of an older Node, on which every target would end in an obscure "could not tell". */
+function refuseOlderNode(): void {
+  const least = Number(/\d+/.exec(ownPackage().engines.node));
+  if (Number.parseInt(process.versions.node, 10) < least)
+    throw new UserError(`Node ${least} or later is needed, and this is ${process.version}.`);
 }
 
 function giveUp(error: unknown): void {
@@ -97,6 +104,7 @@ for (const [usage, summary, load] of COMMANDS) {
 }
 
 try {
+  refuseOlderNode();
   refuseUnknownCommand(process.argv[2]);
   await parser.parseAsync();
 } catch (error) {

@@ -53,7 +53,7 @@ function entriesOf(root: string, commit: string): Entry[] {
 }
 
 function* contentsOf(root: string, entries: readonly Entry[]): Iterable<[Entry, Buffer]> {
-  for (let next = 0; next < entries.length; ) {
+  for (let next = 0; next < entries.length;) {
     const batch: Entry[] = [];
     for (let bytes = 0; bytes < BATCH_BYTES && next < entries.length; bytes += batch.at(-1)?.size ?? 0)
       batch.push(entries[next++] as Entry);

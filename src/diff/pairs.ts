@@ -38,11 +38,7 @@ const KEYS: Key[] = [
 ];
 
 function groupsBy(targets: Iterable<Target>, key: Key): Map<string | undefined, Target[]> {
-  const groups = new Map<string | undefined, Target[]>();
-  for (const target of targets) {
-    const value = key(target);
-    if (!groups.get(value)?.push(target)) groups.set(value, [target]);
-  }
+  const groups = Map.groupBy(targets, key);
   groups.delete(undefined);
   return groups;
 }

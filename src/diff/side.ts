@@ -101,7 +101,5 @@ export async function readSide(source: VersionSource, other: VersionSource, conf
   }
   if (typeof source === 'string') return fromPath(source, config);
   if (isReport(source)) return fromReport(source);
-  const targets: Target[] = [];
-  for await (const target of asTargets(source, config)) targets.push(target);
-  return { targets };
+  return { targets: await Array.fromAsync(asTargets(source, config)) };
 }

@@ -43,7 +43,7 @@ export const runDoubts = {
   'no-browser': ({ line }: Quoting) =>
     `it finds no browser; install one, and pass its place on, as with --env PLAYWRIGHT_BROWSERS_PATH${saying(line)}`,
   'other-node': ({ version, line }: Quoting & { version: string }) =>
-    `it may need a newer Node than ${version}${saying(line)}`,
+    `it may need another Node than ${version}${saying(line)}`,
   'variable-not-set': ({ name, line }: Missing) => `it needs the variable ${name}; ${SET_VARIABLE}${saying(line)}`,
   'variable-stood-in': ({ names, line }: Quoting & { names: string[] }) =>
     `it does not take a stand-in for ${listOf(names)}; ${SET_VARIABLE}${saying(line)}`,

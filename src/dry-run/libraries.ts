@@ -9,7 +9,7 @@ export const LIBRARIES = {
   moment: { module: 'moment', covers: /^moment$/ },
   dayjs: { module: 'dayjs', covers: /^dayjs$/ },
   // Its stand-in serves for the empty pages, which is nearly all of them, and asks for this one for any other.
-  'cheerio-parser': { module: 'cheerio/lib/slim', covers: /^$/ },
+  'cheerio-parser': { module: 'cheerio/slim', covers: /^$/ },
 };
 
 export function libraryFor(specifier: string, majors: Record<string, number>): string | undefined {

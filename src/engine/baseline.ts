@@ -54,11 +54,7 @@ function wasLookedFor(finding: Finding, earlier: Earlier, target: TargetReport):
 
 /** A target may have moved, or have another owner. Each earlier one serves once, so a new copy of it is new. */
 function earlierFinder({ targets }: Baseline): (target: TargetReport) => Earlier | undefined {
-  const byName = new Map<string, Earlier[]>();
-  for (const target of targets) {
-    const key = withoutOwner(target.name);
-    byName.set(key, [...(byName.get(key) ?? []), target]);
-  }
+  const byName = Map.groupBy(targets, ({ name }) => withoutOwner(name));
   const taken = new Set<Earlier>();
   return ({ name, path }) => {
     const namesakes = byName.get(withoutOwner(name)) ?? [];

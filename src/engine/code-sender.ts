@@ -45,8 +45,9 @@ export function codeSender(examination: Examination, runner: CodeRunner, options
       const upstream = call.upstream ?? usual;
       const key = sameCallKey(examination, { ...call, upstream });
       const input = inputOf(examination, call) ?? {};
-      const run = runs.get(key) ?? queue(() => runner.run(input, { upstream, call: call.id, signal }));
-      runs.set(key, run);
+      const run = runs.getOrInsertComputed(key, () =>
+        queue(() => runner.run(input, { upstream, call: call.id, signal })),
+      );
       const absentNames = fieldNames.filter((name) => !Object.hasOwn(input, name));
       return observeRun(await run, {
         rowSchema,

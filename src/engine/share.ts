@@ -21,12 +21,6 @@ async function* take<Item>(items: AsyncIterator<Item> | Iterator<Item>, count: n
   }
 }
 
-async function listOf<Item>(items: AsyncIterable<Item>): Promise<Item[]> {
-  const list: Item[] = [];
-  for await (const item of items) list.push(item);
-  return list;
-}
-
 /** Gives each item's result, in order. A long stream is shared between this thread and the pool's. */
 export async function* shareWork<Item, Result>(
   given: AsyncIterable<Item> | Iterable<Item>,
@@ -50,17 +44,23 @@ export async function* shareWork<Item, Result>(
     while (batches[0]?.isDone || batches.length > kept) {
       const { batch, results } = batches.shift() as (typeof batches)[number];
       const done = await results;
-      const rest = await listOf(here(batch.filter((_, at) => done[at] === undefined)));
+      const rest = await Array.fromAsync(here(batch.filter((_, at) => done[at] === undefined)));
       for (const at of batch.keys()) yield done[at] ?? (rest.shift() as Result);
     }
   }
 
   try {
     if (!Array.isArray(given) || given.length < 2 * DONE_ALONE) yield* here(take(items, DONE_ALONE));
-    for (let batch = await listOf(take(items, BATCH)); batch.length > 0; batch = await listOf(take(items, BATCH))) {
+    for (
+      let batch = await Array.fromAsync(take(items, BATCH));
+      batch.length > 0;
+      batch = await Array.fromAsync(take(items, BATCH))
+    ) {
       const thread = idleThread();
       // A batch that cannot be copied to a thread, or that costs it its life, is done here.
-      const results = thread ? onThread(thread, batch).catch(() => []) : Promise.resolve(await listOf(here(batch)));
+      const results = thread
+        ? onThread(thread, batch).catch(() => [])
+        : Promise.resolve(await Array.fromAsync(here(batch)));
       const entry = { batch, results, isDone: false };
       batches.push(entry);
       void results.then(() => (entry.isDone = true));

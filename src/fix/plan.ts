@@ -36,13 +36,11 @@ function fileOf(entry: Found): string | undefined {
 }
 
 function bySchemaFile(entries: Iterable<Found>): FoundSharers[] {
-  const groups = new Map<unknown, FoundSharers>();
-  for (const entry of entries) {
+  const groups = Map.groupBy(entries, (entry) => {
     const file = fileOf(entry);
-    const key = file === undefined ? entry : identityOf(file);
-    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
-  }
-  return [...groups.values()];
+    return file === undefined ? entry : identityOf(file);
+  });
+  return [...groups.values()] as FoundSharers[];
 }
 
 async function withDecisions(sharers: Sharers, plan: FixPlan, decide: Decide, options: FileOptions): Promise<FixPlan> {

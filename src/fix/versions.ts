@@ -22,9 +22,7 @@ function remembering(runner: CodeRunner): CodeRunner {
     upstreams: runner.upstreams,
     run(input, options) {
       const key = JSON.stringify([options?.upstream, sortedEntries(input)]);
-      const run = runs.get(key) ?? runner.run(input, options);
-      runs.set(key, run);
-      return run;
+      return runs.getOrInsertComputed(key, () => runner.run(input, options));
     },
     close: async () => undefined,
   };

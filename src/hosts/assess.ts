@@ -88,13 +88,10 @@ const made = new WeakMap<Examination, Assessment[]>();
 export function assessHosts(examination: Examination): Assessment[] {
   const names = chosenHosts(examination.config.hosts);
   if (names.length === 0) return [];
-  let assessments = made.get(examination);
-  if (!assessments) {
+  return made.getOrInsertComputed(examination, () => {
     const listing = listingOf(examination);
-    assessments = listing ? names.map((name) => assess(name, listing)) : [];
-    made.set(examination, assessments);
-  }
-  return assessments;
+    return listing ? names.map((name) => assess(name, listing)) : [];
+  });
 }
 
 /** The live call whose answer a host's model would not see, if there is one. */

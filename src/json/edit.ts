@@ -151,7 +151,7 @@ function rewritten(text: string, node: ValueNode, edits: readonly Edit[]): strin
     const [key = '', ...path] = edit.path;
     const child = childOf(node, key);
     if (!child) throw new Error(`there is no key "${key}"`);
-    deeper.set(child, [...(deeper.get(child) ?? []), { ...edit, path }]);
+    deeper.getOrInsert(child, []).push({ ...edit, path });
   }
   let [result, at] = ['', startOf(node)];
   for (const [{ value }, inner] of [...deeper].sort(([a], [b]) => startOf(a) - startOf(b))) {

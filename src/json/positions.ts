@@ -27,7 +27,7 @@ export function indexPositions(text: string): (path: JsonPath) => Position {
   const open: { children: Map<string, Entry>; isList: boolean }[] = [];
   let [current, line, lineStart, startsEntry] = [document, 1, 0, false];
 
-  for (let at = 0; at < text.length; ) {
+  for (let at = 0; at < text.length;) {
     const code = text.charCodeAt(at);
     if (code <= 32 || code === 58) {
       at++;

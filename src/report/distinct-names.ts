@@ -23,8 +23,7 @@ export function distinctParts(paths: readonly string[]): string[] {
 
 /** For each target, the least part of its path that tells it from its namesakes. Undefined where it has none. */
 export function namesakeHints(targets: readonly Pick<TargetReport, 'name' | 'path'>[]): (string | undefined)[] {
-  const byName = new Map<string, number[]>();
-  for (const [at, { name }] of targets.entries()) byName.get(name)?.push(at) ?? byName.set(name, [at]);
+  const byName = Map.groupBy(targets.keys(), (at) => targets[at]?.name);
   const hints: (string | undefined)[] = targets.map(() => undefined);
   for (const places of byName.values()) {
     if (places.length < 2) continue;

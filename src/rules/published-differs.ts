@@ -48,11 +48,7 @@ export const publishedDiffers = defineRule<{
     const { source } = local;
     const locate = source && locator(source.document);
 
-    const byField = new Map<string | undefined, Edit[]>();
-    for (const difference of edits) {
-      byField.set(difference.field, [...(byField.get(difference.field) ?? []), difference]);
-    }
-    for (const [field, differences] of byField) {
+    for (const [field, differences] of Map.groupBy(edits, (edit) => edit.field)) {
       const isSecret =
         fields.some(({ name, secret }) => secret && name === field) ||
         valueAt(local.actor.schema, ['properties', field ?? '', 'isSecret']) === true;

@@ -66,9 +66,7 @@ const searched = new WeakMap<object, SchemaSecret[]>();
 
 /** Those in a target's input schema. It is searched once for an examination and its copies, which share their fields. */
 export function findInInputSchema({ target, fields }: Examination): SchemaSecret[] {
-  const found = searched.get(fields) ?? findInSchema(inputSchemaOf(target));
-  searched.set(fields, found);
-  return found;
+  return searched.getOrInsertComputed(fields, () => findInSchema(inputSchemaOf(target)));
 }
 
 /** The secrets in the fields of a saved report. Version 0.1 saved them whole. */

@@ -80,7 +80,7 @@ export async function* watchTargets(
       for (const file of filesOf(entry)) {
         const real = realPath(file);
         files.push(real);
-        if (!('kind' in entry) && entry.folder) readers.set(real, [...(readers.get(real) ?? []), at]);
+        if (!('kind' in entry) && entry.folder) readers.getOrInsert(real, []).push(at);
       }
     }
     // The .actor folder of an Actor to be holds no file of a target yet.

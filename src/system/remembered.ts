@@ -6,11 +6,7 @@ export function remembered<T>(answer: (text: string) => T): (text: string) => T 
   const answers = new Map<string, T>();
   return (text) => {
     if (text.length > LONGEST_KEY) return answer(text);
-    const known = answers.get(text);
-    if (known !== undefined || answers.has(text)) return known as T;
     if (answers.size >= MOST_REMEMBERED) answers.clear();
-    const found = answer(text);
-    answers.set(text, found);
-    return found;
+    return answers.getOrInsertComputed(text, answer);
   };
 }

@@ -5,7 +5,7 @@ export function namesTarget(pattern: string, name: string): boolean {
   const [wanted, whole] = [pattern.toLowerCase(), name.toLowerCase()];
   const names = [whole, withoutOwner(whole)];
   if (!wanted.includes('*')) return names.includes(wanted);
-  const parts = wanted.split(/\*+/).map((part) => part.replace(/[^\w\s]/g, '\\$&'));
+  const parts = wanted.split(/\*+/).map(RegExp.escape);
   const expression = new RegExp(`^${parts.join('.*')}$`);
   return names.some((candidate) => expression.test(candidate));
 }

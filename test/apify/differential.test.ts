@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { validateInputSchema } from '@apify/input_schema';
 import { Ajv2019 } from 'ajv/dist/2019.js';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findDefects } from '../../src/apify/defects.js';
 import { modelOf } from '../../src/apify/model.js';
@@ -97,8 +97,10 @@ describe('the model agrees with the real server', () => {
   });
 
   test('on generated schemas and calls', async () => {
-    const actors = actorsOf(fc.sample(anySchema, 120).filter((schema) => findDefects(schema).length === 0));
-    const calls = fc.sample(anyArguments, actors.length * 8);
+    const actors = actorsOf(
+      (await fc.sample(anySchema, { numRuns: 120 })).filter((schema) => findDefects(schema).length === 0),
+    );
+    const calls = await fc.sample(anyArguments, { numRuns: actors.length * 8 });
     const bases = (await check(actors)).targets.map(
       (target) => target.calls.find(({ id }) => id === 'minimal')?.arguments,
     );
@@ -110,9 +112,11 @@ describe('the model agrees with the real server', () => {
   });
 
   test('through call-actor', async () => {
-    const actors = actorsOf(fc.sample(anySchema, 25).filter((schema) => findDefects(schema).length === 0));
+    const actors = actorsOf(
+      (await fc.sample(anySchema, { numRuns: 25 })).filter((schema) => findDefects(schema).length === 0),
+    );
     const server = await realServerWith(actors, ['call-actor']);
-    const calls = fc.sample(anyArguments, 8);
+    const calls = await fc.sample(anyArguments, { numRuns: 8 });
     for (const actor of actors) {
       for (const input of calls)
         expectSame(actor, input, 'call-actor', await server.call('call-actor', { actor: actor.name, input }));
@@ -134,7 +138,7 @@ describe('the model agrees with the real server', () => {
   });
 });
 
-test("the precompiled build check gives Apify's own verdict and words", () => {
+test("the precompiled build check gives Apify's own verdict and words", async () => {
   const schemas = [
     inputSchema({ a: { editor: 'select' } }),
     inputSchema({ a: { type: 'integer', default: '5' } }),
@@ -146,7 +150,7 @@ test("the precompiled build check gives Apify's own verdict and words", () => {
     inputSchema({ a: {} }, { required: ['b'] }),
     inputSchema({ a: {} }, { definitions: {} }),
     inputSchema({ a: { enum: ['x'], default: 'y' } }, { required: ['a'] }),
-    ...fc.sample(anySchema, 6),
+    ...(await fc.sample(anySchema, { numRuns: 6 })),
   ];
   const ajv = new Ajv2019({ strict: false, unicodeRegExp: false });
   for (const schema of schemas) {

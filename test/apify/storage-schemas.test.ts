@@ -4,7 +4,7 @@ import {
   getKeyValueStoreSchemaValidator,
   getOutputSchemaValidator,
 } from '@apify/json_schemas';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { x } from 'tinyexec';
 import { expect, test } from 'vitest';
 import { STORAGE_SCHEMAS, storageDefect } from '../../src/apify/storage-schemas.js';
@@ -59,13 +59,13 @@ test.each([
   [0, datasetOf('string'), getDatasetSchemaValidator],
   [1, output, getOutputSchemaValidator],
   [2, store, getKeyValueStoreSchemaValidator],
-])("precompiled schema %i agrees with Apify's validator on random edits", (at, sound, validator) => {
+])("precompiled schema %i agrees with Apify's validator on random edits", async (at, sound, validator) => {
   const validate = validator();
   const edits = fc.tuple(
     fc.constantFrom(...pathsIn(sound)),
     fc.option(fc.jsonValue({ maxDepth: 1 }), { nil: undefined }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(edits, ([path, value]) => {
       const edited = structuredClone(sound);
       valueAt(edited, path.slice(0, -1))[path.at(-1)] = value;

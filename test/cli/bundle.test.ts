@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { check, loadTargets, renderReport } from '../../src/index.js';
 import { actorWith, CASES } from '../cases/actors.js';
@@ -15,7 +15,7 @@ test("the bundle, in which Apify's packages are trimmed, reports what the source
     { key: { isSecret: true }, map: { type: 'object', isSecret: true } },
     { required: ['key'] },
   );
-  const paths = [folderOf([secret, ...fc.sample(anySchema, 150)]), CORPUS];
+  const paths = [folderOf([secret, ...(await fc.sample(anySchema, { numRuns: 150 }))]), CORPUS];
   const { stdout } = await firstcall(['check', ...paths, '--format', 'json']);
   expect(stdout.split('\n')).toEqual((await renderReport(await check(await loadTargets(paths)), 'json')).split('\n'));
 });

@@ -1,5 +1,5 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { examineTarget } from '../../src/check.js';
 import { compareSchemas } from '../../src/diff/compare.js';
@@ -86,11 +86,11 @@ function valuesOf(schema) {
   return fc.record(Object.fromEntries(fields), { requiredKeys: schema.required, noNullPrototype: true });
 }
 
-function holdsBothWays(roots, replacement, targetOf, validatorOf) {
+async function holdsBothWays(roots, replacement, targetOf, validatorOf) {
   const cases = roots.chain((old) => fc.tuple(fc.constant(old), fc.noShrink(edited(old, replacement))));
   let broken = 0;
-  fc.assert(
-    fc.property(cases, ([old, now]) => {
+  await fc.assert(
+    fc.property(cases, async ([old, now]) => {
       const [took, takes] = [validatorOf(old), validatorOf(now)];
       const { breaks, doubt } = compareSchemas(examineTarget(targetOf(old)), examineTarget(targetOf(now)));
       expect(doubt).toBeUndefined();
@@ -105,7 +105,7 @@ function holdsBothWays(roots, replacement, targetOf, validatorOf) {
       for (const key of reported) rest.properties[key] = old.properties[key];
       rest.required = now.required.filter((key) => !reported.has(key));
       const takesRest = validatorOf(rest);
-      for (const args of fc.sample(valuesOf(old), { seed, numRuns: 60 }))
+      for (const args of await fc.sample(valuesOf(old), { seed, numRuns: 60 }))
         if (took(args)) expect(takesRest(args), JSON.stringify(args)).toBe(true);
       broken += Number(breaks.length > 0);
     }),
@@ -115,12 +115,12 @@ function holdsBothWays(roots, replacement, targetOf, validatorOf) {
   expect(broken).toBeLessThan(numRuns);
 }
 
-test('for any tool, each reported call breaks, and no generated call breaks unreported', () => {
+test('for any tool, each reported call breaks, and no generated call breaks unreported', async () => {
   const ajv = new Ajv2020({ strict: false, validateSchema: false });
-  holdsBothWays(objectOf(schemaOf(3)), schemaOf(1), tool, (schema) => ajv.compile(schema));
+  await holdsBothWays(objectOf(schemaOf(3)), schemaOf(1), tool, (schema) => ajv.compile(schema));
 });
 
-test('the same holds for an Actor, whose server coerces what it can', () => {
+test('the same holds for an Actor, whose server coerces what it can', async () => {
   const editors = { string: 'textfield', array: 'json', object: 'json' };
   const field = (schema, title) => ({
     ...schema,
@@ -136,8 +136,13 @@ test('the same holds for an Actor, whose server coerces what it can', () => {
     description: '',
     schema: JSON.parse(JSON.stringify({ ...schema, title: 'Input', schemaVersion: 1, properties: fieldsOf(schema) })),
   });
-  holdsBothWays(objectOf(fc.oneof(scalar, objectOf(scalar), listOf(number('integer')))), scalar, actorOf, (schema) => {
-    const actor = actorOf(schema);
-    return (args) => simulateCall(actor, args).verdict === 'accepted';
-  });
+  await holdsBothWays(
+    objectOf(fc.oneof(scalar, objectOf(scalar), listOf(number('integer')))),
+    scalar,
+    actorOf,
+    (schema) => {
+      const actor = actorOf(schema);
+      return (args) => simulateCall(actor, args).verdict === 'accepted';
+    },
+  );
 });

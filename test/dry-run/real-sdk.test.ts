@@ -74,9 +74,8 @@ const CASES = [
   ['a crawler with a failing upstream', onSdk(CRAWLER, CRAWLER_IMPORTS), 'server-error'],
 ];
 
-/** Each version of Node words a CommonJS name in an ES module in its own way, and 22 calls them all `require`. */
-const firstWords = (message) =>
-  /\b(require|__dirname)\b.*(ES module|top-level await)/.test(message) ? 'not in an ES module' : message.split('\n')[0];
+/** Node's words for a CommonJS name in an ES module differ from version to version. */
+const firstWords = (message) => /^(require|__dirname) is not defined/.exec(message)?.[0] ?? message.split('\n')[0];
 
 const comparable = ({ status, exitCode, statusMessage, crawl, rows, records, thrown, requests, doubt }) => ({
   ...{ status, exitCode, statusMessage, crawl, rows, doubt },

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { examineTarget } from '../../src/check.js';
 import { conclude } from '../../src/engine/conclude.js';
@@ -33,7 +33,7 @@ test('an Actor that Apify would not build has no good ending', async () => {
 test('whatever the code does, each input is made once and equal calls get equal verdicts', async () => {
   const outcomes = fc.constantFrom('succeeded', 'empty', 'refused', 'failed', 'crashed', 'requested', 'timed-out');
   await fc.assert(
-    fc.asyncProperty(fc.infiniteStream(outcomes), async (stream) => {
+    fc.property(fc.iterator(outcomes, { minLength: Infinity }), async (stream) => {
       const sent = [];
       const target = await concluded((call) => {
         sent.push(JSON.stringify(call.arguments));

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { actorFromSchema, check, planFixes, renderReport } from '../../src/index.js';
 import { compileValidator } from '../../src/json/validator.js';
@@ -26,7 +26,7 @@ const damagedSchema = fc
 
 test('a damaged schema gets a report, as an Actor and as a tool', () =>
   fc.assert(
-    fc.asyncProperty(damagedSchema, async (schema) => {
+    fc.property(damagedSchema, async (schema) => {
       const actor = actorFromSchema(schema, { name: 'me/a' });
       const targets = [
         { kind: 'actor', name: 'me/a', actor, problems: [] },

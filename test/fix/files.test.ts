@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { applyFix } from '../../src/index.js';
 import { editJson } from '../../src/json/edit.js';
@@ -138,7 +138,9 @@ async function expectSoundRepairs(folder, subjects) {
 
 describe.each([undefined, 'ask', 'example'])('with subjects: %s, the repairs are sound', (subjects) => {
   test('on generated schemas', async () => {
-    const files = fc.sample(anySchema, { numRuns: 60, seed: 17 }).map((schema, n) => actorFiles(`a${n}`, schema));
+    const files = (await fc.sample(anySchema, { numRuns: 60, seed: 17 })).map((schema, n) =>
+      actorFiles(`a${n}`, schema),
+    );
     expect(await expectSoundRepairs(folderWith(Object.assign({}, ...files)), subjects)).toBeGreaterThan(10);
   });
 

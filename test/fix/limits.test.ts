@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { patternSentence } from '../../src/fix/pattern-words.js';
 import { findingsOf, reportOn } from '../support/checking.js';
@@ -66,7 +66,7 @@ test.each([
   expect(await fixed({ a })).toMatchObject({ isUnchanged: true, reasons: expect.stringContaining(words) });
 });
 
-test('the words for a class of characters name exactly the kinds that it takes', () => {
+test('the words for a class of characters name exactly the kinds that it takes', async () => {
   const members = fc.uniqueArray(fc.constantFrom('a-z', 'A-Z', '0-9', '\\d', '\\w', '_', '-', '\\-', '.', ' ', '@'), {
     minLength: 1,
   });
@@ -80,7 +80,7 @@ test('the words for a class of characters name exactly the kinds that it takes',
     q: /(?<!capital) letters/,
     Q: /(?<!case) letters/,
   };
-  fc.assert(
+  await fc.assert(
     fc.property(members, (parts) => {
       const pattern = `^[${parts.join('')}]+$`;
       const sentence = patternSentence(pattern);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { actorFromSchema } from '../../src/index.js';
 import { field, inputSchema } from '../support/fixtures.js';
@@ -74,7 +74,7 @@ describe('before any run', () => {
     );
     const verdicts = new Set();
     await fc.assert(
-      fc.asyncProperty(anyArguments, async (args) => {
+      fc.property(anyArguments, async (args) => {
         verdicts.add(allows(args));
         expect(!(await call(args)).isError).toBe(allows(args));
       }),
@@ -232,7 +232,7 @@ test('an amount never travels without its currency, wherever it stands in its gr
   const inAnyOrder = (...keys) => fc.shuffledSubarray(keys, { minLength: keys.length });
   const anyGroups = fc.tuple(inAnyOrder('low', 'unit'), inAnyOrder('high', 'unit'));
   await fc.assert(
-    fc.asyncProperty(anyRecord, anyGroups, async (record, together) => {
+    fc.property(anyRecord, anyGroups, async (record, together) => {
       const { records } = await replyTo({ records: [record] }, { together, select: undefined, expect: {} });
       for (const key of ['low', 'high'])
         expect(records[0][key] ?? null).toEqual(record.unit ? (record[key] ?? null) : null);

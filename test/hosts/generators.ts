@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { anyValue } from '../support/generators.ts';
 
 const maybe = (fields) => fc.record(fields, { requiredKeys: [], noNullPrototype: true });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { showTool } from '../../src/report/show.ts';
 import { anySchema } from '../support/generators.ts';
@@ -12,7 +12,7 @@ test.each([
   ['valid schemas', anyJsonSchema.map(asTool)],
   ['malformed schemas', anyBrokenSchema.map(asTool)],
 ])('choosing hosts only adds to the report of %s, and each view can be shown', async (_what, targets) => {
-  const property = fc.asyncProperty(targets, async (target) => {
+  const property = fc.property(targets, async (target) => {
     const before = JSON.stringify(target);
     const [plain, hosted] = [await checked(target, []), await checked(target)];
     expect(JSON.stringify(target)).toBe(before);

@@ -1,5 +1,5 @@
 import { parse } from '@humanwhocodes/momoa';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FileError, parseDocument } from '../../src/json/document.js';
 import { editJson } from '../../src/json/edit.js';
@@ -47,7 +47,7 @@ function written(value, isLoose, dice) {
 }
 
 const anyDocument = fc
-  .tuple(anyObject, fc.boolean(), fc.infiniteStream(fc.nat()))
+  .tuple(anyObject, fc.boolean(), fc.iterator(fc.nat(), { minLength: Infinity }))
   .map(([value, isLoose, dice]) => ({ value, isLoose, text: written(value, isLoose, dice) }));
 
 const pathsIn = (value, path = []) => [

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { json } from 'node:stream/consumers';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { actorFromSchema } from '../../src/index.js';
 import { budgetOf } from '../../src/live/apify/budget.js';
@@ -247,14 +247,14 @@ describe('--apify', () => {
 });
 
 describe('the budget', () => {
-  test('caps never add up to more than it', () => {
+  test('caps never add up to more than it', async () => {
     const pricing = fc.option(
       fc
         .integer({ min: 0, max: 300 })
         .map((cents) => ({ pricingModel: 'PAY_PER_EVENT', minimalMaxTotalChargeUsd: cents / 100 })),
       { nil: undefined },
     );
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.integer({ min: 1, max: 1000 }),
         fc.array(pricing, { minLength: 1, maxLength: 60 }),

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { connect } from 'node:net';
+import { request } from 'node:http';
 import { join } from 'node:path';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
@@ -284,19 +284,17 @@ describe('credentials', () => {
 
 test('the proxy variables are obeyed', async () => {
   const { url } = await scriptedServer({ tools: [tool('a')] });
-  const tunnels = [];
-  const proxy = await listen(() => {});
-  proxy.server.on('connect', (request, client) => {
-    tunnels.push(request.url);
-    const upstream = connect(Number(new URL(url).port), '127.0.0.1', () => client.write('HTTP/1.1 200 OK\r\n\r\n'));
-    client
-      .on('error', () => {})
-      .pipe(upstream)
-      .on('error', () => {})
-      .pipe(client);
+  const relayed = [];
+  const proxy = await listen((incoming, outgoing) => {
+    const { url: wanted, method, headers } = incoming;
+    relayed.push(wanted);
+    const upstream = request(wanted, { method, headers }, (answer) =>
+      answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
+    );
+    incoming.pipe(upstream).on('error', () => outgoing.destroy());
   });
   expect((await firstcall(['live', '--url', url], { env: { HTTP_PROXY: proxy.origin } })).code).toBe(0);
-  expect(tunnels).toContain(new URL(url).host);
+  expect(relayed).toContain(url);
 });
 
 describe('an mcpServers file', () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { anyBrokenSchema } from '../hosts/generators.ts';
 import { toolsSentByCodex } from './support/codex.ts';
@@ -27,7 +27,7 @@ test.each(SAMPLES)('Codex sends the predicted schema for %s', async (sample, tar
 });
 
 test('Codex drops the malformed schemas that the profile says, and no others', async () => {
-  await compare('malformed schemas', asTargets(fc.sample(anyBrokenSchema, 500)));
+  await compare('malformed schemas', asTargets(await fc.sample(anyBrokenSchema, { numRuns: 500 })));
 });
 
 test('descriptions last to exactly 5,000 bytes', async () => {

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { anyBrokenSchema } from '../hosts/generators.ts';
 import { asTargets, predictions, SAMPLES, tally } from './support/samples.ts';
@@ -27,20 +27,20 @@ async function discovered(tool, server, received = []) {
   }
 }
 
-test.each([...SAMPLES, ['malformed schemas', () => asTargets(fc.sample(anyBrokenSchema, 500))]])(
-  'Gemini CLI declares the predicted tool for %s',
-  async (sample, targets) => {
-    const made = await predictions(await targets(), 'gemini-cli');
-    for (const { tool, view, report } of made) {
-      const declared = (await discovered(tool, report.kind === 'actor' ? 'apify' : 'server'))?.schema;
-      const { name, description, parametersJsonSchema: inputSchema } = declared ?? {};
-      // The profile gives the added field a text of its own.
-      if (declared) inputSchema.properties.wait_for_previous.description = expect.any(String);
-      expect.soft(view.tool, JSON.stringify(tool.inputSchema)).toEqual(declared && { name, description, inputSchema });
-    }
-    tally('gemini-cli', sample, made);
-  },
-);
+test.each([
+  ...SAMPLES,
+  ['malformed schemas', async () => asTargets(await fc.sample(anyBrokenSchema, { numRuns: 500 }))],
+])('Gemini CLI declares the predicted tool for %s', async (sample, targets) => {
+  const made = await predictions(await targets(), 'gemini-cli');
+  for (const { tool, view, report } of made) {
+    const declared = (await discovered(tool, report.kind === 'actor' ? 'apify' : 'server'))?.schema;
+    const { name, description, parametersJsonSchema: inputSchema } = declared ?? {};
+    // The profile gives the added field a text of its own.
+    if (declared) inputSchema.properties.wait_for_previous.description = expect.any(String);
+    expect.soft(view.tool, JSON.stringify(tool.inputSchema)).toEqual(declared && { name, description, inputSchema });
+  }
+  tally('gemini-cli', sample, made);
+});
 
 test('the added argument reaches the server', async () => {
   const schema = { type: 'object', properties: { q: { type: 'string' } }, required: ['q'] };

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { actorFromSchema, check, checkEach } from '../../src/index.js';
 import { actorWith, callOf, errorsOf, reportOn } from '../support/checking.js';
@@ -71,7 +71,7 @@ test('where no valid value can be made, the Actor is not blamed', async () => {
 test('on any schema: the same calls each time, distinct ids, and one change to the base call', async () => {
   const reportOf = async (schema) => (await check([actorFromSchema(schema, { name: 'me/a' })])).targets[0];
   await fc.assert(
-    fc.asyncProperty(anySchema, async (schema) => {
+    fc.property(anySchema, async (schema) => {
       const untouched = structuredClone(schema);
       const report = await reportOf(schema);
       expect(schema).toEqual(untouched);

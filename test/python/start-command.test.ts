@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseDockerfile } from '../../src/sources/dockerfile.js';
 import { findStartCommand } from '../../src/sources/start-command.js';
@@ -57,7 +57,7 @@ describe('the start command', () => {
     [{ 'package.json': { main: 'lib/run.js' }, 'lib/run.js': '' }, 'node lib/run.js'],
     [{ 'package.json': '{', 'src/main.js': '' }, 'node src/main.js'],
     [{ Dockerfile: 'FROM alpine\nCMD ["bash", "main.sh"]', 'main.sh': 'curl x | jq .' }, 'bash main.sh'],
-  ])('is found for %j', (files, command) => {
+  ])('is found for %j', async (files, command) => {
     expect(started(files)?.[1]).toBe(command);
   });
 
@@ -151,8 +151,8 @@ describe('the Dockerfile reader', () => {
   const line = fc.tuple(keyword, fc.array(word, { maxLength: 5 })).map(([first, rest]) => [first, ...rest].join(' '));
   const dockerfile = fc.array(line, { maxLength: 20 }).map((lines) => lines.join('\n'));
 
-  it('gives any text an answer, and the same one with CRLF', () => {
-    fc.assert(
+  it('gives any text an answer, and the same one with CRLF', async () => {
+    await fc.assert(
       fc.property(dockerfile, (text) => {
         const image = parseDockerfile(text);
         expect(image.workdir).toMatch(/^\//);
@@ -162,8 +162,8 @@ describe('the Dockerfile reader', () => {
     );
   });
 
-  it('takes the last stage alone, whatever comes before it', () => {
-    fc.assert(
+  it('takes the last stage alone, whatever comes before it', async () => {
+    await fc.assert(
       fc.property(dockerfile, fc.array(fc.string({ minLength: 1 }), { minLength: 1 }), (text, command) => {
         const closed = text.replaceAll('<<', '');
         const image = parseDockerfile(`${closed}\nRUN true\nFROM scratch\nCMD ${JSON.stringify(command)}`);
@@ -173,9 +173,9 @@ describe('the Dockerfile reader', () => {
     );
   });
 
-  it('lets any command be followed', () => {
+  it('lets any command be followed', async () => {
     const folder = folderWith({ 'package.json': scripts({ start: 'node a' }), 'a.js': '' });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(word, { maxLength: 6 }), (words) => {
         const start = findStartCommand(folder, undefined, words.join(' '));
         expect(start === undefined || start.command.length > 0).toBe(true);

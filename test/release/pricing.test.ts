@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chargedUsd, minimumUsd, pricingInForce, runBounds } from '../../src/apify/pricing.js';
 
@@ -37,9 +37,9 @@ test.each([
   expect(words).not.toContain('at most $');
 });
 
-test('the billed results fit under maxUsd at every tier', () => {
+test('the billed results fit under maxUsd at every tier', async () => {
   const dollars = fc.integer({ min: 1, max: 100_000 }).map((count) => count / 100_000);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(dollars, { minLength: 1 }), dollars, (prices, extra) => {
       const actor = actorWith(perResult(...prices));
       const maxUsd = minimumUsd(actor) + extra;

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { doubtInWords } from '../../src/doubts/index.js';
 import { check, loadTargets } from '../../src/index.js';
@@ -24,14 +24,10 @@ describe('loading', () => {
   test("reads every page, of the owner's Actors and of the Store, whatever its size", async () => {
     const names = numbered(7);
     const platform = await platformWith([...names, ...names.map((name) => `bob/${name}`)]);
-    const pages = fc.asyncProperty(
-      fc.integer({ min: 1, max: 8 }),
-      fc.constantFrom('ada', 'bob'),
-      async (size, user) => {
-        platform.pageSize = size;
-        expect(namesOf(await loadTargets(`apify:${user}/*`))).toEqual(names.map((name) => `${user}/${name}`));
-      },
-    );
+    const pages = fc.property(fc.integer({ min: 1, max: 8 }), fc.constantFrom('ada', 'bob'), async (size, user) => {
+      platform.pageSize = size;
+      expect(namesOf(await loadTargets(`apify:${user}/*`))).toEqual(names.map((name) => `${user}/${name}`));
+    });
     await fc.assert(pages, { numRuns: 12 });
     expect(platform.writes).toEqual([]);
   });

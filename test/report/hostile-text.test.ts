@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { csvRows, FORMAT_NAMES, HOSTILE, render, reportFullOf, xmlTree } from './support.js';
 
@@ -50,7 +50,7 @@ describe('text stays text in every format', () => {
     const pieces = [...'<>&"\'`|\\[]()*_=+-@#;, \t\r\n\0\x1b\x85\u2028\ufffe', '\ud800', 'a', '検', '<img ', '://'];
     const text = fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 12 }).map((parts) => parts.join(''));
     await fc.assert(
-      fc.asyncProperty(text, async (mixture) => void (await expectOnlyText(mixture))),
+      fc.property(text, async (mixture) => void (await expectOnlyText(mixture))),
       { numRuns: 40 },
     );
   });

@@ -94,7 +94,7 @@ export async function observedReport() {
 export function csvRows(text) {
   const rows = [[]];
   const cell = /(?:"((?:[^"]|"")*)"|([^",\r\n]*))(,|\r\n)/y;
-  for (cell.lastIndex = 1; cell.lastIndex < text.length; ) {
+  for (cell.lastIndex = 1; cell.lastIndex < text.length;) {
     const [, quoted, bare, end] = cell.exec(text);
     rows.at(-1).push(bare ?? quoted.replaceAll('""', '"'));
     if (end !== ',') rows.push([]);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import stringWidth from 'string-width';
 import { describe, expect, test } from 'vitest';
 import { portfolio } from '../../bench/portfolio.js';
@@ -35,7 +35,7 @@ test('a hundred Actors fit in 150 lines of 80 columns, whatever they get wrong',
   });
   const faults = fc.array(fc.array(fault, { maxLength: 4 }), { minLength: 100, maxLength: 100 });
   await fc.assert(
-    fc.asyncProperty(faults, async (byTarget) => {
+    fc.property(faults, async (byTarget) => {
       const targets = hundred.targets.map((target, at) => ({
         ...target,
         code: { checked: at % 2 === 0, reason: `reason ${at % 12}` },

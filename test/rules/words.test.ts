@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { blameIn, blamesSurroundings } from '../../src/rules/observed/refusal-words.js';
 import { authStatusIn, explains, isCrash, isOutage } from '../../src/rules/observed/words.js';
@@ -24,10 +24,10 @@ test.each([
   ['Error', false],
 ])('%j gives a reason: %s', (text, isReason) => expect(explains(text)).toBe(isReason));
 
-test('a count of zero is never a reason, whatever it counts', () => {
+test('a count of zero is never a reason, whatever it counts', async () => {
   const words = fc.array(fc.constantFrom('pages', 'failed', 'not', 'blocked', 'nicht'), { minLength: 1, maxLength: 3 });
   const tally = fc.array(words, { minLength: 1 }).map((counts) => counts.map((one) => `0 ${one.join(' ')}`).join(', '));
-  fc.assert(
+  await fc.assert(
     fc.property(tally, (text) => !explains(`All done: ${text}.`)),
     { seed: 1 },
   );

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loadPlayer } from '../../src/run/network/player.js';
 import { Recorder } from '../../src/run/network/recorder.js';
@@ -38,9 +38,9 @@ function recorded(file, request, response) {
 
 const secrets = fc.stringMatching(/^([a-w\d][+/=._-]?){2,15}$/).map((end) => `s3cret${end}`);
 
-test('a credential and its echo are left out of a recording, which then answers for any other credential', () => {
+test('a credential and its echo are left out of a recording, which then answers for any other credential', async () => {
   const file = join(folderWith(), 'recording.json');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...Object.keys(PLACES)), secrets, secrets, (place, real, replayed) => {
       const response = { status: 200, headers: {}, body: Buffer.from(JSON.stringify({ tea: 3, echo: real })) };
       const play = recorded(file, requestWith(place, real), response);
@@ -52,10 +52,10 @@ test('a credential and its echo are left out of a recording, which then answers 
   );
 });
 
-test('bytes that hold no credential are replayed unchanged', () => {
+test('bytes that hold no credential are replayed unchanged', async () => {
   const file = join(folderWith(), 'recording.json');
   const request = { method: 'GET', url: `${SITE}/`, headers: {}, body: Buffer.alloc(0) };
-  fc.assert(
+  await fc.assert(
     fc.property(fc.uint8Array({ maxLength: 200 }), (bytes) => {
       const body = Buffer.from(bytes);
       const play = recorded(file, request, { status: 200, headers: {}, body });

@@ -122,6 +122,8 @@ test.each([
     /"an-absent-package" is not installed; list it in package.json and run `npm install`.*says: .*Cannot find package/,
   ],
   [{ 'main.ts': "import 'an-absent-package';" }, /"an-absent-package" is not installed/],
+  [{ 'main.cjs': "const util = require('util'); util.isDate(1);" }, /may need another Node/],
+  [{ 'main.mjs': "import a from './a.json' assert { type: 'json' };", 'a.json': '1' }, /may need another Node/],
   [{ 'main.ts': "import './generated.js';" }, /needs its own build.*generated\.js/],
   [{ 'package.json': { scripts: { start: 'node dist/main.js' } } }, /build the Actor first.*\.\/dist\/main\.js/],
   [{ 'package.json': { scripts: { start: 'an-absent-program' } } }, /"an-absent-program" is not installed/],

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { secretsInCommand, secretsInSource, secretsInUrl, secretsInVariables } from '../../src/secrets/find.js';
 import { isSecretField } from '../../src/secrets/names.js';
@@ -89,10 +89,10 @@ describe('a text', () => {
     expect(redactor()(text)).toBe(text);
   });
 
-  test('loses a known secret in every spelling, and where another program clipped it', () => {
+  test('loses a known secret in every spelling, and where another program clipped it', async () => {
     const anySecret = fc.string({ unit: 'grapheme', maxLength: 12 }).map((text) => `${KEY.slice(0, 9)}${text}Z9`);
     const spellings = [String, encodeURIComponent, JSON.stringify, (secret) => `${secret.slice(0, 9)}…`];
-    fc.assert(
+    await fc.assert(
       fc.property(anySecret, fc.constantFrom(...spellings), fc.string(), (secret, spell, before) => {
         expect(redactor([secret])(`${before} ${spell(secret)} after`)).toMatch(/\[secret\]\S* after$/);
         expect(redactor([secret])(`${before} ${spell(secret)}`)).not.toContain(KEY.slice(0, 9));

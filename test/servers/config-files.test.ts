@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, sep } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { FileError } from '../../src/json/document.js';
 import { serversInFile } from '../../src/live/connection/servers-file.js';
@@ -53,7 +53,7 @@ test('with no name, every server that is not disabled is read, and a bad one spo
   expect(serversInFile(file, 'off')).toMatchObject([{ command: 'b' }]);
 });
 
-test('any file gives usable addresses, or an error with a place', () => {
+test('any file gives usable addresses, or an error with a place', async () => {
   const folder = folderWith({});
   const file = join(folder, 'mcp.json');
   const piece = fc.constantFrom(
@@ -90,7 +90,7 @@ test('any file gives usable addresses, or an error with a place', () => {
   const config = fc.record({ servers, inputs: mostly(fc.array(mostly(input))) });
   const envText = fc.string({ unit: fc.constantFrom('A=', 'B', '=', '"', "'", '#', '\n', ' ', '\0', 'export ') });
   let usable = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(config, envText, fc.option(fc.nat(200), { freq: 2 }), (value, saved, cut) => {
       writeFileSync(join(folder, '.env'), saved);
       writeFileSync(file, JSON.stringify(value).slice(0, cut ?? undefined));

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 const maybe = (fields) => fc.record(fields, { requiredKeys: [], noNullPrototype: true });
 const always = (fields) => fc.record(fields, { noNullPrototype: true });

@@ -1,5 +1,5 @@
 import { Socket } from 'node:net';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, vi } from 'vitest';
 
 fc.configureGlobal({ seed: Number(process.env.FIRSTCALL_SEED ?? 20270102) });

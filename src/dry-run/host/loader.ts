@@ -66,7 +66,7 @@ export class Loader {
 
   /** The bundler refuses an assignment to a constant, where Node throws only if it gets that far. */
   throwOnAssignment(file: string, place: Place): void {
-    this.#constants.set(file, [...(this.#constants.get(file) ?? []), place]);
+    this.#constants.getOrInsert(file, []).push(place);
   }
 
   #withoutAssignments(file: string, text: string): string {

@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
 import { isObject, type JsonObject, jsonIn } from '../../json/values.js';
 import { causeOf, UserError } from '../../system/errors.js';
 import { bindTree, killTree, OWN_GROUP } from '../../system/process-tree.js';

@@ -44,7 +44,5 @@ export const section = ({ bold }: Screen, title: string, body: string): string =
 
 /** In the order in which each key first appears. */
 export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
-  return [...groups.values()];
+  return [...Map.groupBy(items, keyOf).values()] as [Item, ...Item[]][];
 }

@@ -34,7 +34,7 @@ export async function readBody(message: NodeJS.ReadableStream & { headers: Incom
 /** Sends a request to its real upstream. Gives undefined if no whole answer comes. */
 export function forward({ method, url, headers, body }: HttpRequest, signal: AbortSignal) {
   const sent = withoutTransferHeaders(headers);
-  // Only these can be decompressed on every supported version of Node.
+  // Only these are decompressed above.
   if (sent['accept-encoding']) sent['accept-encoding'] = 'gzip, deflate, br';
   if (body.length > 0) sent['content-length'] = String(body.length);
   const send = url.startsWith('https:') ? secureRequest : plainRequest;

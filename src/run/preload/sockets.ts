@@ -1,7 +1,7 @@
 import dns from 'node:dns';
 import { isIP, Socket } from 'node:net';
 import { resolve } from 'node:path';
-import tls, { type ConnectionOptions } from 'node:tls';
+import tls, { type ConnectionOptions, type TLSSocket } from 'node:tls';
 import { isWithin } from './paths.js';
 import { GATEWAY_TLS, type HookSettings, type Note } from './protocol.js';
 
@@ -31,6 +31,16 @@ function makeUpAddresses(): void {
   }
 }
 
+/**
+ * Node 26 takes bytes that wait on a request's new socket for a stray answer, and hangs up. In a tunnel the gateway is
+ * near enough for its half of the handshake to be there already, as no real server's is.
+ */
+function expectingHandshake(socket: TLSSocket): TLSSocket {
+  const { _handle: handle } = socket as { _handle?: { hasPendingRead?(): boolean } };
+  if (handle) handle.hasPendingRead = () => false;
+  return socket;
+}
+
 /** Sends every connection to the gateway. Those of fetch, axios, got and the rest all start in these two functions. */
 export function redirectSockets(settings: HookSettings, note: Note, onConnect?: () => void): void {
   const { gatewayPath, gatewayPort, workspace, allowsLocalSockets } = settings;
@@ -57,7 +67,7 @@ export function redirectSockets(settings: HookSettings, note: Note, onConnect?: 
     const { socket, servername, ALPNProtocols, timeout } = options;
     if (!socket && isLeftAlone(options)) return connectSecurely(options, listener);
     if (!socket) noteAttempt(options);
-    return connectSecurely(
+    const secure = connectSecurely(
       {
         ...GATEWAY_TLS.options,
         ...(socket ? { socket } : { path: gatewayPath }),
@@ -70,6 +80,7 @@ export function redirectSockets(settings: HookSettings, note: Note, onConnect?: 
       },
       listener,
     );
+    return socket ? expectingHandshake(secure) : secure;
   };
   if (!allowsLocalSockets) makeUpAddresses();
 }

@@ -16,8 +16,9 @@ const NO_BROWSER =
   /Executable doesn't exist at|Could not find (?:Chrom|Firefox|expected browser|browser)|Failed to launch (?:the )?(?:browser|chrome)|Browser was not found|distribution '\w+' is not found|`executablePath` or `channel` must be|Chromium revision is not downloaded|Missing X server/;
 const NO_NATIVE_BUILD =
   /Could not locate the bindings file|Cannot find module '[^']*\.node'|NODE_MODULE_VERSION|Could not load the "sharp"|Cannot find native binding|did not initialize yet/;
-const NEWER_NODE =
-  /No such built-in module|bad option: --|is not allowed in NODE_OPTIONS|\b(?:Object|Array|Promise|Map|Set|URL|Iterator|RegExp|Error)\.\w+ is not a function|\b(?:WebSocket|navigator|Iterator) is not defined/;
+/** Code that was written for another Node, such as its image's, asks for a part that this one lacks. */
+const OTHER_NODE =
+  /No such built-in module|bad option: --|is not allowed in NODE_OPTIONS|\b(?:util|crypto|tls|zlib|process|Object|Array|Promise|Map|Set|URL|Iterator|RegExp|Error)\.\w+ is not a function|'(?:node:)?(?:util|crypto|buffer|tls)' does not provide an export|Unexpected identifier 'assert'|buffer-equal-constant-time/;
 
 /**
  * What the errors and the log of a run that came to nothing show to be missing from this machine. The runtimes say
@@ -35,7 +36,7 @@ export function missingPart(text: string, hasFailed: boolean, exitCode?: number)
   if (module) return { code: 'file-not-built', data: { line: module.line } };
   const python = lineWith(text, /No module named '?([\w.]+)/);
   if (python) return { code: 'python-package-not-installed', data: python };
-  const node = hasFailed && lineWith(text, NEWER_NODE);
+  const node = hasFailed && lineWith(text, OTHER_NODE);
   if (node) return { code: 'other-node', data: { line: node.line, version: process.version } };
   const program =
     (exitCode === COMMAND_NOT_FOUND && lineWith(text, /^\S*sh: (?:line )?(?:\d+: )?(\S+): (?:command )?not found/m)) ||

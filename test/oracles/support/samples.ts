@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { loadTargets } from '../../../src/index.ts';
 import { anyJsonSchema } from '../../hosts/generators.ts';
 import { asTarget, checked } from '../../hosts/support.ts';
@@ -12,9 +12,9 @@ export const asTargets = (schemas) =>
 /** By name, the targets that each host is tried on. */
 export const SAMPLES = Object.entries({
   'the corpus': () => loadTargets([join(CORPUS, 'actors')]),
-  'generated Actors': () =>
-    fc.sample(anySchema, 500).map((schema, n) => ({ name: `u/a-${n}`, description: '', schema })),
-  'generated JSON Schemas': () => asTargets(fc.sample(anyJsonSchema, 2000)),
+  'generated Actors': async () =>
+    (await fc.sample(anySchema, { numRuns: 500 })).map((schema, n) => ({ name: `u/a-${n}`, description: '', schema })),
+  'generated JSON Schemas': async () => asTargets(await fc.sample(anyJsonSchema, { numRuns: 2000 })),
 });
 
 /** Each tool as it is sent, with its report and the profile's view of it. */

@@ -96,7 +96,7 @@ export class BasicCrawler {
     Object.assign(state, { requestsFinished: 0, requestsFailed: 0 });
     const total = () => state.requestsFinished + state.requestsFailed;
     const limit = Number(this.option('maxRequestsPerCrawl')) || Number.POSITIVE_INFINITY;
-    for (this.running = true; this.running && total() < limit; ) {
+    for (this.running = true; this.running && total() < limit;) {
       const batch = queues
         .find((queue) => queue.pending.length > 0)
         ?.pending.splice(0, Math.min(BATCH, limit - total()));
