@@ -96,6 +96,6 @@ const withoutAnnotations = (schema: unknown) =>
 
 /** Whether two schemas differ only in what they say to a reader. */
 export const haveSameTerms = (before: unknown, after: unknown): boolean =>
-  isDeepStrictEqual(withoutAnnotations(before), withoutAnnotations(after));
+  isDeepStrictEqual(before, after) || isDeepStrictEqual(withoutAnnotations(before), withoutAnnotations(after));
 
 export const hasReference = (schema: unknown): boolean => JSON.stringify(schema ?? null).includes('"$ref":');

@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import type { Examination } from '../core/rule.js';
 import type { Target } from '../core/target.js';
 import { codeSender, codeTarget } from '../engine/code-sender.js';
@@ -6,6 +5,7 @@ import type { Executor, Sender } from '../engine/executor.js';
 import { mayHoldCode } from '../sources/entry-files.js';
 import { findStartCommand } from '../sources/start-command.js';
 import { Undetermined } from '../system/errors.js';
+import { threadCount } from '../system/pool.js';
 import type { prepareDryRun } from './index.js';
 
 /** Far above what real Actors get. It bounds the time that a schema with hundreds of fields can take. */
@@ -31,7 +31,7 @@ async function open(examination: Examination, isWanted: boolean, prepare: typeof
 export const dryRunExecutor = (isWanted = true, prepare = prepareLazily): Executor => ({
   depth: 'dry-run',
   // Reports come out in order, so the threads need other Actors to work on while a slow one holds them back.
-  atOnce: isWanted ? 6 * Math.min(availableParallelism(), 4) : 1,
+  atOnce: isWanted ? 6 * threadCount() : 1,
   open: (examination) =>
     examination.target.kind === 'actor' && examination.target.folder ? open(examination, isWanted, prepare) : undefined,
 });

@@ -20,13 +20,15 @@ const LONGEST_CELL = 32_000;
 /** Without it, Excel does not read the file as UTF-8. */
 const BYTE_ORDER_MARK = '\ufeff';
 
+const NOT_PLAIN = /[^ -~]/;
+
 const OPTIONS: Options = {
   record_delimiter: 'windows',
   escape_formulas: true,
   // Some locales split at semicolons, and some spreadsheets trim a bare cell before they look for a formula.
   quoted_match: /[\n\t;]|^\s/,
   cast: {
-    string: (text) => clip(printable(text.replaceAll('\r\n', '\n')), LONGEST_CELL),
+    string: (text) => clip(NOT_PLAIN.test(text) ? printable(text.replaceAll('\r\n', '\n')) : text, LONGEST_CELL),
     boolean: String,
   },
 };

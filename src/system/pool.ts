@@ -113,7 +113,10 @@ export class Thread {
   }
 }
 
-export const threadCount = (): number => Math.min(availableParallelism(), MOST_THREADS);
+let count: number | undefined;
+
+/** Kept, since Node reads files to count the processors. */
+export const threadCount = (): number => (count ??= Math.min(availableParallelism(), MOST_THREADS));
 
 let threads: Thread[] | undefined;
 

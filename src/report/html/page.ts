@@ -19,6 +19,8 @@ import { fromStored, toStored } from './target/stored.js';
 const PLAIN_CHARACTERS = 400_000;
 /** Targets share many sentences, so several are compressed together. */
 const TARGETS_PER_PACK = 10;
+/** The usual level takes twice as long, for a page that is little smaller. */
+const COMPRESSION = 3;
 
 const hashOf = (source: string) => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
@@ -89,7 +91,7 @@ export const html: Format<Piece> = (options) => {
 
   function nextPack(): Content {
     if (unwritten.length === 0) return false;
-    const base64 = deflateSync(unwritten.splice(0).join('\n')).toString('base64');
+    const base64 = deflateSync(unwritten.splice(0).join('\n'), { level: COMPRESSION }).toString('base64');
     return markup`<script type="text/plain" id="pack-${packs++}">${new Markup(base64)}</script>\n`;
   }
 
