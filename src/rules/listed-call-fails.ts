@@ -78,6 +78,11 @@ function lackedByMinimal(examination: Examination, call: ObservedCall): Cause {
     return (getsPast && named.includes(field)) || suffices;
   });
   if (group.length > 1) return { kind: 'one-of', group, severity: statesOneIsNeeded(group) ? 'note' : undefined };
+  // A subject with which the code could not be followed may do as well as the one that was seen to.
+  const isUnfollowed = ({ name, kind }: Field) =>
+    kind === 'subject' && findCall(examination, alone, name)?.observed?.doubt;
+  if (group.length === 1 && absent.some((field) => field !== group[0] && isUnfollowed(field)))
+    return { kind: 'other', group: [] };
   const needed = absent.filter(({ name }) => {
     const tried = findCall(examination, leftOut, name);
     return isObserved(tried) && gaveUp(tried);

@@ -10,6 +10,8 @@ const MOST_NAMES = 40;
 export interface Attempt {
   standIns: Variables;
   trace: Trace;
+  /** Unset variables that change how it ends, though no stand-in makes it work. */
+  telling?: string[];
 }
 
 const lastWords = ({ error, statusMessage, log }: Trace) =>
@@ -79,7 +81,8 @@ export async function attemptWithVariables(attempt: Attempter, standIns: Variabl
 export async function attemptExample(attempt: Attempter): Promise<Attempt> {
   const likely = await attemptWithVariables(attempt, {});
   const any = await getFar(attempt, likely, () => true);
-  return isEarlyEnd(any.trace) && (likely.trace.hasReadInput || !any.trace.hasReadInput) ? likely : any;
+  const isNoBetter = isEarlyEnd(any.trace) && (likely.trace.hasReadInput || !any.trace.hasReadInput);
+  return isNoBetter ? { ...likely, telling: addedTo(likely, any) } : any;
 }
 
 /** An early end is the input's doing only if its words say so, or if another input gets past it. */
@@ -90,8 +93,9 @@ export function doubtOfVariables({ standIns, trace }: Attempt, example: Attempt)
   const namesField = trace.reads.some((key) => words.toLowerCase().includes(key.toLowerCase()));
   const named = namesField ? [] : [...names, ...unset].filter((name) => words.includes(name));
   const isUnexplained = !namesField && markOf(trace) === markOf(example.trace);
+  const mayMatter = (name: string) => isCredential(name) || example.telling?.includes(name);
   const suspects =
-    named.length > 0 ? named : isUnexplained || holdsStandIn(words) ? [...names, ...unset.filter(isCredential)] : [];
+    named.length > 0 ? named : isUnexplained || holdsStandIn(words) ? [...names, ...unset.filter(mayMatter)] : [];
   return suspects.length > 0 ? { code: 'variable-needed', data: { names: suspects } } : undefined;
 }
 

@@ -89,8 +89,11 @@ export function failsForInput(examination: Examination, call: ObservedCall): boo
   const names = examination.fields.map(({ name }) => name);
   const isOwnDoing = isBeforeAnyRequest(observed) || !(isOutage(words) || blamesSurroundings(words, names));
   const isQuoted = (name: string) => leavesOf(own(call.arguments, name)).some((leaf) => holdsWords(words, leaf));
-  // A server's error that repeats a made-up value is about that value, whatever a fuller call does with it.
-  if (!examination.model && examination.madeUpIn(call).some(isQuoted)) return asksForAbsent(examination, call);
+  // An error that repeats a made-up value is about that value, whatever a fuller call does with it.
+  const quoted = examination.madeUpIn(call).filter(isQuoted);
+  if (!examination.model && quoted.length > 0) return asksForAbsent(examination, call);
+  // An Actor may skip a bad value and then ask for another field. Only a value that no call can do without is forgiven.
+  if (quoted.some((name) => own(findCall(examination, base)?.arguments, name) === undefined)) return false;
   if (fullerCalls(examination, call).length > 0) return isOwnDoing;
   if (observed.outcome === 'crashed' || observed.isUpstreamMadeUp) return false;
 
