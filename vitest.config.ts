@@ -27,8 +27,8 @@ export default defineConfig({
     setupFiles: 'test/support/loopback-only.ts',
     // Importing src/ anew takes longer than most files' tests. So files share modules: use vi.spyOn, never vi.mock.
     isolate: false,
-    // Many tests wait for a process or a timer, so a third worker keeps two processors busy.
-    maxWorkers: 3,
+    // Many tests wait for a process or a timer, so it takes four workers to keep two processors busy.
+    maxWorkers: 4,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [

@@ -11,6 +11,8 @@ const eventually = (read) => expect.poll(read, { timeout: 30_000 });
 
 describe.skipIf(!chromiumPath)('the HTML report in Chromium', () => {
   let browser;
+  /** With scripts and without. Each test has a new tab, since a new context costs Chromium a second. */
+  const contexts = new Map();
   let examples;
   let large;
   beforeAll(async () => {
@@ -21,9 +23,21 @@ describe.skipIf(!chromiumPath)('the HTML report in Chromium', () => {
   afterAll(() => browser?.close());
 
   /** Every visit also proves that the page makes no request and logs no error. */
-  async function visit(report, hash = '', options = {}) {
+  async function visit(
+    report,
+    hash = '',
+    { javaScriptEnabled = true, viewport = undefined, colorScheme = undefined } = {},
+  ) {
     const url = pathToFileURL(join(folderWith({ 'r.html': await render(report, 'html') }), 'r.html')).href;
-    const page = await browser.newPage(options);
+    const context = await contexts.getOrInsertComputed(javaScriptEnabled, async () => {
+      const made = await browser.newContext({ javaScriptEnabled });
+      // Closing the last tab would close the window too.
+      await made.newPage();
+      return made;
+    });
+    const page = await context.newPage();
+    if (viewport) await page.setViewportSize(viewport);
+    if (colorScheme) await page.emulateMedia({ colorScheme });
     const troubles = [];
     page.on('request', (request) => request.url().startsWith(url) || troubles.push(request.url()));
     page.on('pageerror', (error) => troubles.push(error.message));
