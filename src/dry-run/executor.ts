@@ -31,7 +31,7 @@ async function open(examination: Examination, isWanted: boolean, prepare: typeof
 export const dryRunExecutor = (isWanted = true, prepare = prepareLazily): Executor => ({
   depth: 'dry-run',
   // Reports come out in order, so the threads need other Actors to work on while a slow one holds them back.
-  atOnce: isWanted ? 6 * threadCount() : 1,
+  atOnce: isWanted ? 12 * threadCount() : 1,
   open: (examination) =>
     examination.target.kind === 'actor' && examination.target.folder ? open(examination, isWanted, prepare) : undefined,
 });
