@@ -1,10 +1,10 @@
-import { freeThread, type Thread, threadCount } from '../system/pool.js';
+import { freeThread, restThreads, type Thread, threadCount } from '../system/pool.js';
 
 /** For fewer items, warming a thread up takes longer than it saves. A list twice as long is shared at once. */
 const DONE_ALONE = 400;
-const BATCH = 10;
+const BATCH = 5;
 /** Enough batches for each thread that it is never idle, and few enough to bound the memory. */
-const AHEAD = 5;
+const AHEAD = 6;
 
 export interface Work<Item, Result> {
   here(items: AsyncIterable<Item> | Iterable<Item>): AsyncIterable<Result>;
@@ -45,7 +45,10 @@ export async function* shareWork<Item, Result>(
       batches.push({ batch, results: onThread(freeThread(), batch).catch(() => []) });
       yield* flush(AHEAD * threadCount());
     }
+    if (batches.length === 0) return;
     yield* flush(0);
+    // A format may need much memory to sum so many up.
+    await restThreads();
   } finally {
     await items.return?.();
   }

@@ -42,14 +42,16 @@ const lacksRequired = ({ route, arguments: args }: Call, { tool }: TargetReport)
   Array.isArray(tool?.inputSchema.required) &&
   tool.inputSchema.required.some((name) => args?.[name] === undefined);
 
+const sizeOf = ({ arguments: args = {} }: Call) => Object.keys(args).length;
+const isContainer = (value: unknown) => typeof value === 'object' && value !== null;
+
 function contextOf(call: Call, target: TargetReport): Context {
-  const [key, entries] = [keyOf(call), Object.entries(call.arguments ?? {})];
+  const entries = Object.entries(call.arguments ?? {});
   // Comparing the plain values first spares most calls their key.
   const mayBeSame = ({ arguments: args }: Call) =>
-    entries.every(
-      ([name, value]) => args?.[name] === value || (typeof value === 'object' && args?.[name] !== undefined),
-    );
-  const isSame = (other: Call) => other === call || (mayBeSame(other) && keyOf(other) === key);
+    entries.every(([name, value]) => args?.[name] === value || (isContainer(value) && isContainer(args?.[name])));
+  const isSame = (other: Call) =>
+    other === call || (mayBeSame(other) && sizeOf(other) === entries.length && keyOf(other) === keyOf(call));
   const citing = ({ call: id }: Finding) =>
     id !== undefined && target.calls.some((other) => other.id === id && isSame(other));
   return {

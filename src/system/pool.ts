@@ -6,7 +6,7 @@ import { bundledFile } from './bundled-file.js';
 const MOST_THREADS = 3;
 const MOST_EXTENSIONS = 10;
 /** WebAssembly recurses on the thread's own stack, and must reach its own limit first. */
-const RESOURCE_LIMITS = { stackSizeMb: 64, maxOldGenerationSizeMb: 256, maxYoungGenerationSizeMb: 16 };
+const RESOURCE_LIMITS = { stackSizeMb: 64, maxOldGenerationSizeMb: 256, maxYoungGenerationSizeMb: 32 };
 
 /** A task is a function of the worker entry, src/worker.ts. Its argument and result are copied between threads. */
 type Task = (argument: never) => unknown;
@@ -58,6 +58,14 @@ export class Thread {
     return new Promise((resolve, reject) => {
       this.#send({ task, argument, timeLimitMs, group, resolve, reject } as Job);
     });
+  }
+
+  /** Gives back the memory of a worker that has nothing to do. The next job starts another. */
+  async rest(): Promise<void> {
+    const worker = this.#worker;
+    if (this.load > 0) return;
+    this.#worker = undefined;
+    await worker?.terminate();
   }
 
   #send(job: Job): void {
@@ -125,6 +133,8 @@ export function freeThread(): Thread {
   threads ??= Array.from({ length: threadCount() }, () => new Thread());
   return threads.reduce((least, thread) => (thread.load < least.load ? thread : least));
 }
+
+export const restThreads = (): Promise<unknown> => Promise.all(threads?.map((thread) => thread.rest()) ?? []);
 
 /** The worker's side. Each task is loaded when it is first asked for. */
 export function serveTasks(port: MessagePort, tasks: Record<string, () => Promise<Task>>): void {

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { check, loadTargets, renderReport } from '../../src/index.js';
+import { check, diff, loadTargets, planFixes, renderReport } from '../../src/index.js';
+import { asTarget } from '../../src/sources/given.js';
 import { actorWith, CASES } from '../cases/actors.js';
 import { firstcall } from '../support/cli.js';
 import { actorFiles, CORPUS, folderWith, inputSchema } from '../support/fixtures.js';
@@ -40,4 +41,22 @@ test('a portfolio that is shared with the pool gets the report of one thread', a
     'json',
   ]);
   expect([code, stdout === (await renderReport(alone, 'json'))]).toEqual([1, true]);
+});
+
+test('so do its changes and its repairs', async () => {
+  const portfolio = (more) =>
+    Array.from({ length: 415 }, (_, at) => ({
+      name: `acme/actor-${at}`,
+      description: '',
+      schema: inputSchema(at < 400 ? {} : { top: { type: 'integer', maximum: at + more } }),
+    }));
+  const [old, now] = [portfolio(1), portfolio(0)];
+  const shared = await diff(old, now);
+  expect(shared.summary.byRule['breaking-change']).toBe(15);
+  expect(shared).toEqual(await diff(old, now, { probes: [{ name: 'none', calls: () => [] }] }));
+
+  const targets = now.map(asTarget);
+  const plans = await Array.fromAsync(planFixes(targets));
+  expect(plans.filter(({ repairs }) => repairs.length > 0)).toHaveLength(15);
+  expect(plans).toEqual(await Array.fromAsync(planFixes(targets, { subjects: async () => undefined })));
 });
