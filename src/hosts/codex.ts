@@ -70,7 +70,7 @@ function nameIn(server: string, given: string): string {
 
 export const codex: Host = {
   title: 'Codex',
-  version: '0.177.4',
+  version: '0.182.0',
   isRun: true,
   reads: 'structured',
   refusals: [
