@@ -3,6 +3,7 @@ import type { Observation } from '../core/observation.js';
 import type { Call, Finding, TargetReport } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import type { Ignore } from '../core/settings.js';
+import type { Target } from '../core/target.js';
 import { type Doubt, doubtInWords } from '../doubts/index.js';
 import { describeHosts } from '../hosts/index.js';
 import { secretsInSource } from '../secrets/find.js';
@@ -145,6 +146,13 @@ export function conclude(examination: Examination, secrets: readonly string[] = 
   try {
     return reportOn(examination, secrets);
   } catch (error) {
-    return reportOn(unexamined(examination.target, examination.config, doubtFrom(error)), secrets);
+    const { target, config } = examination;
+    const unjudged = (shown: Target) => reportOn(unexamined(shown, config, doubtFrom(error)), secrets);
+    try {
+      return unjudged(target);
+    } catch {
+      // The fault comes from reading the target itself, so only its name is left.
+      return unjudged({ kind: 'unreadable', name: target.name, path: target.path, problems: [] });
+    }
   }
 }

@@ -20,6 +20,9 @@ export function sameCallKey(examination: Examination, call: Call): string {
 /** Whether a call can get as far as the tool's code. Only Apify's refusals are known beforehand. */
 export const reachesCode = ({ model }: Examination, call: Call): boolean => !call.doubt && (!model || isAccepted(call));
 
+/** It needs no made-up upstream and no withheld default, so any sender can make it. */
+export const isPlainCall = ({ upstream, withoutDefault }: Call): boolean => !upstream && !withoutDefault;
+
 export const isInRound = (probe: Probe, round: Round, { depth }: Sender): boolean =>
   (probe.round ?? 3) === round && (probe.depths?.includes(depth) ?? true);
 
@@ -33,7 +36,7 @@ export function selectCalls(examination: Examination, round: Round, sender: Send
     probes.has(call.probe) &&
     reachesCode(examination, call) &&
     (model !== undefined || probes.get(call.probe)?.mayBreakListing || allows(call)) &&
-    (sender.canSend?.(call) ?? !(call.upstream || call.withoutDefault));
+    (sender.canSend ?? isPlainCall)(call);
   const priorityOf = (call: Call) => probes.get(call.probe)?.priority ?? 0;
   return [...calls.values()].filter(isWorthMaking).sort((a, b) => priorityOf(a) - priorityOf(b));
 }

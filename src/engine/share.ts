@@ -1,3 +1,4 @@
+import { inOrder } from '../system/in-order.js';
 import { freeThread, restThreads, type Thread, threadCount } from '../system/pool.js';
 
 /** For fewer items, warming a thread up takes longer than it saves. A list twice as long is shared at once. */
@@ -26,30 +27,30 @@ export async function* shareWork<Item, Result>(
   { here, onThread }: Work<Item, Result>,
 ): AsyncIterable<Result> {
   const items = Symbol.asyncIterator in given ? given[Symbol.asyncIterator]() : given[Symbol.iterator]();
-  const batches: { batch: Item[]; results: Promise<(Result | undefined)[]> }[] = [];
-  const nextBatch = () => Array.fromAsync(take(items, BATCH));
-
-  async function* flush(kept: number): AsyncIterable<Result> {
-    while (batches.length > kept) {
-      const { batch, results } = batches.shift() as (typeof batches)[number];
-      const done = await results;
-      const rest = await Array.fromAsync(here(batch.filter((_, at) => done[at] === undefined)));
-      for (const at of batch.keys()) yield done[at] ?? (rest.shift() as Result);
+  async function* batches(): AsyncIterable<Item[]> {
+    for (;;) {
+      const batch = await Array.fromAsync(take(items, BATCH));
+      if (batch.length === 0) return;
+      yield batch;
     }
   }
 
+  let isShared = false;
+  async function resultsOf(batch: Item[]): Promise<Result[]> {
+    isShared = true;
+    // A batch that cannot be copied to a thread, or that costs it its life, is done here.
+    const done: (Result | undefined)[] = await onThread(freeThread(), batch).catch(() => []);
+    const rest = await Array.fromAsync(here(batch.filter((_, at) => done[at] === undefined)));
+    return batch.map((_, at) => done[at] ?? (rest.shift() as Result));
+  }
+
   try {
-    if (!Array.isArray(given) || given.length < 2 * DONE_ALONE) yield* here(take(items, DONE_ALONE));
-    for (let batch = await nextBatch(); batch.length > 0; batch = await nextBatch()) {
-      // A batch that cannot be copied to a thread, or that costs it its life, is done here.
-      batches.push({ batch, results: onThread(freeThread(), batch).catch(() => []) });
-      yield* flush(AHEAD * threadCount());
-    }
-    if (batches.length === 0) return;
-    yield* flush(0);
-    // A format may need much memory to sum so many up.
-    await restThreads();
+    const isLong = Array.isArray(given) && given.length >= 2 * DONE_ALONE;
+    yield* here(take(items, threadCount() === 1 ? Infinity : isLong ? 0 : DONE_ALONE));
+    for await (const results of inOrder(batches(), { atOnce: AHEAD * threadCount() }, resultsOf)) yield* results;
   } finally {
     await items.return?.();
+    // A format may need much memory to sum so many up.
+    if (isShared) await restThreads();
   }
 }

@@ -13,8 +13,9 @@ import type { Found } from '../sources/discover.js';
 import { readFound } from '../sources/load.js';
 import { causeOf } from '../system/errors.js';
 import { type Proposal, propose, type Wishes } from './propose.js';
-import { type CallChange, changeOf, faultInCalls, faultInResult } from './prove.js';
+import { type CallChange, changeOf, faultInCalls, faultInResult, identity } from './prove.js';
 import type { Checked, Repair } from './repair.js';
+import { DEFAULTED_SUBJECT_RULES } from './repairs/ask-subject.js';
 import { oneOf } from './repairs/one-of.js';
 import { Versions } from './versions.js';
 
@@ -48,7 +49,7 @@ export interface FixPlan extends Proposal {
   changes: CallChange[];
   /** The errors and warnings of the dry run that no repair mends. */
   codeFaults: Finding[];
-  /** The schema's errors that no repair mends, and that `skipped` and `undecided` do not name. */
+  /** The schema's errors that no repair mends, apart from the defaults that `skipped` and `undecided` name. */
   schemaFaults: Finding[];
   /** Why the repairs were not tried on the Actor's code, where it has code. */
   whyCodeIsUnchecked?: string;
@@ -217,8 +218,11 @@ async function planWith(actors: Versions[], options: FileOptions): Promise<FixPl
   const { repairs, changes, draft } = work;
   const isWanted = ({ rule }: Finding) => options.rules?.includes(rule) ?? true;
   const named = [...left.undecided, ...left.skipped.map(({ field }) => field)];
+  const isSaid = ({ rule, field }: Finding) => named.includes(field) && DEFAULTED_SUBJECT_RULES.includes(rule);
+  const remaining = new Set(draft.checks[0].report.findings.map(identity));
+  // These are taken from before the repairs, so that their lines are those of the file on disk.
   const isSchemaFault = (finding: Finding) =>
-    finding.severity === 'error' && !isCodeFault(finding) && !named.includes(finding.field);
+    finding.severity === 'error' && remaining.has(identity(finding)) && !isCodeFault(finding) && !isSaid(finding);
   return {
     ...plan,
     ...left,
@@ -228,7 +232,7 @@ async function planWith(actors: Versions[], options: FileOptions): Promise<FixPl
     secrets: repairs.length > 0 ? checks.flatMap((check) => secretsOf(check.examination)) : [],
     undecidedFields: draft.checks[0].report.fields.filter(({ name }) => left.undecided.includes(name)),
     codeFaults: draft.checks.flatMap((check) => check.report.findings.filter(isCodeFault).filter(isWanted)),
-    schemaFaults: draft.checks[0].report.findings.filter(isSchemaFault).filter(isWanted),
+    schemaFaults: report.findings.filter(isSchemaFault).filter(isWanted),
     whyCodeIsUnchecked:
       repairs.length > 0 && options.code !== false
         ? checks.find(({ report }) => report.code?.reason)?.report.code?.reason

@@ -11,7 +11,7 @@ import { subjectsSent } from '../rules/observed/answers.js';
 import { quote } from '../text/words.js';
 import type { Checked, Repair } from './repair.js';
 
-const identity = ({ rule, field, host }: Pick<Finding, 'rule' | 'field' | 'host'>) =>
+export const identity = ({ rule, field, host }: Pick<Finding, 'rule' | 'field' | 'host'>) =>
   JSON.stringify([rule, field, host]);
 
 const errorsOf = ({ report }: Checked) => report.findings.filter(({ severity }) => severity === 'error');

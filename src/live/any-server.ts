@@ -6,6 +6,7 @@ import type { Examination, ServerFacts } from '../core/rule.js';
 import type { Config } from '../core/settings.js';
 import type { Target } from '../core/target.js';
 import { isDestructive } from '../core/tool-effects.js';
+import { isPlainCall } from '../engine/select-calls.js';
 import type { Tool } from '../json/schema.js';
 import { warmUpValidators } from '../json/validator.js';
 import { toolTargets } from '../sources/listing.js';
@@ -138,7 +139,7 @@ async function planListed(
   const routes = consentedTools(examinations, options.tools ?? [], remarks).map((examination) => ({
     examination,
     maxCalls: options.maxCalls ?? DEFAULTS.callsPerTool,
-    canSend: (call: Call) => !call.upstream && !call.withoutDefault && !aimsAtWorkingFolder(examination, call),
+    canSend: (call: Call) => isPlainCall(call) && !aimsAtWorkingFolder(examination, call),
     send: ({ arguments: args }: Call) => caller.call(examination.tool as Tool, args),
   }));
   const wanted = await withExpectedCalls(routes);

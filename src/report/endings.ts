@@ -34,7 +34,7 @@ interface Context {
   cited: Severity[];
 }
 
-const keyOf = ({ route, upstream, withoutDefault, arguments: args }: Call) =>
+export const keyOf = ({ route, upstream, withoutDefault, arguments: args }: Call) =>
   JSON.stringify([route, upstream, withoutDefault, args && sortedEntries(args)]);
 
 const lacksRequired = ({ route, arguments: args }: Call, { tool }: TargetReport) =>

@@ -3,7 +3,7 @@ import { minimal } from '../../probes/minimal.js';
 import { prefill } from '../../probes/prefill.js';
 import type { Finding, Severity, TargetReport } from '../core/report.js';
 import { reasonUnchecked } from './coverage.js';
-import { type Ending, endingOf } from './endings.js';
+import { type Ending, endingOf, keyOf } from './endings.js';
 import { citedCall } from './evidence.js';
 
 /** Worst first. A target has exactly one. */
@@ -61,7 +61,7 @@ type Endings = Partial<Record<string, Ending>>;
 /** All that a list of targets shows of one. */
 export interface Digest extends Record<Severity, number>, Pick<TargetReport, 'name' | 'kind' | 'path' | 'isGap'> {
   status: Status;
-  /** How many of its calls were really made. */
+  /** How many different calls were really made. */
   callsMade: number;
   /** Whether any host's view of it was asked for. */
   hasHosts: boolean;
@@ -113,7 +113,7 @@ export function digestOf(target: TargetReport): Digest {
     path,
     isGap: target.isGap,
     status,
-    callsMade: calls.filter(({ observed }) => observed).length,
+    callsMade: new Set(calls.filter(({ observed }) => observed).map(keyOf)).size,
     hasHosts: target.hosts !== undefined,
     changes,
     cause,

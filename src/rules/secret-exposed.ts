@@ -8,23 +8,25 @@ type Exposure =
   | { kind: 'value'; field?: string; keyword: string; isCertain: boolean; isListed: boolean }
   | { kind: 'unmarked'; fields: string[] };
 
-const SENTENCE_START = /^\p{L}+( \p{L}+)+: /u;
+/** As in "top secret: recipes2024", which may be a search as well as a password. */
+const PHRASE = /^\p{L}+( \p{L}+)+: \p{L}+\d{1,4}$/u;
 
 /** One finding for each field that holds a real-looking credential: the worst, since a baseline knows it by its field. */
 function exposedValues(examination: Examination): Iterable<Fault<Exposure>> {
   const faults = new Map<string | undefined, Fault<Exposure>>();
   for (const { value, certain, node, keyword } of findInInputSchema(examination)) {
     const names = namesOf(node);
-    // Prose often shows a made-up password, or says "secret" of something else. Only a random-looking key counts there.
-    const isProse = keyword === 'description' || SENTENCE_START.test(String(node.schema[keyword]));
-    const isReal = looksReal(value) && (!isProse || looksRandom(value));
+    const written = node.schema[keyword];
+    const isCertain = certain && !(typeof written === 'string' && PHRASE.test(written));
+    // A description often shows a made-up password, so only a random-looking key counts there.
+    const isReal = looksReal(value) && (keyword !== 'description' || looksRandom(value));
     if (!isReal || faults.get(names[0])?.severity === 'error') continue;
     const isListed = JSON.stringify(examination.tool ?? '').includes(JSON.stringify(value).slice(1, -1));
     faults.set(names[0], {
-      severity: certain && isListed ? 'error' : 'warning',
+      severity: isCertain && isListed ? 'error' : 'warning',
       field: names[0],
       at: [...pathOf(node), keyword],
-      data: { kind: 'value', field: names.join('.') || undefined, keyword, isCertain: certain, isListed },
+      data: { kind: 'value', field: names.join('.') || undefined, keyword, isCertain, isListed },
     });
   }
   return faults.values();

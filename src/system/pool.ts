@@ -89,6 +89,8 @@ export class Thread {
       if (worker === this.#worker)
         this.#replace(new ThreadLost(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? 'memory' : undefined, error));
     });
+    // A first job that cannot be copied never reaches the queue, and must not leave the process held open.
+    worker.unref();
     return worker;
   }
 

@@ -71,7 +71,7 @@ describe('show --host', () => {
   test('marks what the host drops', async () => {
     const { stdout } = await firstcall(['show', 'shop', '--host', 'codex'], withActor(LIMIT));
     expect(stdout).toMatch(
-      /^In Codex \(0\.177\.4; the profile is tested against its code\)\nmcp__apify__user__shop .*estimated/,
+      /^In Codex \(0\.182\.0; the profile is tested against its code\)\nmcp__apify__user__shop .*estimated/,
     );
     expect(stdout).toContain('- codex: default: 25');
     expect(stdout).not.toContain('│ default: 25');

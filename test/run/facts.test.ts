@@ -191,6 +191,8 @@ test('a package that another one lacks is a doubt though the error is caught, un
   const [caught, unused] = await Promise.all([factsAfter('try { c.start(); } catch {}'), factsAfter('')]);
   expect(caught.doubt).toMatchObject({ code: 'package-not-installed', data: { name: 'absent-browser' } });
   expect(unused.doubt).toBeUndefined();
+  const crashed = await factsAfter('try { c.start(); } catch {} const util = {}; util.query();');
+  expect([crashed.doubt, crashed.thrown.name]).toEqual([undefined, 'TypeError']);
 });
 
 test("a browser crawler is stopped at its page, and the shell's word on that is not in the log", async () => {

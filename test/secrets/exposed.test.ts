@@ -27,7 +27,9 @@ test.each([
   [{ url: { prefill: 'http://localhost:3000?email=bob@example.com' } }, undefined],
   [{ url: { prefill: 'https://example.com/webhooks/how-to-set-up-webhooks-v2' } }, undefined],
   [{ url: { prefill: 'https://example.com/sk-SK-letna-akcia-2024-zlavy' } }, undefined],
-  [{ query: { prefill: 'top secret: recipes2024' } }, undefined],
+  [{ query: { prefill: 'top secret: recipes2024' } }, 'warning'],
+  [{ db: { prefill: 'Database url: postgres://admin:Summer2024pass@db.acme.io/prod' } }, 'error'],
+  [{ login: { type: 'object', default: { toString: 'x', password: 'Summer2024pass' } } }, 'error'],
   [{ token: { title: 'Token mint', default: KEY } }, undefined],
   [{ datasetId: { default: KEY } }, undefined],
 ])('%j gives %s', async (fields, severity) => {

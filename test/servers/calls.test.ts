@@ -145,6 +145,13 @@ describe('a made-up value that is not taken', () => {
     expect([target.undetermined, firstOf(target)]).toEqual([undefined, { [name]: wanted }]);
   });
 
+  test('is not remade into a real-looking key for a tool that writes', async () => {
+    const call = ({ key }) => fails(`No such location '${key}'`);
+    const { sent } = await checkServer([needing('delete_record', 'key', unmarked)], call, { tools: ['delete_record'] });
+    expect(JSON.stringify(sent)).toContain('example');
+    expect(JSON.stringify(sent)).not.toContain('London');
+  });
+
   test('is a path only where the head of its name says so', async () => {
     const { sent } = await checkServer([needing('get', 'source_sheet')], () => fails('Nothing of that name'));
     expect(JSON.stringify(sent)).not.toMatch(/\.md/);

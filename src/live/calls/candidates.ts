@@ -59,7 +59,7 @@ export function candidatesFor(tool: Tool, field: Field, links: Links, error: str
     ...scored(SURE + 1, isTaken ? [2, 3].map((nth) => `${madeUp}-${nth}`) : []),
     ...scored(SURE + 4, reads || (mayBeReal && field.kind === 'setting') ? offeredByError : []),
     ...scored(SURE - 2, mayBeReal ? describedValues(declared).slice(0, 3) : []),
-    ...scored(SURE - 2, remade && remade !== PLAIN_TEXT ? [shaped(remade)] : []),
+    ...scored(SURE - 2, mayBeReal && remade && remade !== PLAIN_TEXT ? [shaped(remade)] : []),
     ...(isPlace(field) ? pathsFor(tool, field, error) : []).map((path) => ({ ...path, value: shaped(path.value) })),
     ...scored(SURE - 3, reads && REVISION.test(`${words} ${spaced(noun ?? '')}`) ? [shaped('HEAD')] : []),
     ...links.to(tool, field),

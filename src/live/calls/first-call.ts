@@ -21,7 +21,8 @@ const GUESSES_AT_A_TIME = 5;
 const NOT_FOUND = /\b(not found|no such|(does not|doesn't) exist|ENOENT|unknown|could not (be )?f(ind|ound))\b/i;
 const LONGEST_MISS = 300;
 /** One line that opens by turning something down. Further on, the same words may be data. */
-const REFUSAL = /^[^\w{[]*(invalid|unsupported|unrecogni[sz]ed|(\S+ ){1,4}(must|is invalid|is not (a )?valid))\b.*$/i;
+const REFUSAL =
+  /^[^\w{[]*(invalid|unsupported|unrecogni[sz]ed|(\S+ ){1,4}(must (be|match|contain|start|end)|is invalid|is not (a )?valid))\b.*$/i;
 
 export const worked = (observed: Observation | undefined): boolean =>
   observed !== undefined && endedWell(observed) && observed.hiddenFailure === undefined;

@@ -160,11 +160,12 @@ export class ToolRun {
     const reported = new Set(
       [...calls.values()].filter(({ observed }) => observed).map((call) => keyOf(call.arguments)),
     );
+    const isSettled = [...this.made.values()].some(({ observed }) => worked(observed) && !observed.doubt);
     const attempts = [...this.made].filter(([key]) => !reported.has(key));
     for (const [at, [, { args, observed }]] of attempts.entries()) {
       const call = predictCall(ATTEMPT, { variant: String(at + 1), arguments: args }, undefined);
-      // A value that was turned down on the way leaves nothing open about the tool.
-      const doubt = observed.doubt?.code === 'made-up-value' ? undefined : observed.doubt;
+      // A value that was turned down on the way to a working call leaves nothing open about the tool.
+      const doubt = observed.doubt?.code === 'made-up-value' && isSettled ? undefined : observed.doubt;
       calls.set(call.id, { ...call, planned: true, observed: { ...observed, doubt } });
     }
     const madeUpIn = (call: Call) =>

@@ -67,9 +67,9 @@ function trafficDoubt({ route, traffic, isOutage }: EndedRun, isUnseen: boolean)
   return isUnseen && !isOutage ? { code: 'unseen-traffic' } : undefined;
 }
 
-/** A package that was wanted for the work on the input, in a run that then did none. */
-function unsaidPackage({ rows, requests }: RunFacts, events: HookEvent[]): Doubt | undefined {
-  if (rows.length > 0 || requests?.length) return undefined;
+/** A package that was wanted for the work on the input, in a run that then did none and had no error to show. */
+function unsaidPackage({ rows, requests, thrown }: RunFacts, events: HookEvent[]): Doubt | undefined {
+  if (rows.length > 0 || requests?.length || thrown) return undefined;
   const start = events.findIndex(({ kind }) => kind === 'input');
   const name = eventsOf(events.slice(start + 1), 'not-found').at(-1)?.name;
   return name ? { code: 'package-not-installed', data: { name, line: `Cannot find module '${name}'` } } : undefined;

@@ -18,7 +18,7 @@ const NO_NATIVE_BUILD =
   /Could not locate the bindings file|Cannot find module '[^']*\.node'|NODE_MODULE_VERSION|Could not load the "sharp"|Cannot find native binding|did not initialize yet/;
 /** Code that was written for another Node, such as its image's, asks for a part that this one lacks. */
 const OTHER_NODE =
-  /No such built-in module|bad option: --|is not allowed in NODE_OPTIONS|\b(?:util|crypto|tls|zlib|process|Object|Array|Promise|Map|Set|URL|Iterator|RegExp|Error)\.\w+ is not a function|'(?:node:)?(?:util|crypto|buffer|tls)' does not provide an export|Unexpected identifier 'assert'|buffer-equal-constant-time/;
+  /No such built-in module|bad option: --|is not allowed in NODE_OPTIONS|\b(?:util\.is(?:Boolean|Buffer|Date|Error|Function|Null\w*|Number|Object|RegExp|String|Undefined)|crypto\.create(?:C|Dec)ipher|(?:Object|Array|Promise|Map|Set|URL|Iterator|RegExp|Error)\.\w+) is not a function|'(?:node:)?(?:util|crypto|buffer)' does not provide an export|Unexpected identifier 'assert'|buffer-equal-constant-time/;
 
 /**
  * What the errors and the log of a run that came to nothing show to be missing from this machine. The runtimes say
