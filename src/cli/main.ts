@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import yargs from 'yargs';
 import { causeOf, UserError } from '../system/errors.js';
-import { ownPackage, packageVersion } from '../system/package.js';
+import { ownPackage } from '../system/package.js';
 import { didYouMean } from '../text/near-miss.js';
 import { command as check } from './check.js';
 import type { Command } from './command.js';
@@ -41,9 +41,11 @@ function refuseUnknownCommand(word = ''): void {
   throw new UserError(`There is no command, file or folder "${word}".${hint}\nSee \`firstcall --help\`.`);
 }
 
+const { version, engines } = ownPackage();
+
 /** npm only warns of an older Node, on which every target would end in an obscure "could not tell". */
 function refuseOlderNode(): void {
-  const least = Number(/\d+/.exec(ownPackage().engines.node));
+  const least = Number(/\d+/.exec(engines.node));
   if (Number.parseInt(process.versions.node, 10) < least)
     throw new UserError(`Node ${least} or later is needed, and this is ${process.version}.`);
 }
@@ -80,7 +82,7 @@ const parser = yargs(process.argv.slice(2).map((word) => (word === '-' ? DASH : 
     'parse-positional-numbers': false,
     'dot-notation': false,
   })
-  .version(packageVersion())
+  .version(version)
   .alias('help', 'h')
   .strict()
   .exitProcess(false)

@@ -21,6 +21,12 @@ export function findCall({ calls }: Examination, probe: Probe, field?: string, v
 
 export const isFrom = (call: Call, ...probes: Probe[]): boolean => probes.some(({ name }) => name === call.probe);
 
+/** How many arguments it has. */
+export const sizeOf = ({ arguments: args = {} }: Call): number => Object.keys(args).length;
+
+/** It needs no made-up upstream and no withheld default, so any sender can make it. */
+export const isPlainCall = ({ upstream, withoutDefault }: Call): boolean => !upstream && !withoutDefault;
+
 export const isAccepted = (call: Call | undefined): call is Call => call?.predicted?.verdict === 'accepted';
 
 export const isRefused = (call: Call | undefined): call is Call & Required<Pick<Call, 'predicted'>> =>

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Break, Change, ValuePath } from '../core/breaks.js';
-import { failed, getsFar, isAccepted, isObserved, type ObservedCall } from '../core/calls.js';
+import { failed, getsFar, isAccepted, isObserved, type ObservedCall, sizeOf } from '../core/calls.js';
 import type { Call, Field } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 import { hasSameTrace, mentions, partsFilledBy, traceOf } from '../core/traces.js';
@@ -18,7 +18,6 @@ const MOST_BASES = 4;
 const MOST_CHOICES = 30;
 const MOST_VARIATIONS = 400;
 
-const keysOf = ({ arguments: args = {} }: Call) => Object.keys(args).length;
 const isNamedIn = (examination: Examination, name: string) => [...placesOf(examination, name)].length > 0;
 const stopsShort = (call: Call): boolean => failed(call) || (call.observed?.outcome === 'empty' && !getsFar(call));
 
@@ -34,7 +33,7 @@ class CodeComparison {
   ) {
     const calls = observedCalls(old)
       .filter((call) => call.route === 'tool' && !call.upstream && old.allows(call) && this.serves(old, call))
-      .sort((a, b) => Number(!a.invited) - Number(!b.invited) || keysOf(a) - keysOf(b));
+      .sort((a, b) => Number(!a.invited) - Number(!b.invited) || sizeOf(a) - sizeOf(b));
     this.served = distinctBy(
       calls.map((call) => call.arguments ?? {}),
       (args) => JSON.stringify(args),

@@ -1,4 +1,4 @@
-import { getsFar, type ObservedCall, works } from '../core/calls.js';
+import { getsFar, type ObservedCall, sizeOf, works } from '../core/calls.js';
 import type { Call } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
 
@@ -12,7 +12,7 @@ export function chooseControl({ madeUpIn }: Examination, made: readonly Call[]):
     Math.min(call.observed.requests?.length ?? 0, 1),
     Number(call.observed.outcome !== 'empty'),
     Number(madeUpIn(call).length === 0),
-    Object.keys(call.arguments ?? {}).length,
+    sizeOf(call),
   ];
   const byMerit = (a: ObservedCall, b: ObservedCall) => {
     const [first, second] = [merits(a), merits(b)];

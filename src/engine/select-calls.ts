@@ -1,4 +1,4 @@
-import { isAccepted } from '../core/calls.js';
+import { isAccepted, isPlainCall } from '../core/calls.js';
 import type { Probe, Round } from '../core/probe.js';
 import type { Call } from '../core/report.js';
 import type { Examination } from '../core/rule.js';
@@ -19,9 +19,6 @@ export function sameCallKey(examination: Examination, call: Call): string {
 
 /** Whether a call can get as far as the tool's code. Only Apify's refusals are known beforehand. */
 export const reachesCode = ({ model }: Examination, call: Call): boolean => !call.doubt && (!model || isAccepted(call));
-
-/** It needs no made-up upstream and no withheld default, so any sender can make it. */
-export const isPlainCall = ({ upstream, withoutDefault }: Call): boolean => !upstream && !withoutDefault;
 
 export const isInRound = (probe: Probe, round: Round, { depth }: Sender): boolean =>
   (probe.round ?? 3) === round && (probe.depths?.includes(depth) ?? true);

@@ -1,6 +1,6 @@
 import { minimal } from '../../probes/minimal.js';
 import { typical } from '../../probes/typical.js';
-import { endedWell, findCall, isFrom, isObserved, type ObservedCall, works } from '../core/calls.js';
+import { endedWell, findCall, isFrom, isObserved, isPlainCall, type ObservedCall, works } from '../core/calls.js';
 import type { Observation } from '../core/observation.js';
 import type { Call } from '../core/report.js';
 import type { Examination, Execution } from '../core/rule.js';
@@ -34,7 +34,7 @@ export function whyCallIsUnclear(examination: Examination, call: Call): Doubt | 
   if (!isObserved(call)) return call.observed?.doubt;
   const { observed } = call;
   // What the code makes of a made-up answer, or of an input that no agent can send, is only evidence for other calls.
-  if (call.upstream || call.withoutDefault) return undefined;
+  if (!isPlainCall(call)) return undefined;
   // An SDK reports its own server's bad result as an error, and that has a finding.
   if (observed.malformed || observed.outputFault) return undefined;
   if (!hasEnding(observed)) return noEnding(call);

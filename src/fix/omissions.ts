@@ -1,5 +1,5 @@
 import { base } from '../../probes/base.js';
-import { findCall, getsFar, isAccepted, type ObservedCall } from '../core/calls.js';
+import { findCall, getsFar, isAccepted, type ObservedCall, sizeOf } from '../core/calls.js';
 import type { Call, Field } from '../core/report.js';
 import { hasSameTrace, holdsWords, mentions, traceOf } from '../core/traces.js';
 import { type JsonObject, own, without } from '../json/values.js';
@@ -49,8 +49,7 @@ export async function callsWithout(checked: Checked, field: Field): Promise<Call
     );
   const lacking = made.map((call) => call.arguments ?? {}).filter((args) => own(args, field.listedName) === undefined);
   const all = distinctBy<JsonObject>([...starts, ...lacking, ...inModes], (args) => JSON.stringify(args));
-  const size = (call: Call) => Object.keys(call.arguments ?? {}).length;
-  return (await Promise.all(all.map((args) => send(args)))).filter(isAccepted).sort((a, b) => size(a) - size(b));
+  return (await Promise.all(all.map((args) => send(args)))).filter(isAccepted).sort((a, b) => sizeOf(a) - sizeOf(b));
 }
 
 /** Whether a call works only because it is answered about an example. These are what `ask` is meant to refuse. */

@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
 import { examineTarget } from '../check.js';
+import { isPlainCall } from '../core/calls.js';
 import { readProblem } from '../core/problems.js';
 import type { Call } from '../core/report.js';
 import type { Examination, ServerFacts } from '../core/rule.js';
 import type { Config } from '../core/settings.js';
 import type { Target } from '../core/target.js';
 import { isDestructive } from '../core/tool-effects.js';
-import { isPlainCall } from '../engine/select-calls.js';
 import type { Tool } from '../json/schema.js';
 import { warmUpValidators } from '../json/validator.js';
 import { toolTargets } from '../sources/listing.js';

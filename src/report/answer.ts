@@ -78,7 +78,7 @@ export function restInWords(digests: readonly Digest[], { isDiff }: FormatOption
 /** Nothing predicts what a tool that is no Actor does with a call, so one that got none is only as clean as its listing. */
 export function uncalledInWords(digests: readonly Digest[]): string | undefined {
   const tools = digests.filter(({ kind }) => kind === 'tool');
-  const uncalled = tools.filter(({ callsMade }) => callsMade === 0).length;
+  const uncalled = tools.filter(({ toolCallsMade }) => toolCallsMade === 0).length;
   if (uncalled === 0) return undefined;
   if (uncalled === tools.length) return 'No tool was called: only the listing was checked.';
   return `Called ${tools.length - uncalled} of ${plural(tools.length, 'tool')}; of the others, only the listing was checked.`;
@@ -98,7 +98,7 @@ export function totalsInWords(summary: Summary, digests: readonly Digest[], opti
   const fresh = baseline && baseline.error + baseline.warning + baseline.note;
   const noun = nounFor(digests);
   // An Actor's calls are all predicted. Another tool's say nothing until they are made.
-  const made = digests.reduce((sum, { callsMade }) => sum + callsMade, 0);
+  const made = digests.reduce((sum, { toolCallsMade }) => sum + toolCallsMade, 0);
   const counted = noun === 'tool' ? `${plural(made, 'call')} tried` : plural(calls, 'call');
   const hint = digests.some(({ hasHosts }) => hasHosts) ? '' : ' (see --host)';
   return [

@@ -1,5 +1,5 @@
 import { prefill } from '../../probes/prefill.js';
-import { isFrom } from '../core/calls.js';
+import { isFrom, sizeOf } from '../core/calls.js';
 import type { Outcome } from '../core/observation.js';
 import type { Call, Finding, Severity, TargetReport } from '../core/report.js';
 import { sortedEntries } from '../json/values.js';
@@ -42,7 +42,6 @@ const lacksRequired = ({ route, arguments: args }: Call, { tool }: TargetReport)
   Array.isArray(tool?.inputSchema.required) &&
   tool.inputSchema.required.some((name) => args?.[name] === undefined);
 
-const sizeOf = ({ arguments: args = {} }: Call) => Object.keys(args).length;
 const isContainer = (value: unknown) => typeof value === 'object' && value !== null;
 
 function contextOf(call: Call, target: TargetReport): Context {

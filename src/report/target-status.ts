@@ -61,8 +61,8 @@ type Endings = Partial<Record<string, Ending>>;
 /** All that a list of targets shows of one. */
 export interface Digest extends Record<Severity, number>, Pick<TargetReport, 'name' | 'kind' | 'path' | 'isGap'> {
   status: Status;
-  /** How many different calls were really made. */
-  callsMade: number;
+  /** How many different calls a tool really got. An Actor's are not counted. */
+  toolCallsMade: number;
   /** Whether any host's view of it was asked for. */
   hasHosts: boolean;
   /** Its errors that are breaking changes, and the other errors that an earlier version or a baseline lacks. */
@@ -113,7 +113,7 @@ export function digestOf(target: TargetReport): Digest {
     path,
     isGap: target.isGap,
     status,
-    callsMade: new Set(calls.filter(({ observed }) => observed).map(keyOf)).size,
+    toolCallsMade: kind === 'tool' ? new Set(calls.filter(({ observed }) => observed).map(keyOf)).size : 0,
     hasHosts: target.hosts !== undefined,
     changes,
     cause,

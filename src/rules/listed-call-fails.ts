@@ -6,7 +6,7 @@ import { optional } from '../../probes/optional.js';
 import { prefill } from '../../probes/prefill.js';
 import { together } from '../../probes/together.js';
 import { urlList } from '../../probes/url-list.js';
-import { findCall, getsFar, isFrom, isObserved, type ObservedCall } from '../core/calls.js';
+import { findCall, getsFar, isFrom, isObserved, type ObservedCall, sizeOf } from '../core/calls.js';
 import type { Probe } from '../core/probe.js';
 import type { Field } from '../core/report.js';
 import { defineRule, type Examination, type Fault } from '../core/rule.js';
@@ -58,8 +58,6 @@ export interface ListedCallFailure {
 }
 
 type Cause = { kind: Kind; group: Field[] } & Pick<Fault<never>, 'severity' | 'field'>;
-
-const sizeOf = ({ arguments: args = {} }: ObservedCall) => Object.keys(args).length;
 
 const namedIn = ({ observed }: ObservedCall, fields: Field[]) =>
   fields.filter((field) => mentionsField(withoutEcho(errorWords(observed)), field));

@@ -57,7 +57,7 @@ describe('the start command', () => {
     [{ 'package.json': { main: 'lib/run.js' }, 'lib/run.js': '' }, 'node lib/run.js'],
     [{ 'package.json': '{', 'src/main.js': '' }, 'node src/main.js'],
     [{ Dockerfile: 'FROM alpine\nCMD ["bash", "main.sh"]', 'main.sh': 'curl x | jq .' }, 'bash main.sh'],
-  ])('is found for %j', async (files, command) => {
+  ])('is found for %j', (files, command) => {
     expect(started(files)?.[1]).toBe(command);
   });
 

@@ -92,7 +92,7 @@ export function failsForInput(examination: Examination, call: ObservedCall): boo
   // An error that repeats a made-up value is about that value, whatever a fuller call does with it.
   const quoted = examination.madeUpIn(call).filter(isQuoted);
   if (!examination.model && quoted.length > 0) return asksForAbsent(examination, call);
-  // An Actor may skip a bad value and then ask for another field. Only a value that no call can do without is forgiven.
+  // An Actor may skip a bad value and then ask for another field. If the minimal call lacks that value, we brought the failure on.
   if (quoted.some((name) => own(findCall(examination, base)?.arguments, name) === undefined)) return false;
   if (fullerCalls(examination, call).length > 0) return isOwnDoing;
   if (observed.outcome === 'crashed' || observed.isUpstreamMadeUp) return false;
